@@ -1,0 +1,103 @@
+// Package aca says what agentd needs to know about an AI coding agent's CLI.
+// Each subfolder describes one CLI, and aca/all lists them.
+package aca
+
+import (
+	"time"
+
+	"agentd/internal/screen"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+// CLI describes one AI CLI.
+type CLI struct {
+	// Kind is the word in the protocol, and Name the one for people.
+	Kind, Name string
+	// Programs are the names of its executable, the usual one first.
+	Programs []string
+	// Packages are parts of a script's path that mark the CLI when an interpreter runs it.
+	Packages []string
+	// Checked is the version against which all this was checked.
+	Checked string
+	// ParentEnv names the variables by which the CLI marks its child processes.
+	ParentEnv []string
+
+	// Read is the screen parser: a pure function of one snapshot.
+	Read func(*screen.Snapshot) Reading
+	// ShowsTurns is true if a screen with an empty box always shows a running turn.
+	ShowsTurns bool
+	// Quiet is how long output must pause, outside a synchronized frame, for a redraw to
+	// count as finished. Zero means a few milliseconds.
+	Quiet time.Duration
+
+	Input Input
+
+	// Launch returns the arguments for one run. Nil leaves them as they are.
+	Launch func(Launch) (Launched, error)
+	// ReadStatus reads what the CLI gives to the command in Launch.Hook on its stdin.
+	ReadStatus func(stdin []byte) (Status, error)
+	// Transcripts is nil for a CLI that keeps none.
+	Transcripts *Transcripts
+}
+
+// Reading is what a parser finds. Only Screen and Session leave the holder.
+type Reading struct {
+	state.Screen
+	// Text is the draft as the box shows it, rows joined by newlines.
+	Text string
+	// Clipped is true when the start of the draft is out of sight.
+	Clipped bool
+	Dialog  Dialog
+	// Session is the conversation's id, or its start, where the title or screen gives it.
+	Session string
+}
+
+// Dialog is the state of an open question that its wire form leaves out.
+type Dialog struct {
+	// Style tells Input.Answer which of the CLI's dialogs this is.
+	Style string
+	// Asking tells two questions with the same words apart, such as a "2 of 3" counter.
+	// It must not change with the width, the cursor or the ticks.
+	Asking string
+	// Locked is true while the dialog is drawn but does not take keys yet.
+	Locked bool
+	// More is true when options below the last one are scrolled out of sight. Those
+	// above keep their places in Question.Options, with empty labels.
+	More bool
+	// Focus names what has the keys, where it is not an option: a button, a text field.
+	Focus string
+	// Field is the text in the dialog's text field.
+	Field string
+}
+
+// Launch is what is known when an agent is started or resumed.
+type Launch struct {
+	// Args are the user's arguments, without the program.
+	Args []string
+	Cwd  string
+	Env  rpc.Env
+	// Resume is the conversation to go on with, or nil for a first start. Args are then
+	// still those of the first start, and what they say about a session or a prompt must go.
+	Resume *rpc.Transcript
+	// Hook is a command that passes its stdin to ReadStatus. Given "--then" and a shell
+	// command, it also runs that with the same input and output.
+	Hook []string
+}
+
+// Launched is how to run the CLI. It never holds a flag that skips permissions.
+type Launched struct {
+	Args []string
+	// Env is added to the agent's environment.
+	Env rpc.Env
+	// SessionID is the conversation's id, where Args fix it.
+	SessionID string
+}
+
+// Status is what a CLI tells its status-line command or hook.
+type Status struct {
+	SessionID string      `json:"sessionId,omitempty"`
+	Path      string      `json:"path,omitempty"`
+	Model     string      `json:"model,omitempty"`
+	Context   rpc.Context `json:"context,omitzero"`
+}

@@ -1,0 +1,68 @@
+package aca
+
+import (
+	"regexp"
+	"time"
+
+	"agentd/internal/screen"
+)
+
+// Keys as a terminal sends them.
+const (
+	Enter     = "\r"
+	Escape    = "\x1b"
+	Tab       = "\t"
+	ShiftTab  = "\x1b[Z"
+	Backspace = "\x7f"
+	Up        = "\x1b[A"
+	Down      = "\x1b[B"
+	Right     = "\x1b[C"
+	Left      = "\x1b[D"
+	CtrlC     = "\x03"
+	CtrlU     = "\x15"
+)
+
+// Input says how to type into a CLI. The holder does the typing and all the checks.
+type Input struct {
+	// Compose returns the pastes that put text in the box so that Enter sends it as
+	// text, or as a command if asked. The text has been through Clean. An error says why
+	// the CLI cannot take this text, and refuses the send.
+	Compose func(text string, command bool) (pastes []string, err error)
+	// PasteLabel matches what the box shows in place of a long paste. It is applied to
+	// the box's text with all white space taken out.
+	PasteLabel *regexp.Regexp
+	// SubmitGap is the time that Enter must keep from the last paste.
+	SubmitGap time.Duration
+	// SendsInTurn is true if text in the box keeps a dialog that opens from taking Enter.
+	SendsInTurn bool
+	// Clear returns keys that remove some or all of the draft and do nothing else, even in
+	// a turn or on a box that has just become empty. It is called until the box is empty.
+	Clear func(Reading) string
+
+	// Interrupt are the keys that end a turn, pressed InterruptGap apart.
+	Interrupt    []string
+	InterruptGap time.Duration
+
+	// Answer returns the next step towards an answer that has been checked against the
+	// question's options. The holder takes the step, waits for Question or Dialog to
+	// change, and asks again.
+	Answer func(Reading, *screen.Snapshot, Answer) (Step, error)
+	// DialogDelay is how long a dialog must have been drawn before it takes keys.
+	DialogDelay time.Duration
+}
+
+// Answer is a person's answer to a question.
+type Answer struct {
+	// Options are indexes from 0: one, or for a checkbox list all that must end up ticked.
+	Options []int
+	// Text is for the option that takes text or a note.
+	Text string
+}
+
+// Step is one key or one paste.
+type Step struct {
+	Key   string
+	Paste string
+	// Decides marks the key that gives the answer. It is pressed once.
+	Decides bool
+}

@@ -1,0 +1,154 @@
+package aca
+
+import (
+	"slices"
+	"time"
+
+	"agentd/rpc"
+)
+
+// keptTurns bounds a session's memory. Messages go in one a turn, so a few are enough.
+const keptTurns = 8
+
+// Session is what a transcript says so far.
+type Session struct {
+	ID, Cwd, Title, Model string
+	// Sidechain marks a subagent's session, and Parent is the id of the session that spawned it.
+	Sidechain bool
+	Parent    string
+	Context   rpc.Context
+	// StartedAt and LastActivity are the times of the first and the latest entry that counts.
+	StartedAt, LastActivity time.Time
+	// Turns are the latest turns, oldest first.
+	Turns []Turn
+	// Calls are the tool calls of the running turn that have no result yet.
+	Calls []Call
+}
+
+// Turn is one turn of a session.
+type Turn struct {
+	State              rpc.Turn
+	StartedAt, EndedAt time.Time
+	// Guessed marks an end that is inferred from a last reply, with no record of its own.
+	Guessed bool
+	// Prompts are the person's prompts that started or joined the turn, without the CLI's wrapping.
+	Prompts []string
+	// Reply is the agent's latest text.
+	Reply string
+}
+
+// Call is a tool call.
+type Call struct {
+	ID    string
+	Doing rpc.Doing
+	// Asks is true for a tool that waits for a person's answer.
+	Asks bool
+	// Edits are the changes to files that the call asks for.
+	Edits []Edit
+}
+
+// Edit is a change to one file.
+type Edit struct {
+	// Path is absolute, or relative to the session's directory.
+	Path string
+	// Apply returns the file's text after the change, or false if the change does not fit.
+	Apply func(before string) (after string, ok bool)
+}
+
+// Latest returns the latest turn, or one with the state none.
+func (s *Session) Latest() Turn {
+	if len(s.Turns) == 0 {
+		return Turn{State: rpc.TurnNone}
+	}
+	return s.Turns[len(s.Turns)-1]
+}
+
+// Doing returns the sort of work in the running turn.
+func (s *Session) Doing() rpc.Doing {
+	if len(s.Calls) == 0 {
+		return rpc.DoingThinking
+	}
+	return s.Calls[len(s.Calls)-1].Doing
+}
+
+// Clone returns a copy that later entries do not change.
+func (s *Session) Clone() Session {
+	clone := *s
+	clone.Turns, clone.Calls = slices.Clone(s.Turns), slices.Clone(s.Calls)
+	return clone
+}
+
+// Touch notes an entry's time. Entries need not be in order.
+func (s *Session) Touch(at time.Time) {
+	if s.StartedAt.IsZero() {
+		s.StartedAt = at
+	}
+	if at.After(s.LastActivity) {
+		s.LastActivity = at
+	}
+}
+
+// Begin starts a turn. One that still runs was cut short without a record.
+func (s *Session) Begin(at time.Time) {
+	if s.Latest().State == rpc.TurnRunning {
+		s.End(rpc.TurnInterrupted, at)
+	}
+	s.Touch(at)
+	if len(s.Turns) == keptTurns {
+		s.Turns = slices.Delete(s.Turns, 0, 1)
+	}
+	s.Turns = append(s.Turns, Turn{State: rpc.TurnRunning, StartedAt: at})
+}
+
+// Prompted adds a person's prompt to the running turn.
+func (s *Session) Prompted(text string, at time.Time) {
+	turn := s.Running(at)
+	turn.Prompts = append(slices.Clip(turn.Prompts), text)
+}
+
+// Said notes the agent's latest text in the running turn.
+func (s *Session) Said(text string, at time.Time) {
+	s.Running(at).Reply = text
+}
+
+// Called notes a tool call in the running turn.
+func (s *Session) Called(call Call, at time.Time) {
+	s.Running(at)
+	s.Returned(call.ID, at)
+	s.Calls = append(s.Calls, call)
+}
+
+// Returned notes the result of the call with that id.
+func (s *Session) Returned(id string, at time.Time) {
+	s.Touch(at)
+	s.Calls = slices.DeleteFunc(s.Calls, func(call Call) bool { return call.ID == id })
+}
+
+// End ends the latest turn, or corrects how it ended.
+func (s *Session) End(how rpc.Turn, at time.Time) {
+	if len(s.Turns) == 0 {
+		s.Begin(at)
+	}
+	s.Touch(at)
+	turn := &s.Turns[len(s.Turns)-1]
+	turn.State, turn.EndedAt, turn.Guessed = how, at, false
+	s.Calls = nil
+}
+
+// SeemsEnded completes the latest turn for a CLI that writes no end record.
+// Further work without a Begin takes the guess back.
+func (s *Session) SeemsEnded(at time.Time) {
+	s.End(rpc.TurnCompleted, at)
+	s.Turns[len(s.Turns)-1].Guessed = true
+}
+
+// Running returns the running turn. It starts one where the turn's start was not read.
+func (s *Session) Running(at time.Time) *Turn {
+	s.Touch(at)
+	if latest := s.Latest(); latest.State != rpc.TurnRunning && !latest.Guessed {
+		s.Begin(at)
+	}
+	turn := &s.Turns[len(s.Turns)-1]
+	turn.State, turn.EndedAt, turn.Guessed = rpc.TurnRunning, time.Time{}, false
+	return turn
+}

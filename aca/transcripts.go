@@ -1,0 +1,64 @@
+package aca
+
+import (
+	"database/sql"
+	"time"
+
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+// Transcripts says where a CLI keeps its sessions and how to read them.
+type Transcripts struct {
+	// Roots returns the folders of sessions for a CLI with this environment, arguments and
+	// directory. Args and cwd are empty when sessions started elsewhere are looked for.
+	Roots func(env rpc.Env, args []string, cwd string) []string
+	// Depth is how many folders deep under a root a session's file can lie.
+	Depth int
+	// Identify returns the session id that a file's path gives (or that id's start, if that
+	// is all the path has), and whether the file is a transcript or database at all.
+	Identify func(path string) (id string, ok bool)
+
+	// NewReader reads one JSONL file. It is nil for a CLI that has Query.
+	NewReader func(path string) Reader
+	// Query reads the sessions that changed after since from a SQLite store.
+	Query func(db *sql.DB, since time.Time) ([]Session, error)
+
+	// Locate names the session of a running CLI from what the process itself shows.
+	Locate func(Process) (Location, bool)
+	// LiveFolder returns the folder, if any, in which running CLIs announce themselves,
+	// and ReadLive reads one file of it.
+	LiveFolder func(root string) string
+	ReadLive   func(data []byte) (Live, bool)
+}
+
+// Reader folds a transcript's lines into a Session. For a first look it gets the file's
+// first lines and then its last ones, so it must cope with a gap. It skips entries that it
+// does not know, and returns an error only for a line that is not JSON.
+type Reader func(line []byte, session *Session) error
+
+// Process is a running CLI.
+type Process struct {
+	PID   int
+	Roots []string
+	// OpenFiles lists the paths that the CLI's own processes hold open.
+	OpenFiles func() []string
+	// Session is Reading.Session.
+	Session string
+}
+
+// Location names a session. Path may be empty, or not exist yet.
+type Location struct {
+	SessionID, Path string
+	// By is the word for boundBy, such as "pidFile", "title" or "openFile".
+	By string
+}
+
+// Live is a running CLI's own note of its session and state.
+type Live struct {
+	PID       int
+	SessionID string
+	Signal    state.Signal
+	// At is when the note was last changed.
+	At time.Time
+}

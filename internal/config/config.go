@@ -1,0 +1,45 @@
+// Package config reads config.toml.
+package config
+
+// Config is the content of config.toml, with defaults filled in.
+type Config struct {
+	WindowMinutes float64 `toml:"window_minutes"`
+	DefaultFilter string  `toml:"default_filter"`
+	// NotifyCommand is a program and its arguments. A string in the file becomes sh -c STRING.
+	NotifyCommand Command `toml:"notify_command"`
+	DetachKey     string  `toml:"detach_key"`
+
+	Agents map[string]Profile `toml:"agents"`
+	Hosts  map[string]Host    `toml:"hosts"`
+}
+
+// Command is a program and its arguments.
+type Command []string
+
+// Profile is a way to launch a CLI. With patterns it also defines a new kind.
+type Profile struct {
+	// Kind is the built-in CLI that the command runs, where its name does not say.
+	Kind    string            `toml:"kind"`
+	Command string            `toml:"command"`
+	Args    []string          `toml:"args"`
+	Env     map[string]string `toml:"env"`
+
+	// Working, Input and Question are regular expressions for rows of the screen.
+	Working  string `toml:"working"`
+	Input    string `toml:"input"`
+	Question string `toml:"question"`
+}
+
+// Host is another machine: an ssh destination, or a command prefix that runs a command there.
+type Host struct {
+	SSH     string   `toml:"ssh"`
+	SSHArgs []string `toml:"ssh_args"`
+	Command []string `toml:"command"`
+	// Agentd is the path of the binary on that machine.
+	Agentd string `toml:"agentd"`
+}
+
+// Default returns the settings that hold when there is no file.
+func Default() *Config {
+	return &Config{WindowMinutes: 30, DefaultFilter: "all", DetachKey: `C-\`}
+}

@@ -1,0 +1,128 @@
+package rpc
+
+import "time"
+
+// Agent is the live state of one agent.
+type Agent struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	Cwd     string `json:"cwd,omitempty"`
+	PID     int    `json:"pid,omitempty"`
+	Project string `json:"project,omitempty"`
+	Branch  string `json:"branch,omitempty"`
+	Title   string `json:"title,omitempty"`
+	// Host names the other machine that runs the agent. ID and Name then start with "HOST/".
+	Host string `json:"host,omitempty"`
+	// Managed is false for a session seen only through its transcript.
+	Managed   bool `json:"managed"`
+	Sidechain bool `json:"sidechain"`
+
+	Process  Process   `json:"process"`
+	ExitCode *int      `json:"exitCode,omitempty"`
+	Activity Activity  `json:"activity"`
+	Doing    Doing     `json:"doing,omitempty"`
+	Turn     Turn      `json:"turn"`
+	Unseen   bool      `json:"unseen"`
+	Ready    bool      `json:"ready"`
+	HeldBy   Hold      `json:"heldBy,omitempty"`
+	Draft    bool      `json:"draft"`
+	Question *Question `json:"question,omitempty"`
+
+	Model      string      `json:"model,omitempty"`
+	Context    *Context    `json:"context,omitempty"`
+	Transcript *Transcript `json:"transcript,omitempty"`
+	// Warning says what is amiss with a running agent, such as a wrong directory.
+	Warning string `json:"warning,omitempty"`
+
+	Queued       int       `json:"queued"`
+	Paused       bool      `json:"paused"`
+	LastSend     time.Time `json:"lastSend,omitzero"`
+	LastActivity time.Time `json:"lastActivity,omitzero"`
+	StateSince   time.Time `json:"stateSince,omitzero"`
+}
+
+// Context is the use of the model's context window, in tokens.
+type Context struct {
+	Used  int `json:"used"`
+	Limit int `json:"limit,omitempty"`
+}
+
+// Transcript names an agent's session file and how it was found.
+type Transcript struct {
+	Path      string `json:"path,omitempty"`
+	SessionID string `json:"sessionId,omitempty"`
+	BoundBy   string `json:"boundBy,omitempty"`
+}
+
+// Process is the state of an agent's program.
+type Process string
+
+// The states of a program.
+const (
+	ProcessStarting Process = "starting"
+	ProcessRunning  Process = "running"
+	ProcessShell    Process = "shell"
+	ProcessExited   Process = "exited"
+)
+
+// Activity is an agent's state in one word.
+type Activity string
+
+// The activities.
+const (
+	ActivityWorking Activity = "working"
+	ActivityIdle    Activity = "idle"
+	ActivityWaiting Activity = "waiting"
+	ActivityUnknown Activity = "unknown"
+)
+
+// Doing is the sort of work that a working agent does.
+type Doing string
+
+// The sorts of work.
+const (
+	DoingThinking   Doing = "thinking"
+	DoingCompacting Doing = "compacting"
+	DoingReading    Doing = "reading"
+	DoingWriting    Doing = "writing"
+	DoingRunning    Doing = "running"
+	DoingSearching  Doing = "searching"
+	DoingBrowsing   Doing = "browsing"
+	DoingSpawning   Doing = "spawning"
+	DoingBackground Doing = "background"
+)
+
+// Turn is the state of one turn: a prompt and all that the agent does for it.
+type Turn string
+
+// The states of a turn.
+const (
+	TurnNone        Turn = "none"
+	TurnRunning     Turn = "running"
+	TurnCompleted   Turn = "completed"
+	TurnInterrupted Turn = "interrupted"
+	TurnError       Turn = "error"
+)
+
+// Ended reports whether the turn is over, however it went.
+func (t Turn) Ended() bool {
+	return t == TurnCompleted || t == TurnInterrupted || t == TurnError
+}
+
+// Hold is what keeps a message from going in.
+type Hold string
+
+// The holds of an agent, in order of precedence, then those that only a message can have.
+const (
+	HoldExited   Hold = "exited"
+	HoldShell    Hold = "shell"
+	HoldQuestion Hold = "question"
+	HoldStarting Hold = "starting"
+	HoldTurn     Hold = "turn"
+	HoldDraft    Hold = "draft"
+	HoldUnknown  Hold = "unknown"
+
+	HoldPaused Hold = "paused"
+	HoldQueue  Hold = "queue"
+)

@@ -1,0 +1,135 @@
+package rpc
+
+// InitializeParams introduces a client. Calling initialize is optional.
+type InitializeParams struct {
+	ProtocolVersion *int   `json:"protocolVersion,omitempty"`
+	ClientName      string `json:"clientName,omitempty"`
+	Capabilities    any    `json:"capabilities,omitempty"`
+}
+
+// AgentParams names an agent by its name or id.
+type AgentParams struct {
+	Agent string `json:"agent"`
+}
+
+// KindListParams asks what can be started with the PATH in Env, or else the client's.
+type KindListParams struct {
+	Env  Env    `json:"env,omitempty"`
+	Host string `json:"host,omitempty"`
+}
+
+// ListParams selects agents. What is left out comes from config.toml.
+type ListParams struct {
+	// Filter is all, active, done, or any Activity or Doing.
+	Filter string `json:"filter,omitempty"`
+	// WindowMinutes hides observed sessions that have been still for longer.
+	WindowMinutes float64 `json:"windowMinutes,omitempty"`
+	// All lifts the window and shows subagents.
+	All bool `json:"all,omitempty"`
+	// Local leaves out the agents of other machines.
+	Local bool `json:"local,omitempty"`
+}
+
+// SubscribeParams is ListParams without a filter, since an agent's state changes.
+type SubscribeParams struct {
+	WindowMinutes float64 `json:"windowMinutes,omitempty"`
+	All           bool    `json:"all,omitempty"`
+	Local         bool    `json:"local,omitempty"`
+}
+
+// WaitParams waits For ready, idle, working, waiting or exited.
+type WaitParams struct {
+	Agent     string `json:"agent"`
+	For       string `json:"for"`
+	TimeoutMs int64  `json:"timeoutMs,omitempty"`
+}
+
+// StartParams starts an agent. Cwd and Env default to those of the client's process.
+type StartParams struct {
+	// Command may be left out when Kind names a CLI or a profile.
+	Command []string `json:"command,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	Kind    string   `json:"kind,omitempty"`
+	Cwd     string   `json:"cwd,omitempty"`
+	Env     Env      `json:"env,omitempty"`
+	Prompt  string   `json:"prompt,omitempty"`
+	Cols    int      `json:"cols,omitempty"`
+	Rows    int      `json:"rows,omitempty"`
+	Host    string   `json:"host,omitempty"`
+}
+
+// ResumeParams restarts an exited agent or takes over an observed session.
+type ResumeParams struct {
+	Agent string `json:"agent"`
+	Env   Env    `json:"env,omitempty"`
+}
+
+// RenameParams gives an agent a new name.
+type RenameParams struct {
+	Agent string `json:"agent"`
+	Name  string `json:"name"`
+}
+
+// RemoveParams stops an agent if it runs, cancels its queue and forgets it.
+type RemoveParams struct {
+	Agent string `json:"agent"`
+}
+
+// SendParams queues a message.
+type SendParams struct {
+	Agent string `json:"agent"`
+	Text  string `json:"text"`
+	When  When   `json:"when,omitempty"`
+	// Command lets a leading / or ! mean what it does in the CLI.
+	Command bool `json:"command,omitempty"`
+	// Key makes a retry harmless: the same key returns the first message.
+	Key string `json:"key,omitempty"`
+}
+
+// InsertParams adds text to the person's draft.
+type InsertParams struct {
+	Agent string `json:"agent"`
+	Text  string `json:"text"`
+}
+
+// KeysParams types Text and then the named Keys, with no checks.
+type KeysParams struct {
+	Agent string   `json:"agent"`
+	Text  string   `json:"text,omitempty"`
+	Keys  []string `json:"keys,omitempty"`
+}
+
+// AnswerParams answers the question with that id. Options count from 1.
+type AnswerParams struct {
+	Agent    string `json:"agent"`
+	Question string `json:"question"`
+	Options  []int  `json:"options,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
+
+// MessageListParams lists one agent's messages, or with no Agent everyone's.
+type MessageListParams struct {
+	Agent string `json:"agent,omitempty"`
+	// Open keeps what may need a person: queued, sending, failed and unconfirmed.
+	Open bool `json:"open,omitempty"`
+}
+
+// MessageParams names a message.
+type MessageParams struct {
+	ID string `json:"id"`
+}
+
+// MessageWaitParams waits For "delivered" (any final status ends it) or "reply" (its turn's end).
+type MessageWaitParams struct {
+	ID        string `json:"id"`
+	For       string `json:"for,omitempty"`
+	TimeoutMs int64  `json:"timeoutMs,omitempty"`
+}
+
+// MessageEditParams changes a queued message (message/edit), or queues a new one in
+// place of one that is failed, cancelled or unconfirmed (message/retry).
+type MessageEditParams struct {
+	ID   string `json:"id"`
+	Text string `json:"text,omitempty"`
+	When When   `json:"when,omitempty"`
+}
