@@ -9,9 +9,10 @@ import (
 // New returns the description of Claude Code.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:     "claude",
-		Name:     "Claude Code",
-		Programs: []string{"claude"},
-		Read:     func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:        "claude",
+		Name:        "Claude Code",
+		Programs:    []string{"claude"},
+		Transcripts: transcripts(),
+		Read:        func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
 	}
 }

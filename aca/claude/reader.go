@@ -1,0 +1,210 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentd/aca"
+	"agentd/rpc"
+)
+
+// reader folds the lines of one transcript into a session.
+type reader struct {
+	id, parent string
+	// named is true once the person has named the session, which outranks a made-up title.
+	named bool
+	// begun is true after the first message, which settles whose file this is.
+	begun bool
+	// promptID is shared by prompts that were queued and then sent together.
+	promptID string
+	// messageID is that of the latest reply, whose blocks take a line each.
+	messageID string
+	// shellInput is the latest shell-mode command, whose output starts a turn.
+	shellInput string
+}
+
+func newReader(path string) aca.Reader {
+	r := &reader{}
+	r.id, _ = identify(path)
+	if folder := filepath.Dir(path); filepath.Base(folder) == subagentFolder {
+		r.parent = filepath.Base(filepath.Dir(folder))
+	}
+	return r.read
+}
+
+func (r *reader) read(line []byte, session *aca.Session) error {
+	session.ID = r.id
+	if r.parent != "" {
+		session.Sidechain, session.Parent = true, r.parent
+	}
+	var e entry
+	if err := e.parse(line); err != nil {
+		return err
+	}
+	if e.Type == "user" || e.Type == "assistant" {
+		if !r.begun && e.Sidechain {
+			session.Sidechain, session.Parent = true, cmp.Or(r.parent, e.SessionID)
+		}
+		r.begun = true
+	}
+	if e.Sidechain && !session.Sidechain {
+		return nil // older versions write a subagent's entries into its parent's file
+	}
+	session.Cwd = cmp.Or(session.Cwd, e.Cwd)
+
+	switch e.Type {
+	case "user":
+		r.user(&e, session)
+	case "assistant":
+		r.assistant(&e, session)
+	case "system":
+		system(&e, session)
+	case "attachment":
+		joined := e.Attachment
+		if joined.Type == "queued_command" && joined.Origin.human() && joined.Mode != "task-notification" {
+			session.Prompted(unwrapPastes(joined.Prompt.text()), e.time())
+		}
+	case "custom-title":
+		session.Title, r.named = e.CustomTitle, e.CustomTitle != ""
+	case "ai-title", "summary":
+		if !r.named {
+			session.Title = cmp.Or(e.AITitle, e.Summary, session.Title)
+		}
+	}
+	return nil
+}
+
+func (r *reader) user(e *entry, session *aca.Session) {
+	at, text := e.time(), e.Message.Content.text()
+	isResult := func(b block) bool { return b.Type == "tool_result" }
+	switch {
+	case slices.ContainsFunc(e.Message.Content, isResult):
+		// A result may be written after the end of its turn, which it must not reopen.
+		if len(session.Turns) == 0 {
+			session.Begin(at)
+		}
+		for _, block := range e.Message.Content {
+			session.Returned(block.ToolUseID, at)
+		}
+	case e.CompactSummary, len(e.Message.Content) == 0:
+	case !e.Origin.human():
+		r.begin(e, session)
+	case e.Meta:
+		if session.Latest().Guessed && strings.HasPrefix(text, "Stop hook feedback") {
+			session.Running(at)
+		}
+	case e.Origin.Kind != "":
+		r.begin(e, session)
+		session.Prompted(typed(text), at)
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		session.End(rpc.TurnInterrupted, at)
+	case strings.HasPrefix(text, "<bash-input>"):
+		r.shellInput = "!" + inTag(text, "bash-input")
+		session.Touch(at)
+	case strings.HasPrefix(text, "<bash-") && e.TurnOrigin != "":
+		r.begin(e, session)
+		session.Prompted(r.shellInput, at)
+	case hasAnyPrefix(text, "<bash-", "<command-name>", "<local-command-"):
+		session.Touch(at)
+	default:
+		r.begin(e, session)
+		session.Prompted(typed(text), at)
+	}
+}
+
+func (r *reader) begin(e *entry, session *aca.Session) {
+	together := e.PromptID != "" && e.PromptID == r.promptID && session.Latest().State == rpc.TurnRunning
+	if !together {
+		session.Begin(e.time())
+	}
+	r.promptID = e.PromptID
+}
+
+func (r *reader) assistant(e *entry, session *aca.Session) {
+	at, message := e.time(), &e.Message
+	if e.APIError {
+		session.Said(message.Content.text(), at)
+		session.End(rpc.TurnError, at)
+		return
+	}
+	if message.Model == "<synthetic>" {
+		return // filler, such as the one that closes a resumed turn
+	}
+	session.Model = cmp.Or(message.Model, session.Model)
+	session.Context.Used = cmp.Or(message.Usage.context(), session.Context.Used)
+
+	if message.ID != "" && message.ID == r.messageID && session.Latest().State == rpc.TurnCompleted {
+		session.SeemsEnded(at) // the reply that ended the turn has one more block
+	}
+	r.messageID = message.ID
+	session.Running(at)
+	text := message.Content.text()
+	if text != "" {
+		session.Said(text, at)
+	}
+	for _, block := range message.Content {
+		if block.Type == "tool_use" {
+			session.Called(toolCall(block), at)
+		}
+	}
+
+	switch {
+	case text == "" || len(session.Calls) > 0 && message.StopReason == "":
+	case message.StopReason == "tool_use" || message.StopReason == "pause_turn":
+	case message.StopReason == "end_turn" && (e.Entrypoint != "cli" || session.Sidechain):
+		session.End(rpc.TurnCompleted, at)
+	default:
+		// In the terminal a Stop hook may still prolong the turn, and turn_duration ends it.
+		session.SeemsEnded(at)
+	}
+}
+
+func system(e *entry, session *aca.Session) {
+	switch e.Subtype {
+	case "turn_duration":
+		if latest := session.Latest(); latest.Guessed || !latest.State.Ended() {
+			session.End(rpc.TurnCompleted, e.time())
+		}
+	case "compact_boundary":
+		session.Touch(e.time())
+		session.Context.Used = e.Compaction.PostTokens
+	}
+}
+
+// typed returns a prompt as the person gave it.
+func typed(text string) string {
+	if hasAnyPrefix(text, "<command-message>", "<command-name>") {
+		if name := inTag(text, "command-name"); name != "" {
+			return strings.TrimSpace(name + " " + inTag(text, "command-args"))
+		}
+	}
+	return unwrapPastes(text)
+}
+
+// unwrapPastes takes off the tags that Claude Code puts around a collapsed paste.
+func unwrapPastes(text string) string {
+	var plain strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "\n\n<pasted_content ")
+		id, rest, _ := strings.Cut(rest, ">\n")
+		paste, after, closed := strings.Cut(rest, "\n</pasted_content "+id+">")
+		if !closed {
+			return plain.String() + text
+		}
+		plain.WriteString(before)
+		plain.WriteString(paste)
+		text = strings.TrimPrefix(after, "\n")
+	}
+}
+
+func inTag(text, tag string) string {
+	_, rest, _ := strings.Cut(text, "<"+tag+">")
+	inside, _, _ := strings.Cut(rest, "</"+tag+">")
+	return inside
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
