@@ -1,0 +1,109 @@
+package screen
+
+import "slices"
+
+// The history is bounded by its bytes: about 10,000 lines of plain text.
+const (
+	historyBytes = 768 << 10
+	chunkBytes   = 32 << 10
+)
+
+// history is the lines that scrolled off the main screen, kept as the text and sequences
+// that draw them, which is a tenth of their size as cells. Each line starts and ends in the
+// plain style, and one that wrapped has no line end, so it wraps anew at any width.
+type history struct {
+	// chunks hold whole lines, oldest first.
+	chunks [][]byte
+	size   int
+	line   []byte
+}
+
+func (t *Terminal) keep(line []glyph) {
+	h := &t.history
+	if isWrapped(line) {
+		h.line = t.appendCells(reuse(h.line), unpadded(line))
+	} else {
+		h.line = append(t.appendCells(reuse(h.line), trimmed(line)), "\r\n"...)
+	}
+	h.add(h.line)
+}
+
+func (h *history) add(line []byte) {
+	if n := len(h.chunks); n == 0 || len(h.chunks[n-1])+len(line) > chunkBytes {
+		var chunk []byte
+		for h.size+chunkBytes > historyBytes {
+			chunk = h.chunks[0]
+			h.size -= len(chunk)
+			h.chunks = slices.Delete(h.chunks, 0, 1)
+		}
+		if cap(chunk) != chunkBytes {
+			chunk = make([]byte, 0, chunkBytes)
+		}
+		h.chunks = append(h.chunks, chunk[:0])
+	}
+	last := &h.chunks[len(h.chunks)-1]
+	*last = append(*last, line...)
+	h.size += len(line)
+}
+
+// appendTo appends the history, ending with a line end if there is any.
+func (h *history) appendTo(out []byte) []byte {
+	out = slices.Grow(out, h.size)
+	for _, chunk := range h.chunks {
+		out = append(out, chunk...)
+	}
+	if h.size > 0 && out[len(out)-1] != '\n' {
+		out = append(out, "\r\n"...)
+	}
+	return out
+}
+
+func isWrapped(line []glyph) bool { return line[len(line)-1].Mode&wrapped != 0 }
+
+// unpadded returns the cells of a wrapped line that belong to its text.
+func unpadded(line []glyph) []glyph {
+	if last := len(line) - 1; line[last].Mode&padding != 0 {
+		return line[:last]
+	}
+	return line
+}
+
+// trimmed returns a line without the blank cells at its end.
+func trimmed(line []glyph) []glyph {
+	n := len(line)
+	for n > 0 && line[n-1] == blank {
+		n--
+	}
+	return line[:n]
+}
+
+// appendCells appends what draws the cells, from the plain style and back to it.
+func (t *Terminal) appendCells(out []byte, cells []glyph) []byte {
+	var current glyph
+	for _, cell := range cells {
+		if cell.Mode != current.Mode || cell.FG != current.FG || cell.BG != current.BG {
+			out = t.appendStyleChange(out, styleOf(current), styleOf(cell))
+			current = cell
+		}
+		if cell.Char >= ' ' && cell.Char < del {
+			out = append(out, byte(cell.Char))
+		} else {
+			out = t.appendChar(out, cell.Char)
+		}
+	}
+	return t.appendStyleChange(out, styleOf(current), style{})
+}
+
+func (t *Terminal) appendStyleChange(out []byte, from, to style) []byte {
+	if from.link != to.link {
+		link := ";"
+		if to.link != 0 {
+			link = t.links.text(int(to.link))
+		}
+		out = appendOSC(out, "8;"+link)
+	}
+	if from.link = to.link; from != to {
+		out = to.appendSGR(out)
+	}
+	return out
+}
