@@ -9,9 +9,10 @@ import (
 // New returns the description of Codex.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:     "codex",
-		Name:     "Codex",
-		Programs: []string{"codex"},
-		Read:     func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:        "codex",
+		Name:        "Codex",
+		Programs:    []string{"codex"},
+		Read:        func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Transcripts: transcripts(),
 	}
 }

@@ -1,0 +1,156 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/rpc"
+)
+
+// rollout reads one session file, which Codex calls a rollout.
+type rollout struct {
+	names *nameIndex
+	// named is true once the file has said whose it is. A fork repeats its origin's header next.
+	named bool
+	// turnID is the id of the latest turn.
+	turnID string
+}
+
+func (r *rollout) read(line []byte, session *aca.Session) error {
+	e, err := decodeEntry(line)
+	if err != nil {
+		return err
+	}
+	at, _ := time.Parse(time.RFC3339, e.Timestamp)
+	if at.IsZero() {
+		at = session.LastActivity
+	}
+	switch p := &e.Payload; e.Type {
+	case "session_meta":
+		r.header(p, at, session)
+	case "turn_context":
+		session.Cwd, session.Model = cmp.Or(p.Cwd, session.Cwd), cmp.Or(p.Model, session.Model)
+	case "event_msg":
+		r.event(p, at, session)
+	case "response_item":
+		r.response(p, at, session)
+	}
+	return nil
+}
+
+func (r *rollout) header(p *payload, at time.Time, session *aca.Session) {
+	if r.named {
+		return
+	}
+	r.named = true
+	session.ID, session.Cwd = cmp.Or(p.ID, session.ID), p.Cwd
+	session.Parent, session.Sidechain = p.spawnedBy()
+	session.Touch(at)
+	r.title(session)
+}
+
+func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
+	switch p.Type {
+	case "task_started":
+		r.turnID = p.TurnID
+		session.Begin(at)
+		session.Context.Limit = cmp.Or(p.ContextWindow, session.Context.Limit)
+		r.title(session)
+	case "item_completed":
+		r.item(p, at, session)
+	case "user_message":
+		session.Prompted(p.Message, at)
+	case "agent_message":
+		session.Said(p.Message, at)
+	case "token_count":
+		if p.Info != nil {
+			session.Context = rpc.Context{Used: p.Info.Last.Total, Limit: cmp.Or(p.Info.ContextWindow, session.Context.Limit)}
+		}
+	case "task_complete":
+		if r.enter(p.TurnID, at, session) && p.LastAgentMessage != "" {
+			session.Said(p.LastAgentMessage, at)
+		}
+		if p.Error != nil {
+			r.end(rpc.TurnError, at, session)
+		} else {
+			r.end(rpc.TurnCompleted, at, session)
+		}
+	case "turn_aborted":
+		r.enter(p.TurnID, at, session)
+		if p.Reason == "interrupted" || p.Reason == "replaced" {
+			r.end(rpc.TurnInterrupted, at, session)
+		} else {
+			r.end(rpc.TurnError, at, session)
+		}
+	}
+}
+
+func (r *rollout) item(p *payload, at time.Time, session *aca.Session) {
+	switch p.Item.Type {
+	case "UserMessage":
+		// Codex wraps the answer to a question of its own as a prompt.
+		text := p.Item.text()
+		if r.enter(p.TurnID, at, session) && !strings.HasPrefix(text, "<send_user_message_question_reply>") {
+			session.Prompted(text, at)
+		}
+	case "AgentMessage", "Plan":
+		if text := p.Item.text(); r.enter(p.TurnID, at, session) && text != "" {
+			session.Said(text, at)
+		}
+	}
+}
+
+func (r *rollout) response(p *payload, at time.Time, session *aca.Session) {
+	switch p.Type {
+	case "function_call", "custom_tool_call":
+		if r.enter(p.Passthrough.TurnID, at, session) {
+			session.Called(readCall(p.CallID, p.Name, p.Input), at)
+		}
+	case "function_call_output", "custom_tool_call_output":
+		session.Returned(p.CallID, at)
+	case "message", "reasoning":
+		session.Touch(at)
+	}
+}
+
+// enter begins the turn with that id if its start was not read, and reports whether that
+// turn still runs. An entry that comes after its turn's end must not start another.
+func (r *rollout) enter(turnID string, at time.Time, session *aca.Session) bool {
+	if turnID != "" && turnID != r.turnID {
+		r.turnID = turnID
+		session.Begin(at)
+	}
+	return turnID == "" || !session.Latest().State.Ended()
+}
+
+func (r *rollout) end(how rpc.Turn, at time.Time, session *aca.Session) {
+	session.End(how, at)
+	r.title(session)
+}
+
+// title looks the thread's name up. It is kept in another file, so a new name shows when
+// a turn next starts or ends.
+func (r *rollout) title(session *aca.Session) {
+	session.Title = cmp.Or(r.names.lookUp(session.ID), session.Title)
+}
+
+// spawnedBy reports whether a header is a subagent's, and of which thread.
+func (p *payload) spawnedBy() (parent string, ok bool) {
+	var source struct {
+		Subagent json.RawMessage `json:"subagent"`
+	}
+	_ = json.Unmarshal(p.Source, &source) // A person's session has a plain word here.
+	if source.Subagent == nil && p.ThreadSource != "subagent" && p.Nickname == "" {
+		return "", false
+	}
+	var subagent struct {
+		Spawn struct {
+			Parent string `json:"parent_thread_id"`
+		} `json:"thread_spawn"`
+	}
+	_ = json.Unmarshal(source.Subagent, &subagent) // So has a review or a compaction.
+	return cmp.Or(p.Parent, subagent.Spawn.Parent), true
+}
