@@ -2,18 +2,93 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"agentd/internal/display"
+	"agentd/internal/home"
+	"agentd/internal/version"
+	"agentd/rpc"
 )
 
 // root is the agentd command. Each subcommand's file adds itself.
-var root = &cobra.Command{Use: "agentd", SilenceUsage: true, SilenceErrors: true}
+var root = &cobra.Command{
+	Use:   "agentd",
+	Short: "A language server for AI coding agents",
+	Long: `agentd runs your AI coding CLIs, knows which one is working, done or asking,
+and types a message only when the agent can take it.
+
+Exit codes: 0 done, 1 failed, 2 usage, 3 timed out, 4 no such thing, 5 refused in this state.`,
+	Example: `  agentd start --name api claude
+  agentd send api "write the tests"
+  agentd list
+  agentd attach api`,
+	SilenceUsage:  true,
+	SilenceErrors: true,
+}
+
+// asJSON is the --json flag.
+var asJSON bool
 
 func main() {
-	if err := root.Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "agentd:", err)
-		os.Exit(1)
+	// Agents and the daemon run in other directories, where a relative home would be another one.
+	if paths, err := home.Find(); err == nil && paths.Home != "" {
+		_ = os.Setenv(home.Variable, paths.Home)
+	}
+	root.Version = version.String()
+	root.SetVersionTemplate("agentd {{.Version}}\n")
+	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
+	arrangeHelp()
+
+	accepted := false
+	onRun(root, func() { accepted = true })
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return
+	}
+	if !accepted {
+		err = usageError("%s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath())
+	}
+	fmt.Fprintln(os.Stderr, "agentd:", display.Text(err.Error()))
+	os.Exit(exitCodeOf(err))
+}
+
+// onRun calls f when any command starts to run. An error before then is cobra's, about usage.
+func onRun(cmd *cobra.Command, f func()) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			f()
+			return run(cmd, args)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		onRun(sub, f)
+	}
+}
+
+func usageError(format string, args ...any) error {
+	return rpc.Errorf(rpc.CodeInvalidParams, "usage", format, args...)
+}
+
+func exitCodeOf(err error) int {
+	known, ok := errors.AsType[*rpc.Error](err)
+	if !ok {
+		return 1
+	}
+	switch known.Code {
+	case rpc.CodeInvalidParams:
+		return 2
+	case rpc.CodeTimeout:
+		return 3
+	case rpc.CodeNotFound:
+		return 4
+	case rpc.CodeRefused:
+		return 5
+	default:
+		return 1
 	}
 }
