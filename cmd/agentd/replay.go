@@ -1,0 +1,85 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"agentd/aca/all"
+	"agentd/holder"
+	"agentd/internal/cast"
+	"agentd/internal/config"
+	"agentd/internal/home"
+	"agentd/rpc"
+)
+
+func init() {
+	var kind string
+	var inJSON bool
+	command := &cobra.Command{
+		Use:     "replay FILE --kind KIND",
+		Short:   "Read a recording as a holder would, and print each change of state",
+		Example: "  agentd replay session.cast --kind claude",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			moments, err := replay(args[0], kind)
+			if err != nil {
+				return err
+			}
+			for _, moment := range moments {
+				if !inJSON {
+					fmt.Println(describeMoment(moment))
+				} else if err := json.NewEncoder(os.Stdout).Encode(moment); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&kind, "kind", "", "the CLI that was recorded, or a profile with patterns")
+	command.Flags().BoolVar(&inJSON, "json", false, "print JSON")
+	root.AddCommand(command)
+}
+
+func replay(path, kind string) ([]holder.Moment, error) {
+	cli := all.CLIs(config.Default()).ByKind(kind)
+	if paths, err := home.Find(); cli == nil && err == nil {
+		cfg, err := config.Load(paths.Config)
+		if err != nil {
+			return nil, err
+		}
+		cli = all.CLIs(cfg).ByKind(kind)
+	}
+	if cli == nil {
+		return nil, rpc.Errorf(rpc.CodeInvalidParams, "unknownKind", "--kind %q is no CLI and no profile with patterns; name one, such as claude", kind)
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, rpc.Errorf(rpc.CodeNotFound, "noFile", "there is no recording at %s", path)
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	recording, err := cast.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	return holder.Replay(recording, cli), nil
+}
+
+func describeMoment(m holder.Moment) string {
+	readiness := "ready"
+	if !m.Ready {
+		readiness = "held by " + string(m.HeldBy)
+	}
+	line := fmt.Sprintf("%8.3f  %-7s  %-16s  %s", m.T, m.Activity, readiness, m.Why)
+	if m.Question != nil {
+		line += fmt.Sprintf(" (%s: %s)", m.Question.Kind, strconv.Quote(m.Question.Text))
+	}
+	return line
+}

@@ -1,0 +1,261 @@
+package holder
+
+import (
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+const (
+	// pasteLimit is how long a paste may go without any sign of progress.
+	pasteLimit = 8 * time.Second
+	// An Enter that leaves the text in the box is pressed again, up to maxEnters in all:
+	// after enterAgainAfter if the CLI has drawn since, and otherwise after redrawLimit.
+	enterAgainAfter = 600 * time.Millisecond
+	maxEnters       = 3
+)
+
+// delivery is one guarded attempt to submit a message. It runs with the holder's lock and
+// the keyboard, and pastes at most once.
+type delivery struct {
+	*holder
+	offer   Offer
+	program int
+	text    pasted
+
+	pastedAt, enteredAt time.Time
+	enters              int
+	// shown is true once the box has held our text.
+	shown bool
+	// exposed is true if a person could have submitted or changed our text.
+	exposed bool
+}
+
+func (d *delivery) run() (Outcome, string) {
+	if outcome, reason := d.pasteIfSafe(); outcome != OutcomePending {
+		return outcome, reason
+	}
+	for {
+		if outcome, reason := d.advance(); outcome != OutcomePending {
+			return outcome, reason
+		}
+	}
+}
+
+func (d *delivery) pasteIfSafe() (Outcome, string) {
+	if d.offer.When == rpc.WhenInterrupt && d.inbox.interruptedFor != d.offer.ID && d.holdOn(true) == "" {
+		d.inbox.interruptedFor = d.offer.ID
+		d.interruptTurn()
+	}
+	hold := d.holdOn(d.offer.When == rpc.WhenNow && d.watch.cli != nil && d.watch.cli.Input.SendsInTurn)
+	switch {
+	case d.inbox.withdrawn:
+		return OutcomeWithdrawn, ""
+	case hold != "":
+		return OutcomeRefused, string(hold)
+	case d.watch.cli.Kind != d.offer.Kind:
+		return OutcomeRefused, "another program is in the foreground"
+	}
+	pastes, err := Compose(d.watch.cli, d.offer.Text, d.offer.Command)
+	whole := strings.Join(pastes, "")
+	if err == nil {
+		err = d.checkPastable(whole)
+	}
+	if err != nil {
+		return OutcomeFailed, err.Error()
+	}
+	d.program = d.foreground.changes
+	d.text = pasted{input: &d.watch.cli.Input, squeezed: aca.Squeeze(whole), command: d.offer.Command}
+	d.report.Delivery.Turnless = d.offer.Command || d.watch.reading.Mute
+	d.leftover = leftover{}
+	d.pastedAt = time.Now()
+	d.paste(pastes...)
+	d.awaitPaste()
+	return OutcomePending, ""
+}
+
+// awaitPaste waits until the box shows our text or a dialog has taken its place, for as
+// long as the CLI goes on reading or the box goes on changing.
+func (d *delivery) awaitPaste() {
+	for {
+		written, _ := d.pty.progress()
+		before := d.watch.reading.Text
+		limit := pasteLimit
+		if before != "" && d.keyboard.typedAt.After(d.pastedAt.Add(-pasteLimit)) {
+			limit = redrawLimit
+		}
+		d.awaitScreen(limit, func(now aca.Reading) bool {
+			return d.oursAlone() || d.dialogHasKeys() || d.programGone() || now.Text != before
+		})
+		if now, _ := d.pty.progress(); d.hasExited() || d.oursAlone() || d.dialogHasKeys() || d.programGone() ||
+			(now == written && d.watch.reading.Text == before) {
+			return
+		}
+	}
+}
+
+// advance looks at the box and takes one step.
+func (d *delivery) advance() (Outcome, string) {
+	current := d.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
+	d.checkForeground()
+	reading := d.watch.reading
+	ours := d.oursAlone()
+	d.shown = d.shown || ours
+	switch {
+	case d.hasExited() || d.programGone():
+		return d.afterProgramEnded()
+	case d.enters > 0 && current && !ours && d.wentIn():
+		return OutcomeSubmitted, ""
+	case d.inbox.withdrawn && d.enters == 0 && !d.exposed:
+		d.leftover.text = &d.text
+		return OutcomeWithdrawn, ""
+	case !current || !d.watch.current() || reading.Box == state.BoxAbsent || (ours && !d.safeToEnter() && !reading.Menu):
+		d.standBy()
+	case ours && d.safeToEnter() && d.enters < maxEnters:
+		d.enter()
+	case ours:
+		return d.giveUp("the CLI did not take Enter")
+	case reading.Box == state.BoxEmpty:
+		return d.afterVanishing()
+	default:
+		return d.afterOtherText()
+	}
+	return OutcomePending, ""
+}
+
+func (d *delivery) oursAlone() bool {
+	_, waiting := d.pty.progress()
+	return waiting == 0 && d.text.fills(d.watch.reading)
+}
+
+func (d *delivery) programGone() bool { return d.foreground.changes != d.program }
+
+func (d *delivery) dialogHasKeys() bool {
+	reading := d.watch.reading
+	return reading.Box == state.BoxAbsent && (reading.Question != nil || reading.Signal == state.SignalBlocked)
+}
+
+// safeToEnter reports whether Enter can only submit the box.
+func (d *delivery) safeToEnter() bool {
+	reading, verdict := d.watch.reading, d.watch.verdict()
+	switch {
+	case reading.Starting || (reading.Menu && !d.offer.Command):
+		return false
+	case d.text.input.SendsInTurn:
+		// Left in the box, our text would keep the question from its person.
+		return true
+	}
+	// Our own paste may be the motion.
+	return verdict.HeldBy != rpc.HoldQuestion && !reading.Turn && (!verdict.InTurn || reading.Signal == state.SignalNone)
+}
+
+func (d *delivery) enter() {
+	if gapEnds := d.pastedAt.Add(d.text.input.SubmitGap); time.Now().Before(gapEnds) {
+		d.pauseUntil(gapEnds)
+		return
+	}
+	if d.enters == 0 {
+		view := d.watch.view
+		d.report.Delivery.Turns = d.watch.turns
+		d.report.Delivery.Joined = d.watch.verdict().InTurn && !view.Moving
+	}
+	d.enters++
+	d.enteredAt = time.Now()
+	d.press(aca.Enter)
+	left := func(aca.Reading) bool { return !d.oursAlone() }
+	if !d.awaitScreen(enterAgainAfter, left) && (!d.watch.lastOutput.After(d.enteredAt) || d.turnStarted()) {
+		d.awaitScreen(redrawLimit, left)
+	}
+}
+
+func (d *delivery) turnStarted() bool { return d.watch.turns > d.report.Delivery.Turns }
+
+// wentIn reports whether our text's absence after Enter means that the CLI has it.
+// A dialog that merely covers the box does not.
+func (d *delivery) wentIn() bool {
+	if d.watch.reading.Box != state.BoxAbsent {
+		return d.watch.reading.Box == state.BoxEmpty || d.offer.Command
+	}
+	return d.report.Delivery.Turnless || (d.turnStarted() && !d.report.Delivery.Joined)
+}
+
+// standBy gives the keyboard back, since a person may have a question to answer, until
+// the box can be acted on.
+func (d *delivery) standBy() {
+	d.releaseKeyboard()
+	typedAt, withdrawn := d.keyboard.typedAt, d.inbox.withdrawn
+	visible := d.watch.reading.Box != state.BoxAbsent
+	d.await(0, func() bool {
+		reading := d.watch.reading
+		d.exposed = d.exposed || (visible && d.keyboard.typedAt.After(typedAt))
+		typedAt, visible = d.keyboard.typedAt, reading.Box != state.BoxAbsent
+		switch {
+		case d.programGone() || d.inbox.withdrawn != withdrawn:
+			return true
+		case !d.watch.current():
+			return false
+		case d.oursAlone():
+			d.shown = true
+			return d.safeToEnter()
+		}
+		return visible || (d.enters > 0 && d.wentIn())
+	})
+	d.takeKeyboard()
+}
+
+func (d *delivery) afterProgramEnded() (Outcome, string) {
+	switch {
+	case d.enters > 0 && d.offer.Command:
+		return OutcomeSubmitted, ""
+	case d.enters > 0 || d.exposed:
+		return OutcomeUnconfirmed, "the CLI ended while the message went in"
+	}
+	return OutcomeRefused, string(rpc.HoldExited)
+}
+
+// afterVanishing handles an empty box when we have not pressed Enter.
+func (d *delivery) afterVanishing() (Outcome, string) {
+	if !d.shown && !d.exposed && d.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Box != state.BoxEmpty }) {
+		return OutcomePending, ""
+	}
+	_, waiting := d.pty.progress()
+	switch {
+	case d.exposed:
+		return OutcomeUnconfirmed, "a person typed while the message stood in the input box"
+	case waiting > 0 || !d.watch.motion.changedAt.After(d.pastedAt):
+		d.leftover = leftover{text: &d.text, deaf: !d.watch.lastOutput.After(d.pastedAt)}
+		return OutcomeFailed, "the program does not read its input"
+	case d.watch.questions.openedAt.After(d.pastedAt):
+		// A dialog swallowed the paste, so nothing of it is in the CLI.
+		return OutcomeRefused, string(rpc.HoldQuestion)
+	}
+	d.leftover.text = &d.text
+	return OutcomeFailed, "the input box did not keep the text"
+}
+
+// afterOtherText handles a box that holds something other than our text alone.
+func (d *delivery) afterOtherText() (Outcome, string) {
+	if d.exposed {
+		return OutcomeUnconfirmed, "a person typed while the message stood in the input box"
+	}
+	theirs, onlyBefore := d.text.after(d.watch.reading)
+	if onlyBefore && d.enters == 0 && d.backOut(theirs) {
+		return OutcomeRefused, string(rpc.HoldDraft)
+	}
+	if onlyBefore || d.keyboard.typedAt.After(d.pastedAt.Add(-pasteLimit)) {
+		return OutcomeUnconfirmed, "the message met a draft in the input box, and was left there"
+	}
+	return d.giveUp("the input box did not show the text as it was pasted")
+}
+
+// giveUp clears a box that holds only what we put there.
+func (d *delivery) giveUp(reason string) (Outcome, string) {
+	if d.clearBox() && (d.enters == 0 || !d.turnStarted()) {
+		return OutcomeFailed, reason
+	}
+	d.leftover.text = &d.text
+	return OutcomeUnconfirmed, reason
+}

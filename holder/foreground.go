@@ -1,0 +1,184 @@
+package holder
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/proc"
+)
+
+// foreground is the program that gets the keys.
+type foreground struct {
+	program
+	group int
+	// fixed is true when the agent's own process is a known CLI, so nothing can replace it.
+	fixed bool
+	// recognised is true once a CLI has been known by its command, not by the word of --kind.
+	recognised bool
+	// changes counts the times that another program took over.
+	changes  int
+	stopExit func()
+}
+
+type program struct {
+	// cli is nil at a shell's prompt, and in a wrapper whose CLI has ended.
+	cli   *aca.CLI
+	pid   int
+	shell bool
+}
+
+// directoryCheckAfter leaves a wrapper the time to change its directory.
+const directoryCheckAfter = 300 * time.Millisecond
+
+func (h *holder) startForeground() {
+	pid := h.pty.pid
+	h.foreground = foreground{program: program{cli: h.launched, pid: pid}, group: pid}
+	h.foreground.fixed = h.clis.ByCommand(h.spec.Args) == h.launched
+	h.report.Kind, h.report.PID, h.report.Group = h.launched.Kind, pid, pid
+	if isInteractiveShell(h.spec.Args) {
+		h.become(program{pid: pid, shell: true})
+	}
+	h.checkDirectory()
+	time.AfterFunc(directoryCheckAfter, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.checkDirectory()
+		h.publish()
+	})
+}
+
+func (h *holder) checkDirectory() {
+	if cwd, err := proc.Cwd(h.foreground.pid); err == nil && !h.hasExited() {
+		h.report.Cwd = cwd
+	}
+}
+
+// checkGroup is the check that is cheap enough for every read.
+func (h *holder) checkGroup() {
+	if !h.foreground.fixed && h.pty.foregroundGroup() != h.foreground.group {
+		h.checkForeground()
+	}
+}
+
+func (h *holder) checkForeground() {
+	if h.foreground.fixed || h.hasExited() {
+		return
+	}
+	group := h.pty.foregroundGroup()
+	if group <= 0 {
+		return
+	}
+	found := h.identify(group)
+	h.foreground.group, h.report.Group = group, group
+	if found != h.foreground.program {
+		h.become(found)
+	}
+}
+
+func (h *holder) identify(group int) program {
+	now := h.foreground
+	if found, ok := h.findCLI(group); ok {
+		h.foreground.recognised = true
+		return found
+	}
+	args, err := proc.Args(group)
+	switch {
+	case isInteractiveShell(args):
+		return program{pid: group, shell: true}
+	case group == now.group && !now.shell && now.recognised && (now.cli == nil || now.cli.Kind != aca.Generic):
+		return program{pid: now.pid}
+	case err != nil && group != h.pty.pid:
+		// A shell's command has ended, and the shell has not yet taken the terminal back.
+		return program{pid: now.pid, shell: now.shell}
+	case group == h.pty.pid && !now.recognised:
+		return program{cli: h.launched, pid: group}
+	}
+	return program{cli: h.clis.ByKind(aca.Generic), pid: group}
+}
+
+// findCLI returns the outermost known CLI in the foreground group.
+func (h *holder) findCLI(group int) (program, bool) {
+	const maxProcesses = 64
+	queue := []int{h.pty.pid}
+	for i := 0; i < len(queue) && i < maxProcesses; i++ {
+		pid := queue[i]
+		if info, err := proc.Stat(pid); err == nil && !info.Zombie && info.Group == group && h.readsTerminal(pid) {
+			args, _ := proc.Args(pid)
+			if cli := h.clis.ByCommand(args); cli != nil {
+				if h.launched.Kind != aca.Generic && group == h.pty.pid {
+					// The user's word for a command outranks its name.
+					cli = h.launched
+				}
+				return program{cli: cli, pid: pid}, true
+			}
+		}
+		queue = append(queue, proc.Children(pid)...)
+	}
+	return program{}, false
+}
+
+// readsTerminal tells a CLI that a person uses from one that a program runs as a tool.
+// Where there is no /proc to ask, it takes the first.
+func (h *holder) readsTerminal(pid int) bool {
+	input, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/0")
+	return err != nil || input == h.pty.name || input == "/dev/tty"
+}
+
+func (h *holder) become(next program) {
+	old := h.foreground.program
+	h.foreground.program = next
+	h.report.PID = next.pid
+	if h.foreground.stopExit != nil {
+		h.foreground.stopExit()
+		h.foreground.stopExit = nil
+	}
+	if next.cli != nil && next.pid != h.pty.pid {
+		h.foreground.stopExit, _ = proc.OnExit(next.pid, h.tick)
+	}
+	h.checkDirectory()
+	if old.cli == next.cli && old.pid == h.pty.pid && !old.shell && !next.shell {
+		// The wrapper's child is the CLI that was expected all along.
+		return
+	}
+	h.foreground.changes++
+	h.report.Status, h.leftover = aca.Status{}, leftover{}
+	if next.cli != nil {
+		h.report.Kind = next.cli.Kind
+	} else if next.shell {
+		h.report.Kind = aca.Generic
+	}
+	if old.cli != nil && old.cli.Kind != aca.Generic {
+		h.watch.term.ForgetSignals()
+		h.pty.dropBacklog()
+	}
+	h.watch.needsPasteMode = next.cli != nil && next.cli.Checked != ""
+	h.watch.follow(next.cli, time.Now())
+}
+
+var shells = []string{"ash", "bash", "csh", "dash", "elvish", "fish", "ksh", "mksh", "nu", "pwsh", "sh", "tcsh", "xonsh", "zsh"}
+
+// isInteractiveShell reports whether the arguments are those of a shell that reads commands
+// from its terminal, not from a script or from -c.
+func isInteractiveShell(args []string) bool {
+	if len(args) == 0 || !slices.Contains(shells, strings.TrimPrefix(filepath.Base(args[0]), "-")) {
+		return false
+	}
+	for i := 1; i < len(args); i++ {
+		switch arg := args[i]; {
+		case slices.Contains([]string{"-o", "+o", "-O", "+O", "-C", "--rcfile", "--init-file", "--init-command"}, arg):
+			i++
+		case arg == "-s":
+			return true
+		case arg == "--command" || !strings.ContainsAny(arg[:min(len(arg), 1)], "-+"):
+			return false
+		case !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c"):
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,188 @@
+// Package holder keeps one agent's terminal: the PTY, the emulated screen and every
+// byte typed into the agent. It runs as a process of its own, which outlives the daemon,
+// and it knows no AI CLI.
+package holder
+
+import (
+	"reflect"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/attach"
+	"agentd/rpc"
+)
+
+// trimAfter is the quiet after which the memory of a burst of output goes back to the system.
+const trimAfter = 2 * time.Second
+
+type holder struct {
+	spec Spec
+	clis aca.Set
+	// launched is the CLI that the agent was started as.
+	launched *aca.CLI
+	pty      *terminal
+	hub      *attach.Hub
+	// exited closes when the agent has ended and its last report is on disk.
+	exited chan struct{}
+	// dismissed closes when the daemon has no more use for the holder.
+	dismissed chan struct{}
+	dismiss   func()
+	// stopping is held for reading by each stop, which the process must outlive.
+	stopping sync.RWMutex
+
+	mu sync.Mutex
+	// changed is closed and replaced at each change, to wake the steps that wait.
+	changed    chan struct{}
+	timer      *time.Timer
+	trim       *time.Timer
+	watch      *watch
+	foreground foreground
+	keyboard   keyboard
+	inbox      inbox
+	leftover   leftover
+	// report is what the daemon is to know, and told what it was last sent.
+	report, told Report
+	daemon       *rpc.Conn
+}
+
+func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holder {
+	h := &holder{
+		spec: spec, clis: clis, launched: launched, pty: pty,
+		exited: make(chan struct{}), dismissed: make(chan struct{}), changed: make(chan struct{}),
+	}
+	h.dismiss = sync.OnceFunc(func() { close(h.dismissed) })
+	h.hub = attach.NewHub(viewers{h})
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.watch = newWatch(spec.Cols, spec.Rows, launched, questionPrefix(), time.Now())
+	if spec.Env[envStatus] == "0" {
+		h.watch.term.IgnoreStatus()
+	}
+	h.timer = time.AfterFunc(time.Hour, h.tick)
+	h.trim = time.AfterFunc(trimAfter, debug.FreeOSMemory)
+	h.startForeground()
+	h.publish()
+	return h
+}
+
+// readOutput feeds the agent's output to the screen until the terminal closes.
+func (h *holder) readOutput() {
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := h.pty.master.Read(buffer)
+		if n > 0 {
+			h.output(buffer[:n])
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (h *holder) output(p []byte) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	// Before the output, so that a new program's first signal is not forgotten with the old one's.
+	h.checkGroup()
+	h.leftover.deaf = false
+	effects := h.watch.output(p, time.Now())
+	h.pty.write(effects.Replies)
+	h.hub.Output(p, effects.Forward)
+	if effects.FrameEnded {
+		h.checkForeground()
+	}
+	h.trim.Reset(trimAfter)
+	h.publish()
+}
+
+func (h *holder) tick() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.checkForeground()
+	h.watch.tick(time.Now())
+	h.publish()
+}
+
+// publish follows every change: it wakes waiting steps, sets the timer and tells the daemon.
+func (h *holder) publish() {
+	close(h.changed)
+	h.changed = make(chan struct{})
+	if due := h.watch.due(); due.IsZero() || h.hasExited() {
+		h.timer.Stop()
+	} else {
+		h.timer.Reset(time.Until(due))
+	}
+	h.sweep()
+	h.refreshReport()
+	if !reflect.DeepEqual(&h.report, &h.told) {
+		h.report.Seq++
+		h.told = h.report
+		if h.daemon != nil {
+			h.daemon.Notify(methodReport, h.told)
+		}
+	}
+}
+
+func (h *holder) refreshReport() {
+	report := &h.report
+	if h.hasExited() {
+		return
+	}
+	if report.Process != rpc.ProcessRunning && h.watch.process() == rpc.ProcessRunning && !h.foreground.shell {
+		h.checkDirectory()
+	}
+	report.Process = h.watch.process()
+	if h.foreground.shell {
+		report.Process = rpc.ProcessShell
+	}
+	report.View, report.Session = h.watch.view, h.watch.reading.Session
+	if h.leftover.deaf {
+		report.View.Finished, report.View.Why = false, "the program has not read what was last pasted"
+	}
+	if report.Turns != h.watch.turns {
+		report.Turns, report.Looked, report.Interrupted = h.watch.turns, false, false
+	}
+}
+
+func (h *holder) hasExited() bool { return h.report.Process == rpc.ProcessExited }
+
+// await releases the lock until done holds, and reports false if the agent exits or the
+// limit passes first. A limit of zero never passes.
+func (h *holder) await(limit time.Duration, done func() bool) bool {
+	var timeout <-chan time.Time
+	if limit > 0 {
+		timer := time.NewTimer(limit)
+		defer timer.Stop()
+		timeout = timer.C
+	}
+	for !h.hasExited() {
+		if done() {
+			return true
+		}
+		changed := h.changed
+		h.mu.Unlock()
+		select {
+		case <-changed:
+			h.mu.Lock()
+		case <-timeout:
+			h.mu.Lock()
+			return !h.hasExited() && done()
+		}
+	}
+	return false
+}
+
+// pauseUntil releases the lock until a time.
+func (h *holder) pauseUntil(at time.Time) {
+	if wait := time.Until(at); wait > 0 {
+		h.await(wait, func() bool { return false })
+	}
+}
+
+// awaitScreen is await for a condition on the screen, which is asked only of a current reading.
+func (h *holder) awaitScreen(limit time.Duration, done func(aca.Reading) bool) bool {
+	return h.await(limit, func() bool { return h.watch.current() && done(h.watch.reading) })
+}

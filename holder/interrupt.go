@@ -1,0 +1,62 @@
+package holder
+
+import (
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+const (
+	interruptLimit = 5 * time.Second
+	// restoreWithin is how soon after an interrupt a CLI puts the prompt back in its box.
+	restoreWithin = 200 * time.Millisecond
+)
+
+// interrupt ends the running turn. With no turn it presses nothing, because the same
+// keys then open menus or quit.
+func (h *holder) interrupt() error {
+	h.takeKeyboard()
+	defer h.releaseKeyboard()
+	switch hold := h.holdOn(false); {
+	case hold == rpc.HoldQuestion:
+		return rpc.Errorf(rpc.CodeRefused, "question", "the agent asks a question, which the interrupt keys would answer; answer it instead")
+	case hold == rpc.HoldExited || hold == rpc.HoldShell:
+		return rpc.Errorf(rpc.CodeRefused, string(hold), "no agent is running there (%s)", hold)
+	case hold != rpc.HoldTurn:
+		return nil
+	case len(h.watch.cli.Input.Interrupt) == 0:
+		return rpc.Errorf(rpc.CodeRefused, "noInterrupt", "no interrupt key is known for %s; use agentd keys", h.watch.cli.Name)
+	case !h.interruptTurn():
+		return rpc.Errorf(rpc.CodeFailed, "noEffect", "the interrupt keys were pressed but the turn goes on; attach to look")
+	}
+	return nil
+}
+
+// interruptTurn presses the CLI's interrupt keys once, and reports whether the turn is over.
+func (h *holder) interruptTurn() bool {
+	input := &h.watch.cli.Input
+	inTurn := func() bool { return h.watch.verdict().HeldBy == rpc.HoldTurn }
+	// Whatever comes back to the box is then only the interrupted prompt.
+	nothingOfAPerson := h.watch.reading.Box == state.BoxEmpty && h.keyboard.queuedIn != h.watch.turns
+	if !inTurn() {
+		return true
+	}
+	for i, key := range input.Interrupt {
+		if i > 0 {
+			h.pauseUntil(time.Now().Add(input.InterruptGap))
+		}
+		if inTurn() {
+			h.press(key)
+			h.report.Interrupted = true
+		}
+	}
+	ended := h.awaitScreen(interruptLimit, func(aca.Reading) bool { return !inTurn() })
+	if nothingOfAPerson && h.awaitScreen(restoreWithin, func(now aca.Reading) bool { return now.Box == state.BoxDraft }) {
+		h.clearBox()
+	} else {
+		h.leftover.restored = nothingOfAPerson
+	}
+	return ended
+}

@@ -1,0 +1,152 @@
+package holder
+
+import (
+	"bytes"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+const (
+	// A person's keys count as echoed once the text has changed and echoQuiet has passed,
+	// or after echoLimit for keys that show nothing.
+	echoQuiet = 60 * time.Millisecond
+	echoLimit = 500 * time.Millisecond
+
+	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+	focusIn              = "\x1b[I"
+)
+
+// keyboard decides who may type: people, or one guarded step at a time.
+type keyboard struct {
+	taken bool
+	held  [][]byte
+	// typedAt is when a person's keys last reached the agent.
+	typedAt time.Time
+	// queuedIn is the turn count at which a person last pressed Enter during a turn.
+	queuedIn int
+}
+
+// takeKeyboard holds people's keys back, and waits until their earlier ones show on the screen.
+func (h *holder) takeKeyboard() {
+	h.await(0, func() bool { return !h.keyboard.taken })
+	h.keyboard.taken = true
+	typedAt := h.keyboard.typedAt
+	if wait := time.Until(typedAt.Add(echoLimit)); wait > 0 {
+		h.awaitScreen(wait, func(aca.Reading) bool { return h.watch.motion.changedAt.After(typedAt) })
+		h.pauseUntil(typedAt.Add(echoQuiet))
+	}
+}
+
+func (h *holder) releaseKeyboard() {
+	held := h.keyboard.held
+	h.keyboard.taken, h.keyboard.held = false, nil
+	for _, keys := range held {
+		h.personTypes(keys)
+	}
+	h.publish()
+}
+
+func (h *holder) personTypes(keys []byte) {
+	if h.keyboard.taken {
+		h.keyboard.held = append(h.keyboard.held, bytes.Clone(keys))
+		return
+	}
+	h.pty.write(keys)
+	h.hub.Input(keys)
+	if navigation().Match(keys) && bytes.HasPrefix(keys, []byte("\x1b[<")) {
+		// A mouse that passes over the terminal is not typing.
+		return
+	}
+	now := time.Now()
+	h.keyboard.typedAt = now
+	h.leftover.restored = false
+	if !h.watch.working {
+		h.report.Looked = true
+	} else if h.watch.reading.Text != "" || bytes.ContainsRune(keys, '\r') {
+		h.keyboard.queuedIn = h.watch.turns
+	}
+	h.watch.personTyped(keys, now)
+}
+
+// press types keys of our own.
+func (h *holder) press(keys string) {
+	if h.watch.term.Modes().AppCursorKeys {
+		for _, arrow := range [...]string{aca.Up, aca.Down, aca.Right, aca.Left} {
+			keys = strings.ReplaceAll(keys, arrow, "\x1bO"+arrow[2:])
+		}
+	}
+	h.send(keys)
+}
+
+// paste puts in text that has been through aca.Clean.
+func (h *holder) paste(texts ...string) {
+	if !h.watch.term.Modes().BracketedPaste {
+		h.send(strings.Join(texts, ""))
+		return
+	}
+	h.send(pasteStart + strings.Join(texts, pasteEnd+pasteStart) + pasteEnd)
+}
+
+// checkPastable refuses text that would act as keys in a program without bracketed paste.
+func (h *holder) checkPastable(text string) error {
+	// A terminal in line mode drops what is past its limit, which is 1,024 bytes on macOS.
+	const maxPlainLine = 1000
+	if !h.watch.term.Modes().BracketedPaste && (strings.ContainsAny(text, "\n\t") || len(text) > maxPlainLine) {
+		return rpc.Errorf(rpc.CodeRefused, "notPastable",
+			"the program has no bracketed paste, so it takes only one line of up to %d bytes, without tabs", maxPlainLine)
+	}
+	return nil
+}
+
+func (h *holder) send(input string) {
+	h.pty.write([]byte(input))
+	h.hub.Input([]byte(input))
+	h.watch.typed(time.Now())
+}
+
+// viewers is the holder as attached terminals see it.
+type viewers struct{ *holder }
+
+func (v viewers) WithScreen(use func(*screen.Terminal)) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	use(v.watch.term)
+}
+
+func (v viewers) Type(keys []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.personTypes(keys)
+	v.publish()
+}
+
+func (v viewers) Report(p []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.pty.write(p)
+	v.watch.typed(time.Now())
+	if string(p) == focusIn && !v.watch.working {
+		v.report.Looked = true
+		v.publish()
+	}
+}
+
+func (v viewers) Resize(cols, rows int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	cols, rows = min(max(cols, 1), rpc.MaxCols), min(max(rows, 1), rpc.MaxRows)
+	if cols == v.spec.Cols && rows == v.spec.Rows {
+		return
+	}
+	v.spec.Cols, v.spec.Rows = cols, rows
+	v.watch.resize(cols, rows, time.Now())
+	v.pty.resize(cols, rows)
+	v.hub.Resized(cols, rows)
+	v.publish()
+}
+
+func (viewers) Viewers(int) {}

@@ -1,0 +1,168 @@
+package holder
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/sock"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+const (
+	// lastOutputWithin bounds the wait for the end of output, which a descendant can hold open.
+	lastOutputWithin = 200 * time.Millisecond
+	// lingerFor keeps the last screen of an agent that ended by itself, for peek and attach.
+	lingerFor = 10 * time.Second
+)
+
+// Main is the whole life of a holder process. It reads a Spec from stdin, says on stdout
+// whether the agent runs, and returns when the agent has ended. The agent is of the given
+// kind; clis returns the CLIs that may turn up in the foreground, given Spec.Profiles.
+func Main(kind string, clis func(profiles json.RawMessage) aca.Set) error {
+	// One thread's worth of caches is all that a holder needs, and it idles more cheaply so.
+	runtime.GOMAXPROCS(1)
+	adoptOrphans()
+	// Caught and not ignored, because the agent would inherit an ignored signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGPIPE)
+
+	var spec Spec
+	if err := json.NewDecoder(os.Stdin).Decode(&spec); err != nil {
+		return fmt.Errorf("reading what to run (only the daemon starts holders): %w", err)
+	}
+	h, listeners, err := start(spec, kind, clis(spec.Profiles))
+	if err != nil {
+		fmt.Println(err)
+		return err
+	}
+	fmt.Println(startedWord)
+	h.serve(listeners)
+	return nil
+}
+
+// startedWord is the holder's line on stdout when all is well. Any other line is an error.
+const startedWord = "started"
+
+type listeners struct{ control, terminal net.Listener }
+
+func (l listeners) close() {
+	for _, listener := range [...]net.Listener{l.terminal, l.control} {
+		if listener != nil {
+			_ = listener.Close()
+		}
+	}
+}
+
+func start(spec Spec, kind string, clis aca.Set) (h *holder, l listeners, err error) {
+	launched := clis.ByKind(kind)
+	if launched == nil {
+		return nil, l, fmt.Errorf("this build of agentd does not know the kind %q", kind)
+	}
+	defer func() {
+		if err != nil {
+			l.close()
+		}
+	}()
+	if l.control, err = sock.Listen(spec.Files.Control()); err != nil {
+		return nil, l, err
+	}
+	if l.terminal, err = sock.Listen(spec.Files.Terminal()); err != nil {
+		return nil, l, err
+	}
+	pty, err := startTerminal(spec)
+	if err != nil {
+		return nil, l, err
+	}
+	return newHolder(spec, clis, launched, pty), l, nil
+}
+
+func (h *holder) serve(l listeners) {
+	go acceptAll(l.control, func(conn net.Conn) { rpc.Serve(conn, h.handle) })
+	go acceptAll(l.terminal, func(conn net.Conn) { go h.hub.Serve(conn) })
+	outputEnded := make(chan struct{})
+	go func() {
+		defer close(outputEnded)
+		h.readOutput()
+	}()
+
+	code := reap(h.pty.pid)
+	select {
+	case <-outputEnded:
+	case <-time.After(lastOutputWithin):
+	}
+	h.noteExit(code)
+	select {
+	case <-h.dismissed:
+	case <-time.After(lingerFor):
+	}
+	h.stopping.Lock()
+	defer h.stopping.Unlock()
+	l.close()
+	h.hub.Close()
+	h.mu.Lock()
+	daemon := h.daemon
+	h.mu.Unlock()
+	if daemon != nil {
+		_ = daemon.Close()
+	}
+}
+
+func acceptAll(listener net.Listener, serve func(net.Conn)) {
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			// Out of descriptors, most likely; the agent must live on.
+			time.Sleep(100 * time.Millisecond)
+		default:
+			serve(conn)
+		}
+	}
+}
+
+// reap waits for the agent and returns its exit code, as a shell would give it.
+func reap(agent int) int {
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(childrenToReap(agent), &status, 0, nil)
+		switch {
+		case errors.Is(err, syscall.EINTR) || (err == nil && pid != agent):
+		case status.Signaled():
+			return 128 + int(status.Signal())
+		default:
+			return status.ExitStatus()
+		}
+	}
+}
+
+func (h *holder) noteExit(code int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.report.Process, h.report.ExitCode = rpc.ProcessExited, &code
+	h.report.View = state.View{Screen: state.Screen{Model: h.report.View.Model}}
+	h.saveLastReport()
+	h.hub.Exited(code)
+	h.publish()
+	close(h.exited)
+}
+
+func (h *holder) saveLastReport() {
+	if data, err := json.Marshal(h.report); err == nil {
+		_ = os.WriteFile(h.spec.Files.exit(), data, 0o600)
+	}
+}
+
+// questionPrefix keeps the ids of one holder's questions apart from all others'.
+func questionPrefix() string { return "q" + strings.ToLower(rand.Text()[:6]) + "-" }

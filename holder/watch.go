@@ -1,0 +1,260 @@
+package holder
+
+import (
+	"fmt"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/screen"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+const (
+	defaultQuiet = 4 * time.Millisecond
+	// readWithin bounds how stale a reading gets while output never pauses.
+	readWithin = 50 * time.Millisecond
+	// muteStillFor is how long a screen that cannot show a turn must stand to count as finished.
+	muteStillFor = 400 * time.Millisecond
+	// A screen that no rule knows stops being "starting" once it has stood this long.
+	unknownStartFor = 3 * time.Second
+	blankStartFor   = 15 * time.Second
+)
+
+// watch turns a program's output into a View. It has no clock or timer of its own, so
+// the holder and Replay drive it alike: they call tick when due says.
+type watch struct {
+	term *screen.Terminal
+	// cli is nil while no agent is in the foreground.
+	cli *aca.CLI
+	// needsPasteMode distrusts a box until the CLI turns bracketed paste on. In a shell,
+	// the box may be left over from an earlier run.
+	needsPasteMode bool
+
+	reading  aca.Reading
+	finished bool
+	view     state.View
+	started  bool
+	// turns counts the turns seen to start. One turn may count twice, but none is missed.
+	turns int
+
+	motion    motion
+	questions questions
+
+	unreadSince, lastOutput time.Time
+	readySince, now         time.Time
+	working                 bool
+	starts                  int
+}
+
+func newWatch(cols, rows int, cli *aca.CLI, idPrefix string, now time.Time) *watch {
+	w := &watch{term: screen.New(cols, rows), questions: questions{prefix: idPrefix}}
+	w.follow(cli, now)
+	return w
+}
+
+// follow starts reading the screen as another program's.
+func (w *watch) follow(cli *aca.CLI, now time.Time) {
+	w.cli = cli
+	w.reading, w.finished, w.view = aca.Reading{}, false, state.View{}
+	w.started = cli == nil || cli.Kind == aca.Generic
+	w.motion.reset(now)
+	w.questions.close()
+	w.touch(now)
+	w.update(now)
+}
+
+func (w *watch) output(p []byte, now time.Time) screen.Effects {
+	effects := w.term.Write(p)
+	w.touch(now)
+	if effects.FrameEnded {
+		w.read(now, true)
+		w.update(now)
+	}
+	return effects
+}
+
+// typed notes input, whose echo is not motion.
+func (w *watch) typed(now time.Time) { w.motion.expectEcho(now) }
+
+// personTyped notes keys that may also have answered the open question.
+func (w *watch) personTyped(keys []byte, now time.Time) {
+	w.typed(now)
+	if mayDecide(keys, w.reading) {
+		w.questions.spend(w.motion.rows, now)
+	}
+}
+
+func (w *watch) resize(cols, rows int, now time.Time) {
+	w.term.Resize(cols, rows)
+	w.motion.expectEcho(now)
+	w.questions.resizedAt = now
+	w.touch(now)
+}
+
+func (w *watch) touch(now time.Time) {
+	w.lastOutput = now
+	if w.unreadSince.IsZero() {
+		w.unreadSince = now
+	}
+}
+
+// current reports whether the reading is of the whole screen as it stands.
+func (w *watch) current() bool { return w.finished && w.unreadSince.IsZero() }
+
+// due returns when tick has something to do, or the zero time.
+func (w *watch) due() time.Time {
+	var next time.Time
+	consider := func(at time.Time) {
+		if !at.IsZero() && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	if !w.unreadSince.IsZero() {
+		consider(w.unreadSince.Add(readWithin))
+		if !w.term.InFrame() {
+			consider(w.quietAt())
+		}
+	}
+	for _, at := range [...]time.Time{w.motion.stopsAt(), w.muteStillAt(), w.stillAt(), w.startEndsAt(), w.questions.renewsAt(w.now)} {
+		if at.After(w.now) {
+			consider(at)
+		}
+	}
+	return next
+}
+
+func (w *watch) tick(now time.Time) {
+	if !w.unreadSince.IsZero() {
+		finished := !w.term.InFrame() && !now.Before(w.quietAt())
+		if finished || !now.Before(w.unreadSince.Add(readWithin)) {
+			w.read(now, finished)
+		}
+	}
+	w.update(now)
+}
+
+func (w *watch) quietAt() time.Time {
+	if w.cli != nil && w.cli.Quiet > 0 {
+		return w.lastOutput.Add(w.cli.Quiet)
+	}
+	return w.lastOutput.Add(defaultQuiet)
+}
+
+func (w *watch) muteStillAt() time.Time {
+	if !w.reading.Mute {
+		return time.Time{}
+	}
+	return w.motion.changedAt.Add(muteStillFor)
+}
+
+func (w *watch) stillAt() time.Time {
+	if w.readySince.IsZero() {
+		return time.Time{}
+	}
+	return w.readySince.Add(state.StillFor)
+}
+
+func (w *watch) startEndsAt() time.Time {
+	switch {
+	case w.started:
+		return time.Time{}
+	case w.motion.blank:
+		return w.motion.changedAt.Add(blankStartFor)
+	}
+	return w.motion.changedAt.Add(unknownStartFor)
+}
+
+func (w *watch) read(now time.Time, finished bool) {
+	snapshot := w.term.Snapshot()
+	w.unreadSince = time.Time{}
+	if !finished && !w.term.InFrame() {
+		// No frame end will come to prompt the reading of the finished redraw.
+		w.unreadSince = now
+	}
+	w.finished = finished
+	w.reading = w.parse(snapshot)
+	w.motion.observe(snapshot, now)
+	if !w.reading.Mute && !w.reading.Turn && w.reading.Box != state.BoxAbsent {
+		w.motion.rest()
+	}
+	if finished || w.reading.Question != nil {
+		w.questions.observe(&w.reading, snapshot.Status.Blocks, now)
+	}
+	if starts := snapshot.Status.Starts; starts != w.starts {
+		w.starts = starts
+		w.turns++
+		w.readySince, w.view.SignalAt = time.Time{}, now
+	}
+}
+
+func (w *watch) parse(snapshot *screen.Snapshot) (reading aca.Reading) {
+	if w.cli == nil {
+		return reading
+	}
+	defer func() {
+		// The panic's value may quote the screen, so only its type is told.
+		if cause := recover(); cause != nil {
+			reading = aca.Reading{}
+			reading.Why = fmt.Sprintf("the %s parser panicked (%T)", w.cli.Kind, cause)
+		}
+	}()
+	reading = w.cli.Read(snapshot)
+	if w.needsPasteMode && !snapshot.Modes.BracketedPaste && reading.Box != state.BoxAbsent {
+		reading.Box, reading.Why = state.BoxAbsent, "the CLI has not turned bracketed paste on"
+	}
+	return reading
+}
+
+// update rebuilds the view from the latest reading and the time.
+func (w *watch) update(now time.Time) {
+	w.now = now
+	read := w.reading.Screen
+	w.questions.tick(w.motion.rows, now)
+	if read.Question != nil {
+		read.Question = w.questions.open()
+	}
+	if read.Model == "" {
+		// The name may have scrolled away, or be covered by a dialog.
+		read.Model = w.view.Model
+	}
+	view := state.View{
+		Screen:   read,
+		Finished: w.finished && !now.Before(w.muteStillAt()),
+		Moving:   read.Mute && now.Before(w.motion.stopsAt()),
+		SignalAt: w.view.SignalAt,
+	}
+	known := read.Box != state.BoxAbsent || read.Question != nil || read.Menu || read.Turn
+	if !w.started {
+		w.started = (known && !read.Starting) || !now.Before(w.startEndsAt())
+	}
+
+	verdict := state.Merge(state.Evidence{Process: w.process(), View: view})
+	working := verdict.InTurn && (read.Signal != state.SignalBlocked || w.working) && verdict.HeldBy != rpc.HoldStarting
+	if working && !w.working {
+		w.turns++
+	}
+	w.working = working
+	if read.Signal != w.view.Signal {
+		view.SignalAt = now
+	}
+	if !verdict.Ready {
+		w.readySince = time.Time{}
+	} else if w.readySince.IsZero() {
+		w.readySince = now
+	}
+	view.Still = verdict.Ready && !now.Before(w.stillAt())
+	w.view = view
+}
+
+func (w *watch) process() rpc.Process {
+	if w.started && !w.reading.Starting {
+		return rpc.ProcessRunning
+	}
+	return rpc.ProcessStarting
+}
+
+// verdict is the state that the screen and the signals give by themselves.
+func (w *watch) verdict() state.State {
+	return state.Merge(state.Evidence{Process: w.process(), View: w.view})
+}
