@@ -1,17 +1,96 @@
-// Package practice describes Practice agent.
+// Package practice describes agentd's own practice agent, which `agentd practice` runs.
 package practice
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
 	"agentd/aca"
+	"agentd/internal/rows"
 	"agentd/internal/screen"
+	"agentd/rpc"
 )
 
-// New returns the description of Practice agent.
+// New returns the description of the practice agent.
 func New() *aca.CLI {
 	return &aca.CLI{
 		Kind: "practice",
-		Name: "Practice agent",
+		Name: "Practice agent (no AI)",
+		// It has no program of its own to find on PATH, but a link of this name is known in a shell.
+		Packages: []string{"/practice-agent"},
 
-		Read: func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Read:       read,
+		ShowsTurns: true,
+		Input: aca.Input{
+			Compose:     compose,
+			SendsInTurn: true,
+			Clear:       func(aca.Reading) string { return aca.CtrlU },
+			Interrupt:   []string{aca.Escape},
+			Answer:      answer,
+		},
+		Launch:      launch,
+		Transcripts: transcripts(),
 	}
+}
+
+const sessionFlag = "--session"
+
+func launch(l aca.Launch) (aca.Launched, error) {
+	var args []string
+	session := uuid.NewString()
+	for i := 0; i < len(l.Args); i++ {
+		if given, joined := strings.CutPrefix(l.Args[i], sessionFlag+"="); joined {
+			session = given
+		} else if l.Args[i] == sessionFlag && i+1 < len(l.Args) {
+			i++
+			session = l.Args[i]
+		} else {
+			args = append(args, l.Args[i])
+		}
+	}
+	if l.Resume != nil && l.Resume.SessionID != "" {
+		session = l.Resume.SessionID
+	}
+	return aca.Launched{Args: append(args, sessionFlag, session), SessionID: session}, nil
+}
+
+func compose(text string, command bool) ([]string, error) {
+	if !command && strings.HasPrefix(text, "/") {
+		text = " " + text
+	}
+	return []string{text}, nil
+}
+
+func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	options := reading.Question.Options
+	digit := func(index int) string { return string(rune('1' + index)) }
+	if reading.Question.Kind == rpc.QuestionMulti {
+		for i, option := range options {
+			if option.Ticked != slices.Contains(given.Options, i) {
+				return aca.Step{Key: digit(i)}, nil
+			}
+		}
+		return aca.Step{Key: aca.Enter, Decides: true}, nil
+	}
+	want := given.Options[0]
+	if reading.Dialog.Focus == focusField {
+		switch field := aca.Squeeze(reading.Dialog.Field); {
+		case rows.Selected(options) != want:
+			return aca.Step{}, rpc.Errorf(rpc.CodeRefused, "fieldOpen", "another option's text field is open; finish that answer in the terminal")
+		case field == "" && given.Text != "":
+			return aca.Step{Paste: given.Text}, nil
+		case !strings.HasSuffix(aca.Squeeze(given.Text), field):
+			return aca.Step{Key: aca.CtrlU}, nil
+		}
+		return aca.Step{Key: aca.Enter, Decides: true}, nil
+	}
+	if given.Text == "" || options[want].Takes == rpc.TakesText {
+		return aca.Step{Key: digit(want), Decides: given.Text == ""}, nil
+	}
+	if step, moves := rows.Towards(options, want); moves {
+		return step, nil
+	}
+	return aca.Step{Key: aca.Tab}, nil
 }

@@ -1,0 +1,33 @@
+export CGO_ENABLED ?= 0
+
+EDITORS := $(dir $(wildcard editors/*/Makefile))
+
+.PHONY: build demo test test-go test-editors lint tools clean
+
+build:
+	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
+
+demo: build
+	bin/agentd demo
+
+# The tools install while Go compiles.
+test:
+	@$(MAKE) --no-print-directory -j2 tools build
+	@$(MAKE) --no-print-directory --keep-going test-go test-editors
+
+test-go:
+	go test -timeout 15m ./...
+
+test-editors:
+	@failed=0; for editor in $(EDITORS); do $(MAKE) -C $$editor test || failed=1; done; exit $$failed
+
+lint:
+	scripts/tools lint
+	go vet ./...
+	.tools/bin/golangci-lint run
+
+tools:
+	scripts/tools
+
+clean:
+	rm -rf bin dist

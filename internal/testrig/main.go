@@ -1,0 +1,20 @@
+package testrig
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+// Main is the TestMain of a package that runs agentd or an AI CLI. It builds agentd, and runs
+// the tests in a network namespace with nothing but loopback, where one can be made.
+func Main(m *testing.M) {
+	// The build comes first because it may have modules to download.
+	path, err := binary()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	isolate(binaryVariable + "=" + path)
+	os.Exit(m.Run())
+}
