@@ -68,6 +68,7 @@ func (t *Terminal) escape(sequence []byte) (forward bool) {
 		t.lineFeed()
 		g.moveTo(0, g.cursor.Y)
 	case "H":
+		t.settings.ownTabs = true
 		g.write("\x1bH")
 	case "M":
 		t.drawing()
@@ -116,10 +117,8 @@ func (t *Terminal) csi(sequence []byte) (forward bool) {
 		t.setModes(p.values, final)
 		return false
 	case ">u", "<u", "=u":
-		if t.noKittyKeys {
-			return false
-		}
 		t.settings.kitty[t.settings.screen()].change(name[0], p.at(0), p.at(1))
+		return !t.hideKittyKeys
 	case ">m":
 		if p.at(0) != 4 {
 			return false
@@ -167,6 +166,7 @@ func (t *Terminal) move(final byte, p *params) (known bool) {
 	case 'I', 'Z':
 		g.do(final, min(n, g.cols))
 	case 'g':
+		t.settings.ownTabs = true
 		g.do('g', p.at(0))
 	case 'r':
 		if bottom := p.at(1); bottom > 0 {

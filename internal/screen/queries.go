@@ -43,7 +43,7 @@ func (t *Terminal) answer(name string, p *params) {
 		t.replyf("\x1b[%d;%d$y", n, modeAnswer(t.settings.insert, n == modeInsert))
 	case name == "?$p":
 		t.replyf("\x1b[?%d;%d$y", n, modeAnswer(t.privateMode(n)))
-	case name == "?u" && !t.noKittyKeys:
+	case name == "?u":
 		stack := &t.settings.kitty[t.settings.screen()]
 		t.replyf("\x1b[?%du", stack.flags[stack.depth])
 	case name == "?m" && n == 4:

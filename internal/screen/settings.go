@@ -1,6 +1,9 @@
 package screen
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // DEC private modes.
 const (
@@ -42,10 +45,20 @@ type Settings struct {
 	cursorShape     int
 	cursorColor     string
 	pointerShape    string
+	// progress is the text of the last OSC 9;4.
+	progress string
+	// ownTabs says that the tab stops may not be the usual ones.
+	ownTabs bool
 }
 
-// Settings returns the terminal's settings.
-func (t *Terminal) Settings() Settings { return t.settings }
+// Settings returns the settings of a terminal that was sent all that this one has forwarded or painted.
+func (t *Terminal) Settings() Settings {
+	settings := t.settings
+	if t.hideKittyKeys {
+		settings.kitty = [2]kittyStack{}
+	}
+	return settings
+}
 
 // ReportsFocus says whether the program wants to hear when the terminal gains and loses focus.
 func (t *Terminal) ReportsFocus() bool { return t.settings.has(modeFocusReports) }
@@ -147,53 +160,6 @@ func (t *Terminal) switchScreen(alternate, withCursor bool) {
 	}
 }
 
-// kittyStack holds the kitty keyboard protocol's flags. Those at depth are in force.
-type kittyStack struct {
-	flags [8]uint8
-	depth int
-}
-
-// change pushes (>), pops (<) or sets (=).
-func (k *kittyStack) change(verb byte, n, how int) {
-	const allFlags, add, remove = 31, 2, 3
-	flags := uint8(n & allFlags)
-	switch {
-	case verb == '>':
-		if k.depth == len(k.flags)-1 {
-			copy(k.flags[1:], k.flags[2:])
-			k.depth--
-		}
-		k.depth++
-		k.flags[k.depth] = flags
-	case verb == '<':
-		k.depth -= max(n, 1)
-		clear(k.flags[max(k.depth+1, 0):])
-		k.depth = max(k.depth, 0)
-	case how == add:
-		k.flags[k.depth] |= flags
-	case how == remove:
-		k.flags[k.depth] &^= flags
-	default:
-		k.flags[k.depth] = flags
-	}
-}
-
-func (k kittyStack) appendChange(out []byte, to kittyStack) []byte {
-	if k == to {
-		return out
-	}
-	if k.depth > 0 {
-		out = appendCSI(out, "<", 'u', k.depth)
-	}
-	if k.flags[0] != 0 || to.flags[0] != 0 {
-		out = appendCSI(out, "=", 'u', int(to.flags[0]))
-	}
-	for _, flags := range to.flags[1 : to.depth+1] {
-		out = appendCSI(out, ">", 'u', int(flags))
-	}
-	return out
-}
-
 func appendMode(out []byte, prefix string, mode int, on bool) []byte {
 	if on {
 		return appendCSI(out, prefix, 'h', mode)
@@ -236,6 +202,9 @@ func (s Settings) appendChange(out []byte, to Settings) []byte {
 	}
 	if s.pointerShape != to.pointerShape {
 		out = appendOSC(out, "22;"+to.pointerShape)
+	}
+	if s.progress != to.progress {
+		out = appendOSC(out, "9;4;"+cmp.Or(to.progress, "0"))
 	}
 	return out
 }

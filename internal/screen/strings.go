@@ -44,6 +44,7 @@ func (t *Terminal) osc(body, end string) (forward bool) {
 		if progress, ok := strings.CutPrefix(text, "4;"); ok {
 			state, _, _ := strings.Cut(progress, ";")
 			t.progress, _ = strconv.Atoi(state)
+			t.settings.progress = clean(progress)
 		}
 	case "10", "11", "12":
 		if command == "12" && !strings.Contains(text, "?") {

@@ -24,11 +24,11 @@ type Terminal struct {
 	inFrame  bool
 	theme    Theme
 
-	title        string
-	status       Status
-	progress     int
-	ignoreStatus bool
-	noKittyKeys  bool
+	title         string
+	status        Status
+	progress      int
+	ignoreStatus  bool
+	hideKittyKeys bool
 
 	effects  Effects
 	snapshot snapshotBuffers
@@ -93,16 +93,16 @@ func (t *Terminal) Modes() Modes {
 // ForgetSignals clears the title, the status and the progress, because another program
 // has taken over. The status's counts go on.
 func (t *Terminal) ForgetSignals() {
-	t.title, t.progress = "", -1
+	t.title, t.progress, t.settings.progress = "", -1, ""
 	t.status = Status{Starts: t.status.Starts, Blocks: t.status.Blocks}
 }
 
 // IgnoreStatus makes the terminal neither answer nor track OSC 7501.
 func (t *Terminal) IgnoreStatus() { t.ignoreStatus = true }
 
-// IgnoreKittyKeys makes the terminal neither answer, track nor forward the kitty keyboard
-// protocol, whose sequences move the cursor of some terminals that lack it.
-func (t *Terminal) IgnoreKittyKeys() { t.noKittyKeys = true }
+// HideKittyKeys keeps the kitty keyboard protocol out of what is forwarded and painted.
+// Its sequences move the cursor of some terminals that lack it.
+func (t *Terminal) HideKittyKeys(hide bool) { t.hideKittyKeys = hide }
 
 // reset is RIS. The history stays, as in xterm.
 func (t *Terminal) reset() {
