@@ -21,8 +21,8 @@ import (
 type Options struct {
 	// In and Out are their terminal.
 	In, Out *os.File
-	// DetachKey is what the key sends in the legacy encoding.
-	DetachKey string
+	// DetachKey is the control character that the key sends in the legacy encoding.
+	DetachKey byte
 }
 
 // Outcome is how an attachment ended: by the agent's exit, or else by detaching.

@@ -32,8 +32,7 @@ type input struct {
 
 // keyboard sorts what a person's terminal sends, however it is cut into reads.
 type keyboard struct {
-	// detachKey is in the legacy encoding.
-	detachKey string
+	detachKey byte
 	// held is an unfinished sequence or paste. A paste is passed on whole, so that no
 	// message and no other person's key can land inside it.
 	held    []byte
@@ -137,7 +136,7 @@ func keyLength(p []byte) int {
 
 func (k *keyboard) classify(key []byte) inputKind {
 	switch text := string(key); {
-	case text == k.detachKey:
+	case len(key) == 1 && key[0] == k.detachKey:
 		return detach
 	case len(text) < 3:
 		return typed
@@ -145,57 +144,43 @@ func (k *keyboard) classify(key []byte) inputKind {
 		return focus
 	case strings.HasPrefix(text, "\x1b[?"), text[1] == ']' && strings.Contains(text, ";rgb"):
 		return answer
-	case legacyKey(text) == k.detachKey:
+	}
+	if b, ok := controlByte(string(key)); ok && b == k.detachKey {
 		return detach
 	}
 	return typed
 }
 
-// legacyKey translates a key press from the kitty or the modifyOtherKeys encoding.
-// It returns any other sequence, and any key that has no legacy form, as it is.
-func legacyKey(sequence string) string {
-	const shift, alt, ctrl, locks = 1, 2, 4, 64 | 128
-	body, _ := strings.CutPrefix(sequence[:len(sequence)-1], "\x1b[")
-	fields := append(strings.Split(body, ";"), "1")
-	var codes []string
+// controlByte returns what a press of Ctrl and a key sends in the legacy encoding, given
+// the press in the kitty or the modifyOtherKeys encoding.
+func controlByte(sequence string) (b byte, ok bool) {
+	const shift, ctrl, locks, release = 1, 4, 64 | 128, "3"
+	fields := strings.Split(strings.TrimPrefix(sequence[:len(sequence)-1], "\x1b["), ";")
+	var codes string
 	switch final := sequence[len(sequence)-1]; {
-	case final == 'u':
-		codes = strings.Split(fields[0], ":")
-	case final == '~' && fields[0] == "27" && len(fields) == 4:
-		codes = fields[2:3]
+	case final == 'u' && len(fields) >= 2:
+		codes = fields[0]
+	case final == '~' && len(fields) == 3 && fields[0] == "27":
+		codes = fields[2]
 	default:
-		return sequence
+		return 0, false
 	}
 	state, event, _ := strings.Cut(fields[1], ":")
 	modifiers := (number(state) - 1) &^ locks
-	// The codes are the key's own, its shifted form's, and the one in its place on a US keyboard.
-	codes = append(codes, "", "")
-	key := rune(number(codes[0]))
-	if modifiers&shift != 0 && codes[1] != "" {
-		key = rune(number(codes[1]))
+	// Kitty may add the key's shifted form, and the key in its place on a US keyboard.
+	own, others, _ := strings.Cut(codes, ":")
+	shifted, base, _ := strings.Cut(others, ":")
+	key := number(own)
+	if modifiers&shift != 0 && shifted != "" {
+		key = number(shifted)
 	} else if key > unicode.MaxASCII {
-		key = rune(number(codes[2]))
+		key = number(base)
 	}
-	const release = "3"
-	if key == 0 || key > unicode.MaxASCII || event == release || modifiers&^(shift|alt|ctrl) != 0 {
-		return sequence
+	if key == '^' || key == '_' || key == '@' {
+		modifiers &^= shift // These cannot be typed without it.
 	}
-	if modifiers&shift != 0 {
-		// With Shift and no shifted form, or with Ctrl and a letter, it is another key.
-		if sequence[len(sequence)-1] == 'u' && codes[1] == "" || modifiers&ctrl != 0 && unicode.IsLetter(key) {
-			return sequence
-		}
-	}
-	if modifiers&ctrl != 0 {
-		if key != ' ' && (key < '@' || key > 'z') {
-			return sequence
-		}
-		key &= 0x1f
-	}
-	if modifiers&alt != 0 {
-		return "\x1b" + string(key)
-	}
-	return string(key)
+	hasControl := key == ' ' || key >= '@' && key <= 'z'
+	return byte(key & 0x1f), hasControl && modifiers == ctrl && event != release
 }
 
 // number is 0 for what is not one.

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentd/holder"
+	"agentd/internal/attach"
+	"agentd/internal/config"
+	"agentd/internal/display"
+	"agentd/internal/home"
+	"agentd/internal/keys"
+	"agentd/internal/sock"
+	"agentd/rpc"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "attach NAME",
+		Short: "Use an agent's terminal as if you had started it here",
+		Long: `Use an agent's terminal as if you had started it here.
+
+Ctrl+\ detaches and leaves the agent running; detach_key in the config picks another key.
+Several terminals can attach at once. The agent takes the size of the one last typed in.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return attachTo(cmd, args[0]) },
+	})
+}
+
+// attachTo joins this terminal to an agent's, until the person detaches or the agent exits.
+func attachTo(cmd *cobra.Command, nameOrID string) error {
+	agent, terminal, err := findTerminal(cmd, nameOrID)
+	if err != nil {
+		return err
+	}
+	if os.Getenv(holder.EnvAgent) == agent.ID {
+		return rpc.Errorf(rpc.CodeRefused, "self", "this is %s's own terminal, which cannot show itself; attach from another one", agent.Name)
+	}
+	if err := needTerminal(); err != nil {
+		return err
+	}
+	keyName, key, err := detachKey()
+	if err != nil {
+		return err
+	}
+	markSeen(cmd, agent)
+	defer markSeen(cmd, agent)
+	ctx, stop := untilSignal(cmd)
+	defer stop()
+	if len(terminal.Command) > 0 {
+		return attachThrough(ctx, terminal.Command)
+	}
+
+	conn, err := dialTerminal(agent, terminal)
+	if err != nil {
+		return err
+	}
+	outcome, err := attach.Attach(ctx, conn, attach.Options{In: os.Stdin, Out: os.Stdout, DetachKey: key})
+	switch name := display.Line(agent.Name); {
+	case err != nil:
+		return err
+	case outcome.Exited:
+		fmt.Fprintf(os.Stderr, "[%s exited with code %d]\n", name, outcome.ExitCode)
+	case ctx.Err() == nil:
+		fmt.Fprintf(os.Stderr, "[detached from %s with %s]\n", name, keyName)
+	}
+	return nil
+}
+
+// needTerminal fails unless there is a terminal to attach.
+func needTerminal() error {
+	if asJSON {
+		return usageError("a terminal cannot be shown as JSON; use 'agentd peek --json'")
+	}
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return usageError("attaching needs a terminal on stdin and stdout; a script can use 'agentd peek' and 'agentd keys'")
+	}
+	return nil
+}
+
+func detachKey() (name string, key byte, err error) {
+	paths, err := home.Find()
+	if err != nil {
+		return "", 0, err
+	}
+	settings, err := config.Load(paths.Config)
+	if err != nil {
+		return "", 0, err
+	}
+	sent, err := keys.Parse(settings.DetachKey, false)
+	if err != nil {
+		return "", 0, err
+	}
+	return settings.DetachKey, sent[0], nil
+}
+
+// markSeen may fail unnoticed: the terminal needs no daemon, and one that was stopped stays so.
+func markSeen(cmd *cobra.Command, agent rpc.Agent) {
+	if conn, err := connectRunning(); err == nil {
+		_ = conn.Call(cmd.Context(), rpc.MethodAgentMarkSeen, rpc.AgentParams{Agent: agent.ID}, &agent)
+		_ = conn.Close()
+	}
+}
+
+// attachThrough runs the command that reaches a terminal on another machine.
+func attachThrough(ctx context.Context, command []string) error {
+	remote := exec.CommandContext(ctx, command[0], command[1:]...)
+	remote.Stdin, remote.Stdout, remote.Stderr = os.Stdin, os.Stdout, os.Stderr
+	remote.Cancel = func() error { return remote.Process.Signal(syscall.SIGTERM) }
+	if err := remote.Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("attaching through %s: %w", command[0], err)
+	}
+	return nil
+}
+
+// untilSignal returns a context that ends at any signal that would end the process.
+func untilSignal(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+}
+
+func findTerminal(cmd *cobra.Command, nameOrID string) (agent rpc.Agent, terminal rpc.Terminal, err error) {
+	conn, err := connect(cmd)
+	if err != nil {
+		return agent, terminal, err
+	}
+	defer func() { _ = conn.Close() }()
+	if err = conn.Call(cmd.Context(), rpc.MethodAgentGet, rpc.AgentParams{Agent: nameOrID}, &agent); err == nil {
+		err = conn.Call(cmd.Context(), rpc.MethodAgentTerminal, rpc.AgentParams{Agent: agent.ID}, &terminal)
+	}
+	return agent, terminal, err
+}
+
+func dialTerminal(agent rpc.Agent, terminal rpc.Terminal) (net.Conn, error) {
+	if terminal.Socket == "" {
+		return nil, rpc.Errorf(rpc.CodeRefused, "remote", "%s's terminal is on another machine; run this command there, or use 'agentd attach'", agent.Name)
+	}
+	conn, err := sock.Dial(terminal.Socket)
+	if err != nil && agent.Process == rpc.ProcessExited {
+		return nil, rpc.Errorf(rpc.CodeRefused, "exited", "%s has exited, and its screen is gone; 'agentd resume' starts it again", agent.Name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reaching %s's terminal: %w", agent.Name, err)
+	}
+	return conn, nil
+}
+
+// openTerminal connects to the holder of an agent on this machine.
+func openTerminal(cmd *cobra.Command, nameOrID string) (rpc.Agent, net.Conn, error) {
+	agent, terminal, err := findTerminal(cmd, nameOrID)
+	if err != nil {
+		return agent, nil, err
+	}
+	conn, err := dialTerminal(agent, terminal)
+	return agent, conn, err
+}
