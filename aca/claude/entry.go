@@ -25,7 +25,7 @@ type entry struct {
 	APIError       bool   `json:"isApiErrorMessage"`
 	Origin         origin `json:"origin"`
 	TurnOrigin     string `json:"turnOrigin"`
-	PromptID       string `json:"promptId"`
+	Operation      string `json:"operation"`
 
 	Message struct {
 		ID         string  `json:"id"`

@@ -17,8 +17,9 @@ type reader struct {
 	named bool
 	// begun is true after the first message, which settles whose file this is.
 	begun bool
-	// promptID is shared by prompts that were queued and then sent together.
-	promptID string
+	// dequeued counts the queued prompts that are about to go in as one turn, and joining
+	// those of them that follow the first.
+	dequeued, joining int
 	// messageID is that of the latest reply, whose blocks take a line each.
 	messageID string
 	// shellInput is the latest shell-mode command, whose output starts a turn.
@@ -65,6 +66,10 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 		joined := e.Attachment
 		if joined.Type == "queued_command" && joined.Origin.human() && joined.Mode != "task-notification" {
 			session.Prompted(unwrapPastes(joined.Prompt.text()), e.time())
+		}
+	case "queue-operation":
+		if e.Operation == "dequeue" {
+			r.dequeued++
 		}
 	case "custom-title":
 		session.Title, r.named = e.CustomTitle, e.CustomTitle != ""
@@ -115,11 +120,12 @@ func (r *reader) user(e *entry, session *aca.Session) {
 }
 
 func (r *reader) begin(e *entry, session *aca.Session) {
-	together := e.PromptID != "" && e.PromptID == r.promptID && session.Latest().State == rpc.TurnRunning
-	if !together {
-		session.Begin(e.time())
+	if r.joining > 0 && r.dequeued == 0 {
+		r.joining--
+		return
 	}
-	r.promptID = e.PromptID
+	session.Begin(e.time())
+	r.dequeued, r.joining = 0, r.dequeued-1
 }
 
 func (r *reader) assistant(e *entry, session *aca.Session) {
@@ -138,7 +144,7 @@ func (r *reader) assistant(e *entry, session *aca.Session) {
 	if message.ID != "" && message.ID == r.messageID && session.Latest().State == rpc.TurnCompleted {
 		session.SeemsEnded(at) // the reply that ended the turn has one more block
 	}
-	r.messageID = message.ID
+	r.messageID, r.joining = message.ID, 0
 	session.Running(at)
 	text := message.Content.text()
 	if text != "" {

@@ -113,6 +113,7 @@ func result(id string) string {
 func with(fields, line string) string { return "{" + fields + "," + line[1:] }
 
 func TestTurnShapes(t *testing.T) {
+	const dequeue = `{"type":"queue-operation","operation":"dequeue"}`
 	const human, terminal = `"origin":{"kind":"human"}`, `"entrypoint":"cli"`
 	for _, c := range []struct {
 		name        string
@@ -127,7 +128,7 @@ func TestTurnShapes(t *testing.T) {
 			[]string{"running a > b"},
 		},
 		{"a prompt after a silent interrupt", []string{prompt("a"), prompt("b")}, []string{"interrupted a > ", "running b > "}},
-		{"prompts sent together", []string{with(`"promptId":"p"`, prompt("a")), with(`"promptId":"p"`, prompt("b"))}, []string{"running a+b > "}},
+		{"prompts sent together", []string{dequeue, dequeue, prompt("a"), prompt("b"), prompt("c")}, []string{"interrupted a+b > ", "running c > "}},
 		{"a prompt that quotes the marker", []string{with(human, prompt("[Request interrupted by user]"))}, []string{"running [Request interrupted by user] > "}},
 		{
 			"a command that is a prompt",

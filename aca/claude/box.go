@@ -1,0 +1,132 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+)
+
+const (
+	// textColumn is where the box's text starts, after the prompt mark and a no-break space.
+	textColumn        = 2
+	queuedPlaceholder = "Press up to edit"
+)
+
+// box is the input box: the rows between two rules, with the footer below.
+type box struct {
+	// top is the row of the upper rule, or 0 if that has scrolled away.
+	top int
+	// rows hold the text, without the prompt mark.
+	rows, footer   []screen.Row
+	shell, clipped bool
+	// cursor counts the cells before the cursor. It is -1 if none is drawn, as when the
+	// terminal has lost the focus.
+	cursor int
+}
+
+func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
+	bottom := rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool { return atEdge(row) && !selectsAgent(row) })
+	if bottom < 1 || bottom == len(drawn)-1 || !isBoxRule(drawn[bottom]) {
+		return box{}, false
+	}
+	b.footer = drawn[bottom+1:]
+	first := rows.Above(drawn, bottom-1, atEdge)
+	switch {
+	case first < 0:
+		first, b.clipped = 0, true
+	case strings.HasPrefix(drawn[first].Text, "─── ↑"):
+		b.top, first, b.clipped = first, first+1, true
+	case isPrompt(drawn[first]) && (first == 0 || endsInRule(drawn[first-1])):
+		b.top, b.shell = max(0, first-1), drawn[first].Text[0] == '!'
+	default:
+		return box{}, false
+	}
+
+	b.cursor = -1
+	for y := first; y < bottom; y++ {
+		row := rows.Cut(drawn[y], textColumn, len(drawn[y].Cells))
+		x := slices.IndexFunc(row.Cells, isInverse)
+		if cursor.Visible && cursor.Y == y {
+			x = cursor.X - textColumn
+		}
+		if x >= 0 && b.cursor < 0 {
+			b.cursor = len(b.rows)*len(row.Cells) + x
+		}
+		b.rows = append(b.rows, row)
+	}
+	// Without a prompt mark, this may as well be a long reply above the rule of a dialog.
+	return b, len(b.rows) > 0 && (!b.clipped || b.top > 0 || readFooter(b.footer).hasMode)
+}
+
+func isInverse(cell screen.Cell) bool { return cell.Is(screen.Inverse) }
+
+// isBoxRule allows for words in the rule, such as the session's name.
+func isBoxRule(row screen.Row) bool { return strings.HasPrefix(row.Text, "─") && endsInRule(row) }
+
+func endsInRule(row screen.Row) bool {
+	return len(row.Cells) > 0 && row.Cells[len(row.Cells)-1].Rune == '─'
+}
+
+// isPrompt tells the box's mark from that of an earlier prompt, which a plain space follows.
+func isPrompt(row screen.Row) bool { return hasAnyPrefix(row.Text, "❯\u00a0", "!\u00a0") }
+
+func (b box) blank() bool {
+	return !b.shell && !b.clipped && len(b.rows) == 1 && b.rows[0].Text == "" && b.cursor <= 0
+}
+
+// showsPlaceholder reports whether the text is a hint or a suggestion, not a person's.
+func (b box) showsPlaceholder(foot footer) bool {
+	if b.shell || b.clipped || b.cursor > 0 || b.rows[0].Text == "" {
+		return false
+	}
+	muted, plain := 0, 0
+	for _, row := range b.rows {
+		for _, cell := range row.Cells {
+			switch {
+			case cell.Rune == ' ' || cell.Rune == 0 || isInverse(cell):
+			case cell.Is(screen.Faint) || isGrey(cell.FG):
+				muted++
+			default:
+				plain++
+			}
+		}
+	}
+	if muted > 0 {
+		return plain == 0
+	}
+	// NO_COLOR takes the faintness away. What is left is the footer, whose hints a draft hides.
+	return foot.hints || b.cursor == 0 && len(b.rows) == 1 && isStockPlaceholder(b.rows[0].Text)
+}
+
+func isStockPlaceholder(text string) bool {
+	return strings.HasPrefix(text, `Try "`) && (strings.HasSuffix(text, `"`) || strings.HasSuffix(text, "…"))
+}
+
+func isGrey(color screen.Color) bool {
+	if n, ok := color.Index(); ok {
+		return n == 8 || 240 <= n && n <= 249
+	}
+	r, g, b, ok := color.Channels()
+	return ok && r == g && g == b && 0x58 <= r && r <= 0xb2
+}
+
+// text returns the draft, without the faint completion that may follow the cursor.
+func (b box) text() string {
+	var lines []string
+	for y, row := range b.rows {
+		x := b.cursor - y*len(row.Cells)
+		if b.cursor > 0 && x >= 0 && slices.ContainsFunc(row.Cells[min(x, len(row.Cells)):], isFaint) {
+			lines = append(lines, rows.Cut(row, 0, x).Text)
+			break
+		}
+		lines = append(lines, row.Text)
+	}
+	if b.shell {
+		lines[0] = "!" + lines[0]
+	}
+	return strings.Join(lines, "\n")
+}
+
+func isFaint(cell screen.Cell) bool { return cell.Is(screen.Faint) }

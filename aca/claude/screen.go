@@ -1,0 +1,109 @@
+package claude
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+// read is the screen parser. It rests on one fact of Claude Code's layout: replies, drafts and
+// status lines are indented, so only its own marks and rules start in the first column.
+func read(snapshot *screen.Snapshot) aca.Reading {
+	var reading aca.Reading
+	reading.Signal, reading.Model = signal(snapshot), bannerModel(snapshot.Rows)
+	drawn := snapshot.Rows[:rows.Last(snapshot.Rows)+1]
+	if !snapshot.Modes.BracketedPaste {
+		reading.Why = "bracketed paste is off, so Claude Code is not reading the keyboard"
+		return reading
+	}
+	if box, ok := findBox(drawn, snapshot.Cursor); ok {
+		readBox(&reading, box, drawn[:box.top])
+	} else {
+		readOverlay(&reading, drawn, snapshot.Status)
+	}
+	return reading
+}
+
+func signal(snapshot *screen.Snapshot) state.Signal {
+	if snapshot.Status.State != "" {
+		return rows.Signal(snapshot.Status)
+	}
+	switch glyph, _ := utf8.DecodeRuneInString(snapshot.Title); {
+	case strings.ContainsRune("◐◑◒◓", glyph), rows.IsBraille(glyph):
+		return state.SignalWorking
+	case glyph == '✳':
+		return state.SignalIdle
+	}
+	return state.SignalNone
+}
+
+func readBox(reading *aca.Reading, box box, above []screen.Row) {
+	foot, last := readFooter(box.footer), readHistory(above)
+	placeholder := box.showsPlaceholder(foot)
+	reading.Box, reading.Why = state.BoxEmpty, "the input box is drawn"
+	if !placeholder && !box.blank() {
+		reading.Box, reading.Text, reading.Clipped = state.BoxDraft, box.text(), box.clipped
+	}
+	if foot.hasKeys || !foot.hasMode && box.cursor < 0 && reading.Box == state.BoxEmpty {
+		reading.Menu, reading.Why = true, "the keys go to the footer or to a subagent, not to the input box"
+	}
+
+	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.cut
+	queued := placeholder && strings.HasPrefix(box.rows[0].Text, queuedPlaceholder)
+	reading.Background = foot.background || last.background
+	reading.Turn = foot.interruptible || last.spinning || queued
+	if reading.Background && reading.Signal == state.SignalWorking && hintHidden && !last.settled {
+		// Background work would explain the signal away, but nothing shows that the turn has ended.
+		reading.Turn = true
+	}
+	reading.Mute = hintHidden && !last.settled && reading.Signal == state.SignalNone
+	if last.compacting {
+		reading.Doing = rpc.DoingCompacting
+	}
+	if !reading.Turn {
+		reading.Ended = last.ended
+	}
+	if last.awaitsPermission {
+		markBlocked(reading)
+	}
+	readHeldDialog(reading, above)
+}
+
+// markBlocked corrects the title, which looks idle while a tool call waits for an answer.
+func markBlocked(reading *aca.Reading) {
+	if reading.Signal == state.SignalIdle || reading.Signal == state.SignalNone {
+		reading.Signal = state.SignalBlocked
+	}
+}
+
+// bannerModel reads the model beside the logo, for as long as that is on the screen.
+func bannerModel(all []screen.Row) string {
+	const column = 11
+	notLogo := func(r rune) bool { return r != ' ' && (r < '▀' || r > '▟') }
+	afterVersion := false
+	for _, row := range all {
+		if strings.ContainsFunc(rows.Cut(row, 0, column).Text, notLogo) {
+			break
+		}
+		text := rows.Cut(row, column, len(row.Cells)).Text
+		name, _, _ := strings.Cut(text, " · ")
+		name, _, _ = strings.Cut(name, " with ")
+		family, version, _ := strings.Cut(name, " ")
+		versioned := family != "" && !hasAnyPrefix(family, "/", "~", "…") && startsWithDigit(version)
+		if afterVersion || versioned {
+			return name
+		}
+		afterVersion = strings.HasPrefix(text, "Claude Code v")
+	}
+	return ""
+}
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// atEdge reports whether the row starts in the first column.
+func atEdge(row screen.Row) bool { return row.Text != "" && row.Text[0] != ' ' }
