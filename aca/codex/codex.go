@@ -1,18 +1,25 @@
-// Package codex describes Codex.
+// Package codex describes OpenAI's Codex CLI.
 package codex
 
-import (
-	"agentd/aca"
-	"agentd/internal/screen"
-)
+import "agentd/aca"
 
 // New returns the description of Codex.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:        "codex",
-		Name:        "Codex",
-		Programs:    []string{"codex"},
-		Read:        func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:     "codex",
+		Name:     "Codex",
+		Programs: []string{"codex"},
+		Packages: []string{"/@openai/codex/bin/"},
+		Checked:  "0.177.3",
+		ParentEnv: []string{
+			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
+			"CODEX_PERMISSION_PROFILE", "CODEX_MANAGED_BY_NPM", "CODEX_MANAGED_PACKAGE_ROOT",
+			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_APPLY_PATCH_PRESERVE_LINE_ENDINGS",
+		},
+		Read:        read,
+		ShowsTurns:  true,
+		Input:       input(),
+		Launch:      launch,
 		Transcripts: transcripts(),
 	}
 }

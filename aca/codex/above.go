@@ -1,0 +1,99 @@
+package codex
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+// readAbove reads what stands on the box: queued input, then a turn's status line or else
+// the last entry of the history. Each begins at the screen's edge.
+func readAbove(above []screen.Row, r *aca.Reading) {
+	for end := len(above); end > 0; {
+		start := max(rows.Above(above, end-1, startsAtEdge), 0)
+		block := above[start:end]
+		r.Background = r.Background || slices.ContainsFunc(block, isBackgroundNotice)
+		switch head := block[0]; {
+		case isStatusLine(head):
+			r.Turn = true
+			if strings.HasPrefix(strings.TrimLeft(head.Text, "•◦ "), "Compacting") {
+				r.Doing = rpc.DoingCompacting
+			}
+		case isQueue(head):
+			readQueue(block, above[:start], r)
+			end = start
+			continue
+		case strings.HasPrefix(head.Text, "■ Conversation interrupted"):
+			r.Ended = rpc.TurnInterrupted
+		case strings.HasPrefix(head.Text, "■ "):
+			r.Ended = rpc.TurnError
+		}
+		return
+	}
+}
+
+// isStatusLine knows "• Working (6s • esc to interrupt)" by its faint clock, since the words
+// vary and the hint may be unbound. Where long words push the clock out, the bullet must do.
+func isStatusLine(row screen.Row) bool {
+	bullet := cellAt(row, 0)
+	switch {
+	case bullet.Rune == '◦':
+		return true
+	case !startsAtEdge(row) || strings.ContainsRune("▸›■?", bullet.Rune):
+		return false
+	case bullet.Rune == '•' && !bullet.Is(screen.Faint) && isQuiet(cellAt(row, margin)):
+		return true
+	}
+	for x, cell := range row.Cells {
+		if cell.Rune == '(' && isQuiet(cell) && isClock(textFrom(row, x+1)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isClock reports whether text starts with "6s", "1m 05s" or the like, and a status line's end.
+func isClock(text string) bool {
+	rest := strings.TrimLeft(text, "0123456789hms ")
+	clock := strings.TrimSpace(strings.TrimSuffix(text, rest))
+	if clock == "" || clock[0] < '0' || clock[0] > '9' {
+		return false
+	}
+	return rest == "…" || strings.HasSuffix(clock, "s") && (strings.HasPrefix(rest, "•") || strings.HasPrefix(rest, ")"))
+}
+
+func isBackgroundNotice(row screen.Row) bool {
+	return rows.Indent(row.Text) == margin && isQuiet(firstCell(row)) && countOf(row.Text, "background terminal") > 0
+}
+
+// countOf returns the number in text such as "2 questions", or 0.
+func countOf(text, noun string) int {
+	number, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	if n, err := strconv.Atoi(number); err == nil && strings.HasPrefix(rest, noun) {
+		return n
+	}
+	return 0
+}
+
+func isQueue(row screen.Row) bool {
+	return strings.HasPrefix(row.Text, "• Queued follow-up") || strings.HasPrefix(row.Text, "• Messages to be")
+}
+
+func readQueue(queue, history []screen.Row, r *aca.Reading) {
+	for _, row := range queue {
+		mark := firstCell(row)
+		if rows.Indent(row.Text) != margin || !isQuiet(mark) {
+			continue
+		}
+		// A queued message is the next turn, even in the moment between two.
+		r.Turn = r.Turn || mark.Rune == '↳'
+		if pending := countOf(textFrom(row, margin+1), "question"); mark.Rune == '?' && pending > 0 {
+			readAsyncNotice(history, pending, r)
+		}
+	}
+}

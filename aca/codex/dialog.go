@@ -1,0 +1,191 @@
+package codex
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+// The styles of dialog, by how they are answered.
+const (
+	// styleDigit takes an option's number at once.
+	styleDigit = "digit"
+	// styleEnter takes only Enter on the selection.
+	styleEnter = "enter"
+	// styleNotes is styleDigit with a field for notes, which Tab opens.
+	styleNotes = "notes"
+	// styleAsync is a question that does not stop the turn.
+	styleAsync = "async"
+)
+
+// The values of Dialog.Focus.
+const (
+	focusField = "field"
+	// focusBox is for an async question that has not been opened.
+	focusBox = "box"
+)
+
+// readDialog reads the question that has taken the box's place, if one has.
+func readDialog(s *screen.Snapshot, r *aca.Reading) bool {
+	if readAsync(s, r) {
+		return true
+	}
+	l, ok := findList(s.Rows)
+	keys := hintsIn(l.below)
+	if !ok || len(keys) == 0 || slices.ContainsFunc(l.below, func(row screen.Row) bool {
+		return startsAtEdge(row) && row.Text != "↓"
+	}) {
+		return false
+	}
+	title, body := splitTitle(l.above)
+	r.Dialog.Style = styleDigit
+	switch {
+	case keys.offer("to submit a") || keys.offer("to add notes") || keys.offer("to clear notes"):
+		readChoice(s, l, r)
+	case strings.HasPrefix(title, "Would you like to") || strings.HasPrefix(title, "Do you want to"):
+		readApproval(title, body, l, r)
+	case title == "Implement this plan?":
+		r.Question = &rpc.Question{Kind: rpc.QuestionPlan, Text: title, Options: l.options(true)}
+		r.Question.Detail, r.Question.Cut = proposedPlan(l.above)
+	case keys.offer("continue") && strings.Contains(strings.ToLower(unwrap(l.above)), "trust"):
+		readTrust(body, l, r)
+	case strings.HasPrefix(title, "Submit with unanswered"):
+		r.Question = &rpc.Question{Kind: rpc.QuestionReview, Text: title, Detail: unwrap(body), Options: l.options(true)}
+		r.Dialog.Style = styleEnter
+	case r.Signal == state.SignalBlocked && title != "" && !keys.offer("select"):
+		r.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: title, Detail: unwrap(body), Options: l.options(true)}
+		r.Dialog.Style = styleEnter
+	default:
+		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a list that is not a question has the keys"
+		return true
+	}
+	q := r.Question
+	r.Dialog.More = r.Dialog.More || slices.ContainsFunc(l.below, startsAtEdge)
+	q.Cut = q.Cut || r.Dialog.More || slices.ContainsFunc(q.Options, isCut)
+	if q.Kind == rpc.QuestionApproval || q.Kind == rpc.QuestionPlan {
+		markRefusal(q.Options)
+	}
+	r.Why = "a question's list has the keys"
+	return true
+}
+
+// splitTitle finds the last heading in bold, and returns it and the rows under it.
+func splitTitle(above []screen.Row) (title string, body []screen.Row) {
+	isTitle := func(row screen.Row) bool { return rows.Indent(row.Text) == margin && isStrong(firstCell(row)) }
+	end := rows.Above(above, len(above)-1, isTitle) + 1
+	start := rows.Above(above, end-1, func(row screen.Row) bool { return !isTitle(row) }) + 1
+	return rows.Join(rows.Texts(above[start:end])...), above[end:]
+}
+
+// markRefusal marks the first "No". A later one, where there is one, refuses for good.
+func markRefusal(options []rpc.Option) {
+	if no := slices.IndexFunc(options, isNo); no >= 0 {
+		options[no].Refuses = true
+	}
+}
+
+func isNo(option rpc.Option) bool { return strings.HasPrefix(option.Label, "No,") }
+
+// readApproval puts the command or the files in the detail, and the reason in the text.
+func readApproval(title string, body []screen.Row, l list, r *aca.Reading) {
+	q := &rpc.Question{Kind: rpc.QuestionApproval, Options: l.options(false)}
+	if cut := rows.Above(body, len(body)-1, func(row screen.Row) bool {
+		return strings.HasPrefix(row.Text, "  [… ") && isQuiet(firstCell(row))
+	}); cut >= 0 {
+		body, q.Cut = body[:cut], true
+	}
+	// A reason is in italics, so it cannot pass for the command or a file.
+	starts := func(row screen.Row, label string) bool {
+		return strings.HasPrefix(row.Text, "  "+label) && !firstCell(row).Is(screen.Italic)
+	}
+	text, detail := []string{title}, []string(nil)
+	for len(body) > 0 {
+		if starts(body[0], "$") {
+			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(unwrap(body), "$")))
+			break
+		}
+		end := 1
+		for hasText(body[0]) && end < len(body) && hasText(body[end]) && !starts(body[end], "Destination:") {
+			end++
+		}
+		switch field := unwrap(body[:end]); {
+		case starts(body[0], "Destination:"):
+			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(field, "Destination:")))
+		case field != "" && field != "Environment: local" && field != "Description: Apply proposed file edits":
+			text = append(text, field)
+		}
+		body = body[end:]
+	}
+	q.Text, q.Detail = strings.Join(text, "\n"), strings.Join(detail, "\n")
+	// A long command pushes the last options off a small screen, with no sign of it.
+	r.Question, r.Dialog.More = q, !slices.ContainsFunc(q.Options, isNo)
+}
+
+// proposedPlan returns the plan from the history, where it stands above the offer.
+func proposedPlan(above []screen.Row) (plan string, cut bool) {
+	head := rows.Above(above, len(above)-1, startsAtEdge)
+	_, body := splitTitle(above)
+	lines := rows.Texts(above[head+1 : max(head+1, len(above)-len(body)-1)])
+	for y, line := range lines {
+		if row := above[head+1+y]; isQuiet(firstCell(row)) && (strings.HasPrefix(line, "  Worked for") || strings.HasPrefix(line, "  └")) {
+			lines = lines[:y]
+			break
+		}
+		lines[y] = strings.TrimPrefix(line, "  ")
+	}
+	return strings.Trim(strings.Join(lines, "\n"), "\n"), head < 0 || !strings.HasSuffix(above[head].Text, "Proposed Plan")
+}
+
+// readTrust reads a dialog whose body is the folder, a blank row and the question.
+func readTrust(body []screen.Row, l list, r *aca.Reading) {
+	gap := max(slices.IndexFunc(body, isBlank), 0)
+	q := &rpc.Question{Kind: rpc.QuestionTrust, Text: unwrap(body[gap:]), Options: l.options(false)}
+	q.Detail = strings.ReplaceAll(unwrap(body[:gap]), "\n", "")
+	q.Options[len(q.Options)-1].Refuses = len(q.Options) > 1
+	r.Question, r.Dialog.Style = q, styleEnter
+}
+
+// readChoice reads one of the model's questions, under its "Question 1/2" counter.
+func readChoice(s *screen.Snapshot, l list, r *aca.Reading) {
+	counter := rows.Above(l.above, len(l.above)-1, func(row screen.Row) bool {
+		return strings.HasPrefix(row.Text, "  Question ") && isQuiet(firstCell(row))
+	})
+	q := &rpc.Question{Kind: rpc.QuestionChoice, Text: unwrap(l.above[counter+1:]), Options: l.options(true), Cut: counter < 0}
+	for i := range q.Options {
+		q.Options[i].Note = true
+	}
+	r.Question, r.Dialog.Style = q, styleNotes
+	if counter >= 0 {
+		r.Dialog.Asking, _, _ = strings.Cut(strings.TrimPrefix(l.above[counter].Text, "  Question "), " ")
+	}
+	for _, row := range l.below {
+		var at, total int
+		if n, _ := fmt.Sscanf(row.Text, "  option %d/%d", &at, &total); n == 2 {
+			r.Dialog.More, q.Cut = total > len(q.Options), true
+		}
+	}
+	first := slices.IndexFunc(l.below, func(row screen.Row) bool {
+		return strings.ContainsRune("›»", cellAt(row, margin).Rune) && isStrong(cellAt(row, margin))
+	})
+	if cursor := s.Cursor.Y - (len(s.Rows) - len(l.below)); s.Cursor.Visible && first >= 0 && cursor >= first && cursor < len(l.below) {
+		r.Dialog.Focus, r.Dialog.Field = focusField, fieldText(l.below[first:cursor+1], 2*margin)
+	}
+}
+
+// fieldText returns the text of a field whose rows start at that column, less its faint placeholder.
+func fieldText(field []screen.Row, column int) string {
+	if cellAt(field[0], column).Is(screen.Faint) {
+		return ""
+	}
+	var lines []string
+	for _, row := range field {
+		lines = append(lines, textFrom(row, column))
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
+}
