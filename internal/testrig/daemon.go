@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"agentd/internal/proc"
 	"agentd/internal/sock"
@@ -131,7 +130,7 @@ func (s *Sandbox) close() {
 		s.hangUp()
 		s.Try("daemon", "stop")
 	}
-	if !within(20*time.Second, func() bool { return len(s.Processes()) == 0 }) {
+	if !within(s.grace, func() bool { return len(s.Processes()) == 0 }) {
 		for _, pid := range s.Processes() {
 			args, _ := proc.Args(pid)
 			s.t.Errorf("process %d was left running: %.100q", pid, args)

@@ -46,6 +46,8 @@ type Sandbox struct {
 
 	t      T
 	daemon *connection
+	// grace is how long processes have to end before they count as left over.
+	grace time.Duration
 }
 
 // connection is shared by a sandbox and the copies that For makes.
@@ -58,7 +60,7 @@ type connection struct {
 // process that is left over fails the test.
 func New(t T) *Sandbox {
 	t.Helper()
-	s := &Sandbox{t: t, daemon: &connection{}}
+	s := &Sandbox{t: t, daemon: &connection{}, grace: 20 * time.Second}
 	built, err := binary()
 	s.must(err)
 	root, err := os.MkdirTemp("", "rig")

@@ -109,10 +109,14 @@ func gemini(place Place, options Options, url string) recipe {
 				"privacy":   table{"usageStatisticsEnabled": false},
 				"telemetry": table{"enabled": false},
 				"security":  table{"auth": table{"selectedType": "gemini-api-key"}},
-				"tools":     table{"useRipgrep": false, "allowed": []string{"run_shell_command(" + model.Preapproved + ")"}},
+				"tools":     table{"useRipgrep": false},
 				"model":     table{"name": "gemini-2.5-pro"},
 			},
 			".gemini/trustedFolders.json": trusted,
+			".gemini/policies/rig.toml": table{"rule": []table{{
+				"toolName": "run_shell_command", "commandPrefix": model.Preapproved, "decision": "allow", "priority": 100,
+				"allowRedirection": true,
+			}}},
 		},
 		env: rpc.Env{"GEMINI_API_KEY": madeUpKey, "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_TELEMETRY_ENABLED": "false"},
 	}

@@ -4,10 +4,17 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
+	"strings"
 )
 
 // anthropic is the Messages API, as Claude Code uses it.
 type anthropic struct{}
+
+// Claude Code puts these around a prompt that joins a running turn.
+const (
+	joinedStart = "The user sent a new message while you were working:\n"
+	joinedEnd   = "\n\nThis is how"
+)
 
 // chatRequest is the shape that the Messages API and chat completions share.
 type chatRequest struct {
@@ -33,6 +40,11 @@ func (anthropic) parse(header http.Header, body []byte) (conversation, error) {
 			switch {
 			case part.Type == "tool_result":
 				c.returned(part.ToolUseID, part.Content.text())
+			case strings.Contains(part.Text, joinedStart):
+				for _, wrapped := range strings.Split(part.Text, joinedStart)[1:] {
+					text, _, _ := strings.Cut(wrapped, joinedEnd)
+					c.prompted("", text)
+				}
 			case message.Role == "user":
 				c.prompted("", part.Text)
 			}
@@ -63,13 +75,12 @@ type anthropicResponse struct {
 
 func anthropicMessage(blocks []object, stop any, usage Usage) object {
 	return object{
-		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": ClaudeModel,
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": claudeModel,
 		"content": blocks, "stop_reason": stop, "usage": anthropicUsage(usage),
 	}
 }
 
-// ClaudeModel is the model that answers Claude Code.
-const ClaudeModel = "claude-opus-5-6"
+const claudeModel = "claude-opus-5-6"
 
 func anthropicUsage(usage Usage) object {
 	return object{
