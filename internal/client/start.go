@@ -25,6 +25,8 @@ const (
 	rivalPause = 50 * time.Millisecond
 )
 
+var errKilled = errors.New("the daemon was killed as it started")
+
 func dialOrStart(ctx context.Context, paths home.Paths) (net.Conn, error) {
 	if socket, err := dial(paths); !worthRetrying(err) {
 		return socket, err
@@ -99,11 +101,14 @@ func launch(paths home.Paths) (<-chan error, error) {
 	exited := make(chan error, 1)
 	go func() {
 		err := daemon.Wait()
-		if err == nil || daemon.ProcessState.ExitCode() == exitAlreadyRunning {
+		switch daemon.ProcessState.ExitCode() {
+		case 0, exitAlreadyRunning:
 			exited <- nil
-			return
+		case -1:
+			exited <- fmt.Errorf("%w: %w", errKilled, err)
+		default:
+			exited <- fmt.Errorf("the daemon did not start: %s", lastWords(paths.Log, logged, err))
 		}
-		exited <- fmt.Errorf("the daemon did not start: %s", lastWords(paths.Log, logged, err))
 	}()
 	return exited, nil
 }

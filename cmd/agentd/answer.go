@@ -1,0 +1,90 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentd/internal/display"
+	"agentd/rpc"
+)
+
+func init() {
+	var params rpc.AnswerParams
+	cmd := &cobra.Command{
+		Use:   "answer NAME [OPTION...]",
+		Short: "Answer an agent's question",
+		Long: `Answer an agent's question. An OPTION is its number, from 1, or an unambiguous start of its
+label. Several tick a checkbox list and submit it. With none, on a terminal, you pick.
+A script should pass --question, so that it answers only the question that it read.`,
+		Example: `  agentd answer api
+  agentd answer api 1
+  agentd answer api no --text "use the staging database"
+  agentd answer api --question "$id" 1 3`,
+		Args: argsOfUse,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params.Agent = args[0]
+			return answerQuestion(cmd, params, args[1:])
+		},
+	}
+	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id` (default: the one open now)")
+	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` for an option that takes one, or a note for a refusal")
+	root.AddCommand(cmd)
+}
+
+func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string) error {
+	// A script whose variable is empty must not end up answering whatever is open.
+	if cmd.Flags().Changed("question") && params.Question == "" {
+		return usageError("--question is empty; give the id of a question, from agentd questions")
+	}
+	if err := checkText(params.Text); err != nil {
+		return err
+	}
+	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: params.Agent})
+	if err != nil {
+		return err
+	}
+	q := agent.Question
+	switch {
+	case q == nil:
+		return rpc.Errorf(rpc.CodeRefused, "noQuestion", "%s has no open question", agent.Name)
+	case params.Question != "" && params.Question != q.ID:
+		return rpc.Errorf(rpc.CodeRefused, "staleQuestion", "question %s is stale, as %s now asks another; see agentd questions", params.Question, agent.Name)
+	}
+	params.Agent, params.Question = agent.ID, q.ID
+
+	switch {
+	case len(words) > 0:
+		params.Options, err = optionNumbers(q, words)
+	case params.Text != "":
+		if i := slices.IndexFunc(q.Options, func(o rpc.Option) bool { return o.Takes == rpc.TakesText }); i >= 0 {
+			params.Options = []int{i + 1}
+		}
+	case term.IsTerminal(int(os.Stdin.Fd())) && !asJSON:
+		return pickAnswers(cmd, agent)
+	default:
+		err = usageError("missing OPTION; give a number or the start of a label\n%s", display.Style{}.Question(agent.Name, q))
+	}
+	if err != nil {
+		return err
+	}
+	_, err = submitAnswer(cmd, agent.Name, params)
+	return err
+}
+
+// submitAnswer prints the outcome, and returns the question that follows, if any.
+func submitAnswer(cmd *cobra.Command, name string, params rpc.AnswerParams) (*rpc.Question, error) {
+	result, err := callDaemon[rpc.AnswerResult](cmd, rpc.MethodAgentAnswer, params)
+	if err != nil {
+		return nil, err
+	}
+	return result.Next, show(cmd, result, func(s display.Style) string {
+		text := s.Paint(display.Bold, display.Line(name)) + "  answered\n"
+		if result.Next != nil {
+			text += "\n" + s.Question(name, result.Next)
+		}
+		return text
+	})
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"agentd/rpc"
+)
+
+// These commands are one call each, with no flags.
+func init() {
+	calls := func(method string) func(*cobra.Command, []string) error {
+		return func(cmd *cobra.Command, args []string) error {
+			return actOnAgent(cmd, method, rpc.AgentParams{Agent: args[0]})
+		}
+	}
+	root.AddCommand(&cobra.Command{
+		Use:     "interrupt NAME",
+		Short:   "End an agent's turn",
+		Long:    "End an agent's turn with the CLI's own keys. Queued messages pause until agentd continue.",
+		Example: "  agentd interrupt api",
+		Args:    argsOfUse,
+		RunE:    calls(rpc.MethodAgentInterrupt),
+	}, &cobra.Command{
+		Use:     "continue NAME",
+		Short:   "Let a paused queue go on",
+		Long:    "Let the messages go on that paused after an interrupt, a failed turn or an unconfirmed message.",
+		Example: "  agentd continue api",
+		Args:    argsOfUse,
+		RunE:    calls(rpc.MethodAgentContinue),
+	}, &cobra.Command{
+		Use:     "stop NAME",
+		Short:   "End an agent, but keep it for resume",
+		Long:    "End an agent and the processes that it started, politely first. Its queue is kept for agentd resume.",
+		Example: "  agentd stop api",
+		Args:    argsOfUse,
+		RunE:    calls(rpc.MethodAgentStop),
+	}, &cobra.Command{
+		Use:     "rename NAME NEW",
+		Short:   "Give an agent another name",
+		Example: "  agentd rename api billing",
+		Args:    argsOfUse,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return actOnAgent(cmd, rpc.MethodAgentRename, rpc.RenameParams{Agent: args[0], Name: args[1]})
+		},
+	})
+}

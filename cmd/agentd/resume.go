@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentd/internal/display"
+	"agentd/rpc"
+)
+
+func init() {
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "resume [NAME]",
+		Short: "Restart an exited agent in its latest conversation",
+		Long: `Restart an exited agent in its latest conversation, with its name, directory, arguments
+and queue, and with this environment. A session that was started elsewhere becomes one
+of agentd's, once its own process has ended.`,
+		Example: `  agentd resume api
+  agentd resume --all    # after a reboot`,
+		Args: argsOfUse,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case all == (len(args) > 0):
+				return usageError("give either NAME or --all")
+			case all:
+				return resumeAll(cmd)
+			}
+			return actOnAgent(cmd, rpc.MethodAgentResume, rpc.ResumeParams{Agent: args[0], Env: rpc.EnvFrom(os.Environ())})
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "resume every exited agent of this machine")
+	root.AddCommand(cmd)
+}
+
+// resumeAll goes on past an agent that cannot be resumed.
+func resumeAll(cmd *cobra.Command) error {
+	list, err := callDaemon[rpc.AgentList](cmd, rpc.MethodAgentList, rpc.ListParams{Filter: "all", Local: true})
+	if err != nil {
+		return err
+	}
+	var resumed []rpc.Agent
+	var failures []string
+	for _, exited := range list.Agents {
+		if !exited.Managed || exited.Process != rpc.ProcessExited {
+			continue
+		}
+		agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentResume, rpc.ResumeParams{Agent: exited.ID, Env: rpc.EnvFrom(os.Environ())})
+		if err != nil {
+			failures = append(failures, fmt.Sprintf("cannot resume %s: %v", exited.Name, err))
+			continue
+		}
+		resumed = append(resumed, agent)
+	}
+	err = showList(cmd, resumed, "No agent was resumed.", func(s display.Style) string {
+		var lines strings.Builder
+		for _, agent := range resumed {
+			lines.WriteString(s.Summary(&agent) + "\n")
+		}
+		return lines.String()
+	})
+	if len(failures) > 0 {
+		return errors.New(strings.Join(failures, "\n"))
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"agentd/internal/display"
+	"agentd/rpc"
+)
+
+func init() {
+	var params rpc.StartParams
+	cmd := &cobra.Command{
+		Use:   "start [flags] [--] CMD...",
+		Short: "Start an agent in the background",
+		Long: `Start an agent in a terminal of its own, with this directory and environment.
+Everything from CMD on belongs to the agent, so agentd's flags go first.`,
+		Example: `  agentd start --name api claude
+  agentd start --name docs --cwd ../site --prompt "fix the broken links" codex`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			agent, err := startAgent(cmd, params, args)
+			if err != nil {
+				return err
+			}
+			return show(cmd, agent, func(s display.Style) string {
+				about := fmt.Sprintf("%s, pid %d, in %s", agent.Kind, agent.PID, display.Path(agent.Cwd))
+				return s.Summary(&agent) + "  " + s.Paint(display.Faint, display.Line(about)) + "\n"
+			})
+		},
+	}
+	addStartFlags(cmd, &params)
+	root.AddCommand(cmd)
+}
+
+func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.StringVar(&params.Name, "name", "", "the agent's `name` (default: one is made up)")
+	flags.StringVar(&params.Kind, "kind", "", "the `kind` of CLI, or a profile from config.toml (default: from CMD)")
+	flags.StringVar(&params.Cwd, "cwd", "", "the `directory` to run in (default: this one)")
+	flags.StringVar(&params.Prompt, "prompt", "", "a first `message`, or - for stdin; it goes in when the agent is ready")
+	_ = cmd.MarkFlagDirname("cwd")
+}
+
+func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (agent rpc.Agent, err error) {
+	if len(command) == 0 && params.Kind == "" {
+		return agent, usageError("missing CMD; name the program to run, as in: %s claude", cmd.CommandPath())
+	}
+	if params.Prompt, err = textArgument(cmd, params.Prompt); err != nil {
+		return agent, err
+	}
+	if params.Cwd, err = filepath.Abs(params.Cwd); err != nil {
+		return agent, fmt.Errorf("finding this directory: %w", err)
+	}
+	params.Command, params.Env = command, rpc.EnvFrom(os.Environ())
+	return callDaemon[rpc.Agent](cmd, rpc.MethodAgentStart, params)
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"agentd/internal/display"
+	"agentd/internal/version"
+	"agentd/rpc"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:     "version",
+		Short:   "Print the version of this binary",
+		Long:    "Print the version of this binary. agentd daemon status gives that of the running daemon.",
+		Example: "  agentd version --json",
+		Args:    argsOfUse,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			versions := map[string]any{"version": version.String(), "protocolVersion": rpc.ProtocolVersion}
+			return show(cmd, versions, func(display.Style) string {
+				return fmt.Sprintf("agentd %s (protocol %d)\n", version.String(), rpc.ProtocolVersion)
+			})
+		},
+	})
+}
