@@ -2,16 +2,79 @@
 package gemini
 
 import (
+	"bytes"
+	"os"
+	"slices"
+
+	"github.com/google/uuid"
+
 	"agentd/aca"
-	"agentd/internal/screen"
+	"agentd/internal/argv"
 )
 
 // New returns the description of Gemini CLI.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:     "gemini",
-		Name:     "Gemini CLI",
-		Programs: []string{"gemini"},
-		Read:     func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:        "gemini",
+		Name:        "Gemini CLI",
+		Programs:    []string{"gemini"},
+		Packages:    []string{"/@google/gemini-cli/"},
+		Checked:     "0.72.0",
+		ParentEnv:   []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
+		Read:        read,
+		ShowsTurns:  true,
+		Input:       input(),
+		Launch:      launch,
+		Transcripts: transcripts(),
 	}
+}
+
+var (
+	subcommands  = []string{"mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"}
+	sessionFlags = []string{"--resume", "-r", "--session-id", "--session-file"}
+	promptFlags  = []string{argv.Word, "--prompt", "-p", "--prompt-interactive", "-i"}
+	switches     = []string{
+		"--debug", "-d", "--sandbox", "-s", "--yolo", "-y", "--skip-trust", "--screen-reader", "--raw-output", "--accept-raw-output-risk",
+	}
+)
+
+func launch(l aca.Launch) (aca.Launched, error) {
+	args := argv.Parse(l.Args, switches...)
+	if l.Resume != nil {
+		kept := args.Without(slices.Concat(sessionFlags, promptFlags)...)
+		if !resumable(l.Resume.Path) {
+			return withNewID(kept), nil
+		}
+		return aca.Launched{Args: append(kept, "--resume", l.Resume.SessionID), SessionID: l.Resume.SessionID}, nil
+	}
+	if args.Has(sessionFlags...) || len(l.Args) > 0 && slices.Contains(subcommands, l.Args[0]) {
+		// A session can also be resumed by its number, or as "latest".
+		id, _ := args.Find("--session-id", "--resume", "-r")
+		if !args.Has("--session-id") && uuid.Validate(id) != nil {
+			id = ""
+		}
+		return aca.Launched{Args: l.Args, SessionID: id}, nil
+	}
+	return withNewID(l.Args), nil
+}
+
+func withNewID(args []string) aca.Launched {
+	id := uuid.NewString()
+	return aca.Launched{Args: append([]string{"--session-id", id}, args...), SessionID: id}
+}
+
+// resumable is false for a session without a prompt, which Gemini CLI deletes or refuses to resume.
+func resumable(path string) bool {
+	const surelyUsed = 1 << 20
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > surelyUsed {
+		return err == nil
+	}
+	data, _ := os.ReadFile(path)
+	var session aca.Session
+	read := newReader(path)
+	for line := range bytes.Lines(data) {
+		_ = read(line, &session) // a corrupt line holds no prompt
+	}
+	return len(session.Turns) > 0
 }

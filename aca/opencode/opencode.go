@@ -2,16 +2,63 @@
 package opencode
 
 import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
 	"agentd/aca"
-	"agentd/internal/screen"
+	"agentd/internal/argv"
+	"agentd/rpc"
 )
 
 // New returns the description of OpenCode.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:     "opencode",
-		Name:     "OpenCode",
-		Programs: []string{"opencode"},
-		Read:     func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:        "opencode",
+		Name:        "OpenCode",
+		Programs:    []string{"opencode", "opencode.exe"},
+		Packages:    []string{"/opencode-ai/"},
+		Checked:     "1.19.5",
+		ParentEnv:   []string{"OPENCODE", "OPENCODE_PID", "AGENT"},
+		Read:        read,
+		ShowsTurns:  true,
+		Input:       input(),
+		Launch:      launch,
+		Transcripts: &aca.Transcripts{Roots: roots, Identify: identify, Query: query},
 	}
+}
+
+// launch can name no new session: OpenCode picks the id when it gets the first prompt.
+func launch(l aca.Launch) (aca.Launched, error) {
+	args := argv.Parse(l.Args, "--continue", "-c", "--fork", "--pure", "--auto", "--mini", "--mdns", "--print-logs")
+	if l.Resume == nil {
+		id, _ := args.Find("--session", "-s")
+		if args.Has("--fork") {
+			id = ""
+		}
+		return aca.Launched{Args: l.Args, SessionID: id}, nil
+	}
+	kept := args.Without("--session", "-s", "--continue", "-c", "--fork", "--prompt")
+	if l.Resume.SessionID != "" {
+		kept = append(kept, "--session", l.Resume.SessionID)
+	}
+	return aca.Launched{Args: kept, SessionID: l.Resume.SessionID}, nil
+}
+
+// roots returns the folder of the store. OPENCODE_DB may name another file in it, or one elsewhere.
+func roots(env rpc.Env, _ []string, _ string) []string {
+	if store := env["OPENCODE_DB"]; filepath.IsAbs(store) {
+		return []string{filepath.Dir(store)}
+	}
+	data := cmp.Or(env["XDG_DATA_HOME"], filepath.Join(env["HOME"], ".local", "share"))
+	if !filepath.IsAbs(data) {
+		return nil
+	}
+	return []string{filepath.Join(data, "opencode")}
+}
+
+// identify knows opencode.db, and the opencode-CHANNEL.db of builds other than releases.
+func identify(path string) (id string, ok bool) {
+	name := filepath.Base(path)
+	return "", strings.HasPrefix(name, "opencode") && strings.HasSuffix(name, ".db")
 }

@@ -1,0 +1,90 @@
+package gemini
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+var pasteLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[PastedText:\d+(lines|chars)(#\d+)?\]`) })
+
+func input() aca.Input {
+	return aca.Input{
+		Compose:    compose,
+		PasteLabel: pasteLabel(),
+		// An Enter that follows a paste closely is taken for one of the paste's line ends.
+		SubmitGap: 200 * time.Millisecond,
+		Clear:     rows.Backspaces,
+		Interrupt: []string{aca.Escape},
+		Answer:    answer,
+	}
+}
+
+func compose(text string, command bool) ([]string, error) {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case command && strings.HasPrefix(trimmed, "!"):
+		return nil, errors.New("only a typed ! starts Gemini CLI's shell mode; use `agentd keys`")
+	case command:
+		return rows.PastCompletion(trimmed), nil
+	case rows.NamesCommand(text) && !strings.HasPrefix(trimmed, "/*"):
+		// The prompt is trimmed before it is looked at, so a space would not help.
+		return nil, errors.New("text that starts with /NAME may run as a command in Gemini CLI; put a word first, or send it with --command")
+	}
+	return rows.PastCompletion(rows.SplitPaths(text)...), nil
+}
+
+func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	if reading.Question.Kind == rpc.QuestionMulti {
+		return tick(reading, given)
+	}
+	options, want := reading.Question.Options, given.Options[0]
+	if step, moves := rows.Towards(options, want); moves {
+		return step, nil
+	}
+	if options[want].Takes == rpc.TakesText {
+		return rows.Fill(reading.Dialog.Field, given.Text, pasteLabel(), rows.Decide(aca.Enter))
+	}
+	return rows.Decide(aca.Enter), nil
+}
+
+// tick puts each box right, from the top, and then goes down to the text field or to Done, either
+// of which submits. That also brings into sight what the list has scrolled away.
+func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
+	options := slices.Clone(reading.Question.Options)
+	onDone := reading.Dialog.Focus == focusDone
+	if onDone {
+		options = append(options, rpc.Option{Label: "Done", Selected: true})
+	}
+	// Ticking "All of the above" would also change boxes that are out of sight.
+	all := slices.IndexFunc(options, func(o rpc.Option) bool { return o.Label == allLabel })
+	for i, option := range options {
+		wanted := slices.Contains(given.Options, i) || i < all && slices.Contains(given.Options, all)
+		isField := option.Takes == rpc.TakesText
+		if i == all || option.Ticked == wanted && (!isField || !wanted) {
+			continue
+		}
+		if isField && !wanted {
+			return aca.Step{}, errors.New("the question's text field already holds text; attach to finish or clear it")
+		}
+		if step, moves := rows.Towards(options, i); moves {
+			return step, nil
+		}
+		if isField {
+			return rows.Fill(reading.Dialog.Field, given.Text, pasteLabel(), rows.Decide(aca.Enter))
+		}
+		return rows.Press(aca.Enter), nil
+	}
+	if onDone {
+		return rows.Decide(aca.Enter), nil
+	}
+	return rows.Press(aca.Down), nil
+}

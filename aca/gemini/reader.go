@@ -1,0 +1,185 @@
+package gemini
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"agentd/aca"
+	"agentd/internal/entry"
+	"agentd/rpc"
+)
+
+const (
+	// contextLimit is what Gemini CLI takes as the limit of every Gemini model.
+	contextLimit = 1 << 20
+	// rewrittenWithin bounds the burst in which compression writes the kept messages again.
+	rewrittenWithin = time.Second
+)
+
+// line is the header, a message, or an operation on earlier lines. The operations remove turns that
+// failed, so state comes from the order of the lines and not from the conversation that they leave.
+type line struct {
+	SessionID string `json:"sessionId"`
+	StartTime string `json:"startTime"`
+	Kind      string `json:"kind"`
+
+	ID        string              `json:"id"`
+	Timestamp string              `json:"timestamp"`
+	Type      string              `json:"type"`
+	Content   entry.Content[part] `json:"content"`
+	Display   entry.Content[part] `json:"displayContent"`
+	Model     string              `json:"model"`
+	ToolCalls []toolUse           `json:"toolCalls"`
+	Tokens    struct {
+		Total int `json:"total"`
+	} `json:"tokens"`
+
+	Set struct {
+		Summary string `json:"summary"`
+	} `json:"$set"`
+	Patch *struct{} `json:"$patch"`
+}
+
+type part struct {
+	Text     string    `json:"text"`
+	Thought  bool      `json:"thought"`
+	Response *struct{} `json:"functionResponse"`
+}
+
+type toolUse struct {
+	ID        string         `json:"id"`
+	Name      string         `json:"name"`
+	Args      jsontext.Value `json:"args"`
+	Status    string         `json:"status"`
+	Timestamp string         `json:"timestamp"`
+}
+
+// notPrompts are the starts of what the CLI itself writes in the person's role.
+var notPrompts = []string{
+	"<session_context>", "<hook_context>", "I ran the following shell command:", "User has manually exited Plan Mode",
+}
+
+type reader struct {
+	path string
+	// prompt is the id of the latest prompt, since a message is written again when it changes.
+	prompt string
+	// compressedAt is set while kept messages are being written again under new ids.
+	compressedAt time.Time
+}
+
+func newReader(path string) aca.Reader { return (&reader{path: path}).read }
+
+func (r *reader) read(data []byte, session *aca.Session) error {
+	var l line
+	if fits, err := entry.Decode(data, &l); !fits {
+		return err
+	}
+	at := entry.Time(l.Timestamp)
+	running := session.Latest().State == rpc.TurnRunning
+	switch {
+	case l.SessionID != "":
+		project, parent := place(r.path)
+		session.ID, session.Cwd = l.SessionID, projectRoot(project)
+		session.Sidechain, session.Parent = l.Kind == "subagent", parent
+		session.Touch(entry.Time(l.StartTime))
+	case l.Set.Summary != "":
+		session.Title = l.Set.Summary
+	case l.Patch != nil:
+		r.compressedAt = time.Time{}
+	case !r.compressedAt.IsZero() && at.Sub(r.compressedAt) < rewrittenWithin:
+	case l.Type == "user":
+		r.user(&l, session, at)
+	case l.Type == "gemini":
+		reply(&l, session, at)
+	case l.Type == "error" && running:
+		session.End(rpc.TurnError, at)
+	case l.Type == "info" && running && strings.HasPrefix(l.Content.Text, "Request cancelled"):
+		session.End(rpc.TurnInterrupted, at)
+	}
+	return nil
+}
+
+// firstText returns what was typed. Later parts are the files that it names with @.
+func firstText(content entry.Content[part]) string {
+	for _, part := range content.Parts {
+		if part.Text != "" && !part.Thought {
+			return part.Text
+		}
+	}
+	return content.Text
+}
+
+func (r *reader) user(l *line, session *aca.Session, at time.Time) {
+	text := cmp.Or(firstText(l.Display), firstText(l.Content))
+	switch {
+	case slices.ContainsFunc(l.Content.Parts, func(p part) bool { return p.Response != nil }):
+		session.Touch(at)
+	case strings.Contains(text, "<state_snapshot>"):
+		r.compressedAt, session.Context.Used = at, 0
+		session.Touch(at)
+	case text == "" || l.ID == r.prompt || slices.ContainsFunc(notPrompts, func(start string) bool { return strings.HasPrefix(text, start) }):
+	case strings.HasPrefix(text, "System: ") && len(session.Turns) > 0:
+		session.Running(at) // the CLI tells the model to go on
+	default:
+		r.prompt = l.ID
+		session.Begin(at)
+		session.Prompted(text, at)
+	}
+}
+
+// reply reads a response. One that calls tools is first written without them.
+func reply(l *line, session *aca.Session, at time.Time) {
+	session.Model = cmp.Or(l.Model, session.Model)
+	session.Context.Used = cmp.Or(l.Tokens.Total, session.Context.Used)
+	if session.Context.Limit = 0; strings.HasPrefix(session.Model, "gemini-") {
+		session.Context.Limit = contextLimit
+	}
+	if latest := session.Latest(); at.Before(latest.StartedAt) || latest.State.Ended() && !latest.Guessed && !at.After(latest.EndedAt) {
+		return // a late update to a turn that is over
+	}
+	text := firstText(l.Content)
+	turn := session.Running(at)
+	turn.Reply = cmp.Or(text, turn.Reply)
+	for _, use := range l.ToolCalls {
+		if slices.Contains([]string{"success", "error", "cancelled"}, use.Status) {
+			session.Returned(use.ID, entry.Time(use.Timestamp))
+		} else {
+			session.Called(toolCall(use), at)
+		}
+	}
+	if len(l.ToolCalls) == 0 && text != "" {
+		session.SeemsEnded(at)
+	}
+}
+
+var doings = map[string]rpc.Doing{
+	"read_file": rpc.DoingReading, "read_many_files": rpc.DoingReading, "write_file": rpc.DoingWriting, "replace": rpc.DoingWriting,
+	"glob": rpc.DoingSearching, "grep_search": rpc.DoingSearching, "list_directory": rpc.DoingSearching,
+	"google_web_search": rpc.DoingBrowsing, "web_fetch": rpc.DoingBrowsing, "invoke_agent": rpc.DoingSpawning,
+	"ask_user": rpc.DoingThinking, "exit_plan_mode": rpc.DoingThinking,
+}
+
+func toolCall(use toolUse) aca.Call {
+	call := aca.Call{ID: use.ID, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	call.Asks = call.Doing == rpc.DoingThinking
+	if call.Doing != rpc.DoingWriting {
+		return call
+	}
+	var args struct {
+		Path    string `json:"file_path"`
+		Content string `json:"content"`
+		Old     string `json:"old_string"`
+		New     string `json:"new_string"`
+		All     bool   `json:"allow_multiple"`
+	}
+	if fits, _ := entry.Decode(use.Args, &args); fits && use.Name == "write_file" {
+		call.Edits = entry.Write(args.Path, args.Content)
+	} else if fits {
+		call.Edits = entry.Replace(args.Path, entry.Replacement{Old: args.Old, New: args.New, All: args.All})
+	}
+	return call
+}

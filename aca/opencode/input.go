@@ -1,0 +1,77 @@
+package opencode
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+func input() aca.Input {
+	return aca.Input{
+		Compose:    compose,
+		PasteLabel: regexp.MustCompile(`\[Pasted~\d+lines\]`),
+		// Ctrl+C would clear the box at once, but quits on an empty one.
+		Clear:        rows.Backspaces,
+		Interrupt:    []string{aca.Escape, aca.Escape},
+		InterruptGap: 300 * time.Millisecond,
+		Answer:       answer,
+	}
+}
+
+func compose(text string, command bool) ([]string, error) {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case command && strings.HasPrefix(trimmed, "!"):
+		return nil, errors.New("only a typed ! starts OpenCode's shell mode; use `agentd keys`")
+	case command:
+		return []string{trimmed}, nil
+	case slices.Contains([]string{"exit", "quit", ":q"}, trimmed):
+		return nil, fmt.Errorf("the prompt %q quits OpenCode; add a word, or send it with --command", trimmed)
+	case strings.HasPrefix(trimmed, "/") && len(trimmed) > 1:
+		// A space keeps it from being a command. It goes in a short paste, as a long one is trimmed.
+		return rows.PastCompletion(" /", trimmed[1:]), nil
+	case trimmed == "/":
+		return []string{" /"}, nil
+	}
+	return rows.PastCompletion(rows.SplitPaths(text)...), nil
+}
+
+func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	options := reading.Question.Options
+	multi := reading.Question.Kind == rpc.QuestionMulti
+	switch at := rows.Selected(options); {
+	case reading.Dialog.Focus == focusField && !slices.Contains(given.Options, at):
+		return aca.Step{}, errors.New("someone is typing an answer; attach to finish or cancel it")
+	case reading.Dialog.Focus == focusField:
+		// In a checkbox list this Enter only ticks the text.
+		return rows.Fill(reading.Dialog.Field, given.Text, nil, aca.Step{Key: aca.Enter, Decides: !multi})
+	case multi:
+		for i, option := range options {
+			if option.Ticked != slices.Contains(given.Options, i) {
+				return pick(options, i, false), nil
+			}
+		}
+		return rows.Decide(aca.Tab), nil
+	case reading.Dialog.Style == styleButtons && at < given.Options[0]:
+		return rows.Press(aca.Right), nil
+	case reading.Dialog.Style == styleButtons && at > given.Options[0]:
+		return rows.Press(aca.Left), nil
+	}
+	return pick(options, given.Options[0], options[given.Options[0]].Takes != rpc.TakesText), nil
+}
+
+// pick moves to an option and presses Enter on it.
+func pick(options []rpc.Option, want int, decides bool) aca.Step {
+	if step, moves := rows.Towards(options, want); moves {
+		return step
+	}
+	return aca.Step{Key: aca.Enter, Decides: decides}
+}

@@ -1,0 +1,101 @@
+package pi
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+// maxOptions bounds the count that a scrolling list claims to have.
+const maxOptions = 1000
+
+// countdown ends the title of a dialog that closes by itself.
+var countdown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s\(\d+s\)$`) })
+
+// readDialog reads a dialog: a title, a list or a text field, and a hint.
+// Top is -1 when the dialog is taller than the screen.
+func readDialog(r *aca.Reading, s *screen.Snapshot, top, bottom int) bool {
+	inside := s.Rows[top+1 : bottom]
+	parts := rows.Paragraphs(inside)
+	if len(parts) < 2 || inside[len(inside)-1].Text != "" {
+		return false
+	}
+	hint, body := parts[len(parts)-1], parts[len(parts)-2]
+	if rows.Indent(hint[0].Text) != 1 || !strings.HasSuffix(rows.Line(hint), " cancel") || isEditor(s, top, bottom) {
+		return false
+	}
+	question := &rpc.Question{Kind: rpc.QuestionChoice, Cut: top < 0}
+	switch {
+	case strings.HasPrefix(rows.Line(hint), "↑↓ navigate"):
+		question.Options, r.Dialog.More = readList(body)
+		if rows.Selected(question.Options) < 0 {
+			return false
+		}
+		question.Cut = question.Cut || r.Dialog.More || question.Options[0].Label == ""
+	case strings.Contains(rows.Line(hint), " submit ") && strings.HasPrefix(body[0].Text, ">"):
+		question.Kind = rpc.QuestionOther
+		question.Options = []rpc.Option{{Label: "Type an answer", Takes: rpc.TakesText, Selected: true}}
+		r.Dialog.Focus, r.Dialog.Field = "field", strings.TrimSpace(body[0].Text[1:])
+	default:
+		return false
+	}
+	readTitle(question, parts[:len(parts)-2], s.Cols)
+	classify(question, s.Status)
+	r.Question = question
+	return true
+}
+
+// readTitle takes the first line as the question, and the rest as its detail.
+func readTitle(question *rpc.Question, paragraphs [][]screen.Row, cols int) {
+	var lines []string
+	for _, paragraph := range paragraphs {
+		lines = append(append(lines, rows.Texts(rows.Columns(paragraph, 1, cols))...), "")
+	}
+	width, end := cols-2, min(1, len(lines))
+	for end < len(lines) && !strings.HasSuffix(lines[end-1], "?") && rows.Wraps(lines[end-1], lines[end], width) {
+		end++
+	}
+	question.Text = countdown().ReplaceAllString(rows.Unwrap(lines[:end], width), "")
+	question.Detail = countdown().ReplaceAllString(rows.Unwrap(lines[end:], width), "")
+}
+
+// readList reads unnumbered options. A long list ends with its position, such as "(3/12)".
+func readList(list []screen.Row) (options []rpc.Option, more bool) {
+	var position, total int
+	if _, err := fmt.Sscanf(list[len(list)-1].Text, "  (%d/%d)", &position, &total); err == nil && rows.Indent(list[len(list)-1].Text) == 2 {
+		list = list[:len(list)-1]
+	}
+	for _, row := range list {
+		label, selected := strings.CutPrefix(row.Text, " → ")
+		if last := len(options) - 1; last >= 0 && !selected && rows.Indent(label) < 3 {
+			options[last].Label = rows.Join(options[last].Label, label)
+		} else {
+			options = append(options, rpc.Option{Label: rows.Join(label), Takes: rpc.TakesChoice, Selected: selected})
+		}
+	}
+	if hidden := position - 1 - rows.Selected(options); hidden > 0 && hidden < maxOptions {
+		options = append(slices.Repeat([]rpc.Option{{Takes: rpc.TakesChoice}}, hidden), options...)
+	}
+	return options, len(options) < total
+}
+
+func classify(question *rpc.Question, status screen.Status) {
+	options := question.Options
+	trust := options[0].Label == "Trust" && slices.ContainsFunc(options, func(o rpc.Option) bool { return o.Label == "Do not trust" })
+	switch {
+	case trust:
+		question.Kind = rpc.QuestionTrust
+		for i := range options {
+			options[i].Refuses = strings.HasPrefix(options[i].Label, "Do not")
+		}
+	case len(options) == 2 && options[0].Label == "Yes" && options[1].Label == "No" && status.Kind != "question":
+		question.Kind, options[1].Refuses = rpc.QuestionApproval, true
+	}
+}

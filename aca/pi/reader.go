@@ -1,0 +1,176 @@
+package pi
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"agentd/aca"
+	"agentd/internal/entry"
+	"agentd/rpc"
+)
+
+// steeredWithin is how soon after a turn's last entry Pi writes a prompt that was queued in it.
+const steeredWithin = time.Second
+
+type line struct {
+	Type      string  `json:"type"`
+	ID        string  `json:"id"`
+	Timestamp string  `json:"timestamp"`
+	Cwd       string  `json:"cwd"`
+	Name      string  `json:"name"`
+	ModelID   string  `json:"modelId"`
+	TargetID  string  `json:"targetId"`
+	Message   message `json:"message"`
+}
+
+type message struct {
+	Role       string               `json:"role"`
+	Content    entry.Content[block] `json:"content"`
+	Model      string               `json:"model"`
+	StopReason string               `json:"stopReason"`
+	Error      string               `json:"errorMessage"`
+	ToolCallID string               `json:"toolCallId"`
+	Usage      struct {
+		Total int `json:"totalTokens"`
+	} `json:"usage"`
+}
+
+type block struct {
+	Type      string         `json:"type"`
+	Text      string         `json:"text"`
+	ID        string         `json:"id"`
+	Name      string         `json:"name"`
+	Arguments jsontext.Value `json:"arguments"`
+}
+
+func (m *message) text() string {
+	var texts []string
+	for _, block := range m.Content.Parts {
+		if block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return cmp.Or(m.Content.Text, strings.Join(texts, "\n"))
+}
+
+type reader struct {
+	// failed is the id of the latest message, if that is an error. Pi may yet try again.
+	failed string
+}
+
+func newReader(string) aca.Reader { return new(reader).read }
+
+func (r *reader) read(data []byte, session *aca.Session) error {
+	var l line
+	if fits, err := entry.Decode(data, &l); !fits {
+		return err
+	}
+	at := entry.Time(l.Timestamp)
+	switch l.Type {
+	case "session":
+		session.ID, session.Cwd = l.ID, l.Cwd
+		session.Touch(at)
+	case "session_info":
+		session.Title = l.Name
+	case "model_change":
+		session.Model = l.ModelID
+	case "compaction":
+		session.Context.Used = 0 // not known until the next reply
+		session.Touch(at)
+	case "context_edit":
+		if l.TargetID == r.failed {
+			r.retry(session, at)
+		}
+	case "message":
+		r.message(&l, session, at)
+	}
+	return nil
+}
+
+// retry takes back the end of a turn that failed.
+func (r *reader) retry(session *aca.Session, at time.Time) {
+	if r.failed != "" && session.Latest().State == rpc.TurnError {
+		session.SeemsEnded(at)
+		session.Running(at)
+	}
+	r.failed = ""
+}
+
+func (r *reader) message(l *line, session *aca.Session, at time.Time) {
+	switch m := &l.Message; m.Role {
+	case "user":
+		r.failed = ""
+		if session.Latest().State != rpc.TurnRunning || at.Sub(session.LastActivity) > steeredWithin {
+			session.Begin(at)
+		}
+		session.Prompted(m.text(), at)
+	case "assistant":
+		r.retry(session, at)
+		assistant(m, session, at)
+		if m.StopReason == "error" {
+			r.failed = l.ID
+		}
+	case "toolResult":
+		session.Returned(m.ToolCallID, at)
+	case "bashExecution":
+		session.Touch(at)
+	}
+}
+
+func assistant(m *message, session *aca.Session, at time.Time) {
+	session.Model = cmp.Or(m.Model, session.Model)
+	session.Context.Used = cmp.Or(m.Usage.Total, session.Context.Used)
+	turn := session.Running(at)
+	turn.Reply = cmp.Or(m.text(), turn.Reply)
+	for _, block := range m.Content.Parts {
+		if block.Type == "toolCall" {
+			session.Called(toolCall(block), at)
+		}
+	}
+	switch m.StopReason {
+	case "aborted":
+		session.End(rpc.TurnInterrupted, at)
+	case "error":
+		session.End(rpc.TurnError, at)
+		// A retry shows only in the next entry, so the end is in doubt unless the request was refused.
+		session.Turns[len(session.Turns)-1].Guessed = !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429")
+	case "stop", "length":
+		if len(session.Calls) == 0 {
+			session.End(rpc.TurnCompleted, at)
+		}
+	}
+}
+
+var doings = map[string]rpc.Doing{
+	"read": rpc.DoingReading, "write": rpc.DoingWriting, "edit": rpc.DoingWriting,
+	"find": rpc.DoingSearching, "grep": rpc.DoingSearching, "ls": rpc.DoingSearching, "lsp": rpc.DoingSearching,
+	"web_search": rpc.DoingBrowsing, "web_fetch": rpc.DoingBrowsing, "subagent": rpc.DoingSpawning,
+}
+
+func toolCall(use block) aca.Call {
+	call := aca.Call{ID: use.ID, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	var args struct {
+		Path    string `json:"path"`
+		Content string `json:"content"`
+		Edits   []struct {
+			Old string `json:"oldText"`
+			New string `json:"newText"`
+		} `json:"edits"`
+	}
+	if call.Doing != rpc.DoingWriting {
+		return call
+	}
+	if fits, _ := entry.Decode(use.Arguments, &args); fits && use.Name == "write" {
+		call.Edits = entry.Write(args.Path, args.Content)
+	} else if fits && len(args.Edits) > 0 {
+		replacements := make([]entry.Replacement, len(args.Edits))
+		for i, edit := range args.Edits {
+			replacements[i] = entry.Replacement{Old: edit.Old, New: edit.New}
+		}
+		call.Edits = entry.Replace(args.Path, replacements...)
+	}
+	return call
+}

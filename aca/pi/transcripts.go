@@ -1,0 +1,62 @@
+package pi
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/argv"
+	"agentd/internal/entry"
+	"agentd/rpc"
+)
+
+func transcripts() *aca.Transcripts {
+	return &aca.Transcripts{Roots: roots, Depth: 1, Identify: identify, NewReader: newReader}
+}
+
+// roots returns the folder that Pi will write to first, then others that may hold its sessions.
+func roots(env rpc.Env, args []string, cwd string) []string {
+	var folders []string
+	add := func(path string) {
+		if folder := entry.Path(path, env["HOME"], cwd); path != "" && filepath.IsAbs(folder) && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	agent := entry.Path(cmp.Or(env["PI_CODING_AGENT_DIR"], "~/.pi/agent"), env["HOME"], cwd)
+	given := argv.Parse(args, switches...)
+	flag, _ := given.Find("--session-dir")
+	add(cmp.Or(flag, env["PI_CODING_AGENT_SESSION_DIR"], sessionDirIn(filepath.Join(cwd, ".pi")), sessionDirIn(agent)))
+	add(filepath.Join(agent, "sessions"))
+	if file, _ := given.Find("--session"); strings.HasSuffix(file, ".jsonl") {
+		add(filepath.Dir(file))
+	}
+	// tmux-pilot keeps a worktree's sessions inside the worktree.
+	worktree := filepath.Join(cwd, ".tmux-pilot", "pi", "sessions")
+	if _, err := os.Stat(worktree); err == nil {
+		add(worktree)
+	}
+	return folders
+}
+
+// sessionDirIn returns the sessionDir of the settings in that folder, if any.
+func sessionDirIn(folder string) string {
+	var settings struct {
+		SessionDir string `json:"sessionDir"`
+	}
+	if data, err := os.ReadFile(filepath.Join(folder, "settings.json")); err == nil && filepath.IsAbs(folder) {
+		_, _ = entry.Decode(data, &settings) // Pi reports its own broken settings
+	}
+	return settings.SessionDir
+}
+
+// identify reads TIME_ID.jsonl. A file named by --session gives its id only in its first line.
+func identify(path string) (id string, ok bool) {
+	name, ok := strings.CutSuffix(filepath.Base(path), ".jsonl")
+	if _, id, dated := strings.Cut(name, "Z_"); ok && dated {
+		return id, true
+	}
+	return "", ok
+}
