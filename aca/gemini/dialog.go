@@ -202,7 +202,7 @@ func (f *frame) findField(l *list, dialog *aca.Dialog, editing bool) {
 
 // typed returns a field's text, or nothing for a placeholder, which has the cursor at its start.
 func (f *frame) typed(y, x int, text string) string {
-	if text = strings.TrimSpace(text); text == customLabel || isInverse(rows.At(f.rows[y], x)) || f.cursor.Y == y && f.cursor.X == x {
+	if text = strings.TrimSpace(text); text == customLabel || rows.Caret(f.rows[y]) == x || f.cursor.Y == y && f.cursor.X == x {
 		return ""
 	}
 	return text

@@ -43,6 +43,9 @@ func compose(text string, command bool) ([]string, error) {
 }
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	if err := rows.CheckScrolled(reading, given); err != nil {
+		return aca.Step{}, err
+	}
 	if reading.Question.Kind == rpc.QuestionMulti {
 		return tick(reading, given)
 	}

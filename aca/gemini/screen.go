@@ -52,6 +52,9 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 	}
 	r.Background = strings.Contains(rows.Line(s.Rows[rule:prompt]), "Background process")
 	readWork(&r, s.Rows[:rule])
+	if r.Turn && r.Text == "" && rows.At(s.Rows[prompt], 1).Rune == '!' {
+		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
+	}
 	return r
 }
 
@@ -86,14 +89,12 @@ func isSpinning(row screen.Row) bool {
 func boxEnd(all []screen.Row, prompt int) int {
 	end := prompt + 1
 	for y := end; y < len(all) && (all[y].Text == "" || rows.Indent(all[y].Text) >= textColumn); y++ {
-		if all[y].Text != "" || slices.ContainsFunc(all[y].Cells, isInverse) {
+		if all[y].Text != "" || rows.Caret(all[y]) >= 0 {
 			end = y + 1
 		}
 	}
 	return end
 }
-
-func isInverse(cell screen.Cell) bool { return cell.Is(screen.Inverse) }
 
 // statusRule returns the rule between the status row and the mode row, or -1. Without
 // colours the box has a rule of its own, below that one.
@@ -129,7 +130,7 @@ func placeholder(box []screen.Row) string {
 	known := slices.ContainsFunc([]string{
 		"Type your message or @path/to/file", "Type your shell command", "Press 'Esc' for NORMAL mode.", "Press 'i' for INSERT mode.",
 	}, func(known string) bool { return hint == known })
-	if !known || rows.Indent(box[0].Text) != 2 || slices.IndexFunc(box[0].Cells, isInverse) > 0 {
+	if !known || rows.Indent(box[0].Text) != 2 || rows.Caret(box[0]) > 0 {
 		return ""
 	}
 	return hint

@@ -34,6 +34,9 @@ func compose(text string, command bool) ([]string, error) {
 }
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	if err := rows.CheckScrolled(reading, given); err != nil {
+		return aca.Step{}, err
+	}
 	if reading.Dialog.Focus != "" {
 		if strings.Contains(strings.TrimSpace(given.Text), "\n") {
 			return aca.Step{}, errors.New("this question of Pi's takes one line of text")

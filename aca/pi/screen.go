@@ -51,7 +51,12 @@ func isRule(row screen.Row) bool {
 // isEditor tells the box from a picker, which is taller or has styled text, and from a box
 // under an overlay, which has lost the cursor.
 func isEditor(s *screen.Snapshot, top, bottom int) bool {
-	if s.Cursor.Y <= top || s.Cursor.Y >= bottom || bottom-top-1 > max(5, len(s.Rows)*3/10) {
+	hasCursor := s.Cursor.Y > top && s.Cursor.Y < bottom
+	if !s.Modes.AltScreen {
+		// Inline, the terminal's cursor is put back only after the frame, so the drawn one counts.
+		hasCursor = hasCursor || slices.ContainsFunc(s.Rows[top+1:bottom], func(row screen.Row) bool { return rows.Caret(row) >= 0 })
+	}
+	if !hasCursor || bottom-top-1 > max(5, len(s.Rows)*3/10) {
 		return false
 	}
 	styled := func(cell screen.Cell) bool {
@@ -64,7 +69,7 @@ func readBox(r *aca.Reading, s *screen.Snapshot, top, bottom int) {
 	r.Text = strings.Join(rows.Texts(s.Rows[top+1:bottom]), "\n")
 	r.Clipped = strings.Contains(s.Rows[top].Text, "↑")
 	r.Box, r.Why = state.BoxDraft, "the input box is between the rules"
-	if r.Text == "" && s.Cursor.X <= maxPadding {
+	if r.Text == "" && rows.Caret(s.Rows[top+1]) <= maxPadding {
 		r.Box = state.BoxEmpty
 	}
 }

@@ -2,11 +2,13 @@ package rows
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"agentd/aca"
+	"agentd/rpc"
 )
 
 // Press returns the step that presses a key which decides nothing.
@@ -29,6 +31,26 @@ func Fill(field, text string, label *regexp.Regexp, then aca.Step) (aca.Step, er
 		return then, nil
 	}
 	return aca.Step{}, errors.New("the question's text field already holds other text; attach to finish or clear it")
+}
+
+// CheckScrolled refuses an answer that, now that a list has been scrolled, turns out not to fit it.
+func CheckScrolled(reading aca.Reading, given aca.Answer) error {
+	options, takesText := reading.Question.Options, false
+	for _, want := range given.Options {
+		switch {
+		case want >= len(options) && reading.Dialog.More:
+			return nil
+		case want >= len(options):
+			return fmt.Errorf("there is no option %d; this question has %d", want+1, len(options))
+		case options[want].Takes == rpc.TakesText && given.Text == "":
+			return fmt.Errorf("option %d needs a text; give it with --text", want+1)
+		}
+		takesText = takesText || options[want].Takes == rpc.TakesText
+	}
+	if given.Text != "" && !takesText {
+		return errors.New("that option takes no text")
+	}
+	return nil
 }
 
 // NamesCommand reports whether text starts with a word such as /model, and not with a path.

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
@@ -64,6 +65,11 @@ func At(row screen.Row, x int) screen.Cell {
 		return screen.Cell{Rune: ' '}
 	}
 	return row.Cells[x]
+}
+
+// Caret returns the column of a cursor that is drawn in reverse video, or -1.
+func Caret(row screen.Row) int {
+	return slices.IndexFunc(row.Cells, func(cell screen.Cell) bool { return cell.Is(screen.Inverse) })
 }
 
 // Columns cuts the same columns out of each row.

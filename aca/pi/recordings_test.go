@@ -1,0 +1,9 @@
+package pi
+
+import (
+	"testing"
+
+	"agentd/internal/acatest"
+)
+
+func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
