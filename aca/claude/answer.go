@@ -14,54 +14,72 @@ import (
 var errFieldInUse = errors.New("the question's text field already holds other text; attach to send or clear it")
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
-	if reading.Question.Kind == rpc.QuestionMulti {
+	q, form := reading.Question, reading.Dialog
+	if len(given.Options) == 0 || slices.Max(given.Options) >= len(q.Options) && !form.More {
+		return aca.Step{}, errors.New("the list has no such option")
+	}
+	if q.Kind == rpc.QuestionMulti {
 		return tick(reading, given)
 	}
-	options, form, want := reading.Question.Options, reading.Dialog, given.Options[0]
-	inSight := want < len(options) && options[want].Label != ""
-	writes := given.Text != "" || inSight && options[want].Takes == rpc.TakesText
+	want := given.Options[0]
 	// A digit answers in one step, but in a text field it would be text.
-	if inSight && !writes && form.Style == styleNumbered && want < 9 && form.Focus == "" && form.Field == "" {
-		return aca.Step{Key: digit(want), Decides: true}, nil
+	if form.Style == styleNumbered && !q.Cut && want < 9 && given.Text == "" && form.Focus == "" && form.Field == "" {
+		return aca.Step{Key: strconv.Itoa(want + 1), Decides: true}, nil
 	}
-	if step, moves := rows.Towards(options, want); moves {
+	if step, moves := rows.Towards(q.Options, want); moves {
 		return step, nil
+	}
+	if err := fits(q.Options[want], given.Text); err != nil {
+		return aca.Step{}, err
 	}
 	if form.Focus == focusField {
 		if step, needed, err := fill(form.Field, given.Text); needed || err != nil {
 			return step, err
 		}
 	} else if given.Text != "" {
-		if !options[want].Note {
-			return aca.Step{}, errors.New("this option takes no text")
-		}
 		return aca.Step{Key: aca.Tab}, nil
 	}
 	return aca.Step{Key: aca.Enter, Decides: true}, nil
 }
 
-// tick works down a checkbox list, so that options which scroll into sight are set in their turn.
+// fits checks an option that may have been out of sight when the answer was given.
+func fits(option rpc.Option, text string) error {
+	switch {
+	case option.Takes == rpc.TakesText && text == "":
+		return errors.New("that option needs a text")
+	case option.Takes != rpc.TakesText && !option.Note && text != "":
+		return errors.New("that option takes no text")
+	}
+	return nil
+}
+
+// tick goes to each checkbox that is wrong or has not been seen, and then to the button.
 func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
 	options, form := reading.Question.Options, reading.Dialog
 	for i, option := range options {
 		wanted := slices.Contains(given.Options, i)
-		if option.Takes == rpc.TakesText && wanted {
-			step, needed, err := fill(form.Field, given.Text)
-			switch {
-			case err != nil, needed && option.Selected:
+		step, needed := aca.Step{Key: " "}, option.Label == "" || option.Ticked != wanted
+		if option.Takes == rpc.TakesText {
+			if wanted && given.Text == "" || !wanted && given.Text != "" {
+				return aca.Step{}, errors.New("a text and the option that takes it must be given together")
+			}
+			// The field ticks itself when it gets text.
+			var err error
+			if step, needed, err = fill(form.Field, given.Text); err != nil {
 				return step, err
-			case needed && form.Focus == focusButton:
-				return aca.Step{Key: aca.Up}, nil
-			case needed:
-				return aca.Step{Key: aca.Down}, nil
+			}
+			if wanted && !needed && !option.Ticked {
+				return step, errFieldInUse
 			}
 		}
-		switch {
-		case option.Label == "" || option.Ticked == wanted:
-		case form.Focus != "":
+		switch move, moves := rows.Towards(options, i); {
+		case !needed:
+		case form.Focus == focusButton:
 			return aca.Step{Key: aca.Up}, nil
+		case moves:
+			return move, nil
 		default:
-			return aca.Step{Key: digit(i)}, nil
+			return step, nil
 		}
 	}
 	if form.Focus != focusButton {
@@ -81,5 +99,3 @@ func fill(field, text string) (step aca.Step, needed bool, err error) {
 	}
 	return aca.Step{Paste: closed(text)}, true, nil
 }
-
-func digit(index int) string { return strconv.Itoa(index + 1) }

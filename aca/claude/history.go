@@ -12,7 +12,9 @@ import (
 type history struct {
 	spinning, compacting, awaitsPermission bool
 	// settled is true if the item closes a turn.
-	settled    bool
+	settled bool
+	// replying is true if the item is a reply or a tool call, which no row has closed yet.
+	replying   bool
 	background bool
 	ended      rpc.Turn
 }
@@ -38,6 +40,7 @@ func readHistory(above []screen.Row) (h history) {
 		h.ended = ending(strings.TrimLeft(item[last].Text, " ⎿\u00a0"))
 		h.settled = h.ended != ""
 	}
+	h.replying = !h.settled && y >= 0 && strings.HasPrefix(above[y].Text, "● ")
 	return h
 }
 

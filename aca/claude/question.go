@@ -168,7 +168,8 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 func (d dialog) subject() string {
 	heading := d.heading[:rows.Last(d.heading)+1]
 	if len(heading) > 1 && strings.HasSuffix(strings.ToLower(heading[0].Text), " file") {
-		return unwrap(inset(heading[1:], d.margin)) + "\n" + verbatim(d.preview, d.margin)
+		return unwrap(inset(heading[1:], d.margin)) + "\n" +
+			unwrapListing(verbatim(d.preview, d.margin), !strings.Contains(heading[0].Text, "Create"))
 	}
 	return unwrapCommand(inset(d.preview, d.margin))
 }

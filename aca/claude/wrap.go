@@ -80,3 +80,23 @@ func unwrapCommand(lines []string, width int) string {
 	}
 	return strings.Trim(text.String(), "\n")
 }
+
+// unwrapListing gives each numbered line of a file's preview one row, so that the text is the
+// same at every width but for its spaces. In a diff, each row of a line repeats its sign.
+func unwrapListing(listing string, diff bool) string {
+	var text strings.Builder
+	column, sign := 0, ""
+	for line := range strings.SplitSeq(listing, "\n") {
+		if column > 0 && rows.Indent(line) > column {
+			text.WriteString(strings.TrimPrefix(line[column+1:], sign))
+			continue
+		}
+		code := strings.TrimLeft(strings.TrimLeft(line, " "), "0123456789")
+		column, sign = len(line)-len(code), ""
+		if diff && len(code) > 1 {
+			sign = code[1:2]
+		}
+		text.WriteString("\n" + line)
+	}
+	return strings.TrimPrefix(text.String(), "\n")
+}
