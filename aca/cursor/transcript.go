@@ -1,0 +1,155 @@
+package cursor
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/prompt"
+	"agentd/rpc"
+)
+
+func roots(env rpc.Env, _ []string, _ string) []string {
+	return []string{filepath.Join(env["HOME"], ".cursor", "projects")}
+}
+
+// identify accepts <project>/agent-transcripts/<id>/<id>.jsonl, and subagents' files below it.
+func identify(path string) (string, bool) {
+	id, ok := strings.CutSuffix(filepath.Base(path), ".jsonl")
+	return id, ok && strings.Contains(path, "/agent-transcripts/")
+}
+
+// locate goes by the chat's database, chats/<hash>/<id>/store.db, which a running CLI holds open.
+func locate(p aca.Process) (aca.Location, bool) {
+	var ids []string
+	for _, path := range p.OpenFiles() {
+		id := filepath.Base(filepath.Dir(path))
+		if filepath.Base(path) == "store.db" && strings.Contains(path, "/chats/") && (len(ids) == 0 || ids[0] != id) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) != 1 {
+		return aca.Location{}, false
+	}
+	return aca.Location{SessionID: ids[0], By: "openFile"}, true
+}
+
+type entry struct {
+	Role, Type, Status, Error string
+	Message                   struct{ Content []block }
+}
+
+type block struct {
+	Type, Text, Name string
+	Input            struct{ ToolName string }
+}
+
+// undated stands for every entry's time: the file's own is all there is.
+var undated time.Time
+
+func newReader(path string) aca.Reader {
+	id, _ := identify(path)
+	var parent string
+	if folder := filepath.Dir(path); filepath.Base(folder) == "subagents" {
+		parent = filepath.Base(filepath.Dir(folder))
+	}
+	cwd := chatDirectory(path, cmp.Or(parent, id))
+	return func(line []byte, s *aca.Session) error {
+		var e entry
+		// A field of another type than expected leaves the rest of the entry usable.
+		if err := json.Unmarshal(line, &e); errors.As(err, new(*json.SyntaxError)) {
+			return err
+		}
+		s.ID, s.Cwd, s.Parent, s.Sidechain = id, cwd, parent, parent != ""
+		switch {
+		case e.Type == "turn_ended":
+			s.End(ending(e.Status+" "+e.Error), undated)
+		case e.Role == "user":
+			readUser(e, s)
+		case e.Role == "assistant":
+			readAssistant(e, s)
+		}
+		return nil
+	}
+}
+
+func ending(status string) rpc.Turn {
+	status = strings.ToLower(status)
+	switch {
+	case strings.HasPrefix(status, "success"):
+		return rpc.TurnCompleted
+	case strings.Contains(status, "abort"), strings.Contains(status, "cancel"), strings.Contains(status, "interrupt"):
+		return rpc.TurnInterrupted
+	}
+	return rpc.TurnError
+}
+
+func readUser(e entry, s *aca.Session) {
+	for _, b := range e.Message.Content {
+		// Entries that the CLI writes for itself have no such tag.
+		query, ok := prompt.Unwrap(b.Text, "user_query")
+		if !ok {
+			continue
+		}
+		// A prompt overwrites the record of the last turn's end, so a final reply stands for it.
+		if latest := s.Latest(); latest.State == rpc.TurnRunning && latest.Reply != "" && len(s.Calls) == 0 {
+			s.End(rpc.TurnCompleted, undated)
+		}
+		s.Begin(undated)
+		s.Prompted(query, undated)
+	}
+}
+
+func readAssistant(e entry, s *aca.Session) {
+	// Results are not recorded. That the model speaks again shows that its calls returned.
+	s.Calls = nil
+	for i, b := range e.Message.Content {
+		switch tool := cmp.Or(b.Input.ToolName, b.Name); {
+		case b.Type == "text" && strings.TrimSpace(b.Text) != "":
+			s.Said(b.Text, undated)
+		case b.Type == "tool_use":
+			asks := tool == "AskQuestion" || tool == "CreatePlan"
+			s.Called(aca.Call{ID: strconv.Itoa(i), Doing: doing(tool), Asks: asks}, undated)
+		}
+	}
+}
+
+// doing sorts the tools of both the CLI and the editor.
+func doing(tool string) rpc.Doing {
+	switch strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(tool, "_v2"), "_", "")) {
+	case "read", "readfile":
+		return rpc.DoingReading
+	case "write", "writetofile", "edit", "editfile", "strreplace", "delete":
+		return rpc.DoingWriting
+	case "glob", "grep", "globfilesearch", "grepsearch", "codebasesearch":
+		return rpc.DoingSearching
+	case "websearch", "webfetch":
+		return rpc.DoingBrowsing
+	case "task":
+		return rpc.DoingSpawning
+	case "askquestion", "createplan", "todowrite", "getdynamictools":
+		return rpc.DoingThinking
+	}
+	return rpc.DoingRunning
+}
+
+// chatDirectory finds where a chat began. The transcript's path has only a lossy form of that.
+func chatDirectory(transcript, id string) string {
+	project, _, _ := strings.Cut(transcript, "/agent-transcripts/")
+	chats := filepath.Join(project, "..", "..", "chats")
+	hashes, _ := os.ReadDir(chats)
+	for _, hash := range hashes {
+		var meta struct{ Cwd string }
+		data, err := os.ReadFile(filepath.Join(chats, hash.Name(), id, "meta.json"))
+		if err == nil && json.Unmarshal(data, &meta) == nil {
+			return meta.Cwd
+		}
+	}
+	return ""
+}
