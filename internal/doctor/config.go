@@ -1,0 +1,60 @@
+package doctor
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/config"
+	"agentd/internal/display"
+)
+
+// checkConfig returns the defaults if the file has mistakes, so that the other checks can go on.
+func checkConfig(path string, known func(*config.Config) aca.Set) (*config.Config, []Check) {
+	const subject = "config"
+	var checks []Check
+	cfg, err := config.Load(path)
+	if err != nil {
+		for mistake := range strings.SplitSeq(err.Error(), "\n") {
+			checks = append(checks, Check{subject, Problem, mistake, "correct it in " + display.Path(path)})
+		}
+		return config.Default(), checks
+	}
+	if _, err := os.Stat(path); err != nil {
+		return cfg, []Check{{subject, Absent, "no " + display.Path(path) + "; the defaults hold", ""}}
+	}
+	checks = append(checks, Check{subject, OK, display.Path(path), ""})
+	if command := cfg.NotifyCommand; len(command) > 0 && !isInstalled(command[0]) {
+		checks = append(checks, Check{subject, Problem, fmt.Sprintf("notify_command runs %q, which is not found", command[0]), "install it, or give its whole path"})
+	}
+	builtIn := known(config.Default())
+	for _, name := range slices.Sorted(maps.Keys(cfg.Agents)) {
+		checks = append(checks, checkProfile(name, cfg.Agents[name], builtIn))
+	}
+	return cfg, checks
+}
+
+func checkProfile(name string, profile config.Profile, builtIn aca.Set) Check {
+	subject := "profile " + name
+	hasPatterns := profile.Working+profile.Input+profile.Question != ""
+	switch {
+	case profile.Kind != "" && builtIn.ByKind(profile.Kind) == nil:
+		return Check{subject, Problem, fmt.Sprintf("its kind, %q, is not a built-in CLI", profile.Kind), "name a built-in one, such as claude, or leave kind out"}
+	case hasPatterns && builtIn.ByKind(name) != nil:
+		return Check{subject, Problem, "its patterns are not used, since a built-in CLI has that name", "give the profile another name, or take the patterns out"}
+	case profile.Command != "" && !isInstalled(profile.Command):
+		return Check{subject, Problem, fmt.Sprintf("its command, %q, is not found", profile.Command), "install it, or give its whole path; arguments go in args"}
+	case hasPatterns:
+		return Check{subject, OK, "defines a kind with patterns", ""}
+	}
+	return Check{subject, OK, "launches " + strings.Join(append([]string{profile.Command}, profile.Args...), " "), ""}
+}
+
+func isInstalled(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
