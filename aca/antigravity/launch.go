@@ -18,6 +18,10 @@ import (
 
 func dataFolder(env rpc.Env) string { return filepath.Join(env["HOME"], ".gemini", "antigravity-cli") }
 
+func parse(args []string) argv.List {
+	return argv.Parse(args, "--continue", "-c", "--dangerously-skip-permissions")
+}
+
 func launch(l aca.Launch) (aca.Launched, error) {
 	launched := aca.Launched{Args: l.Args}
 	if l.Resume != nil {
@@ -26,14 +30,14 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		if _, err := os.Stat(filepath.Join(dataFolder(l.Env), "conversations", id+".db")); err != nil {
 			return aca.Launched{}, fmt.Errorf("the conversation is no longer in Antigravity's store: %w", err)
 		}
-		flags := argv.Flags(l.Args, []string{"--model", "--mode", "--add-dir", "--settings"},
-			"--conversation", "--continue", "-c", "--prompt", "--prompt-interactive", "-i", "--print", "-p")
+		flags := parse(l.Args).Without(argv.Word, "--conversation", "--continue", "-c", "--prompt", "--prompt-interactive", "-i", "--print", "-p")
 		launched = aca.Launched{Args: append([]string{"--conversation=" + id}, flags...), SessionID: id}
 	}
-	given, rest := argv.Take(launched.Args, "--settings")
+	args := parse(launched.Args)
+	given, _ := args.Find("--settings")
 	// Only the context's size is lost if settings that we cannot read are left to the CLI.
 	if settings, ok := withHook(given, l); ok {
-		launched.Args = append([]string{"--settings", settings}, rest...)
+		launched.Args = append([]string{"--settings", settings}, args.Without("--settings")...)
 	}
 	return launched, nil
 }
@@ -56,7 +60,7 @@ func withHook(given string, l aca.Launch) (string, bool) {
 	line := map[string]any{}
 	maps.Copy(line, own)
 	// Stacking keeps the footer, from which the state is read.
-	line["command"], line["stack_with_default"] = argv.Shell(hook...), true
+	line["command"], line["stack_with_default"] = argv.Shell(hook), true
 	settings["statusLine"] = line
 	data, err := json.Marshal(settings)
 	return string(data), err == nil

@@ -2,8 +2,6 @@ package antigravity
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,6 +10,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/entry"
 	"agentd/internal/prompt"
 	"agentd/rpc"
 )
@@ -88,7 +87,7 @@ func (f *families) newReader(path string) aca.Reader {
 	parent := f.parentOf(id, path)
 	return func(line []byte, s *aca.Session) error {
 		var st step
-		if err := json.Unmarshal(line, &st); errors.As(err, new(*json.SyntaxError)) {
+		if _, err := entry.Decode(line, &st); err != nil {
 			return err
 		}
 		s.ID, s.Parent, s.Sidechain = id, parent, parent != ""
@@ -98,7 +97,7 @@ func (f *families) newReader(path string) aca.Reader {
 }
 
 func (st step) addTo(s *aca.Session) {
-	at, _ := time.Parse(time.RFC3339, st.CreatedAt)
+	at := entry.Time(st.CreatedAt)
 	switch st.Type {
 	case "USER_INPUT":
 		text, wrapped := prompt.Unwrap(st.Content, "USER_REQUEST")

@@ -64,7 +64,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 	if l.Resume == nil {
 		return aca.Launched{Args: l.Args}, nil
 	}
-	valued := []string{"--model", "--mode", "--sandbox", "--workspace", "--api-key", "--header", "-H"}
-	flags := argv.Flags(l.Args, valued, "--resume", "--continue")
+	given := argv.Parse(l.Args, "--continue", "--force", "-f", "--yolo", "--trust", "--approve-mcps", "--plan", "--print", "-p")
+	flags := given.Without(argv.Word, "--resume", "--continue")
 	return aca.Launched{Args: append([]string{"--resume", l.Resume.SessionID}, flags...), SessionID: l.Resume.SessionID}, nil
 }

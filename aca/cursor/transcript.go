@@ -3,7 +3,7 @@ package cursor
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/entry"
 	"agentd/internal/prompt"
 	"agentd/rpc"
 )
@@ -40,14 +41,28 @@ func locate(p aca.Process) (aca.Location, bool) {
 	return aca.Location{SessionID: ids[0], By: "openFile"}, true
 }
 
-type entry struct {
-	Role, Type, Status, Error string
-	Message                   struct{ Content []block }
+type record struct {
+	Role    string `json:"role"`
+	Type    string `json:"type"`
+	Status  string `json:"status"`
+	Error   any    `json:"error"`
+	Message struct {
+		Content []block `json:"content"`
+	} `json:"message"`
 }
 
 type block struct {
-	Type, Text, Name string
-	Input            struct{ ToolName string }
+	Type  string `json:"type"`
+	Text  string `json:"text"`
+	Name  string `json:"name"`
+	Input any    `json:"input"`
+}
+
+// tool looks through CallDynamicTool, which has the real tool's name in its input.
+func (b block) tool() string {
+	input, _ := b.Input.(map[string]any)
+	name, _ := input["toolName"].(string)
+	return cmp.Or(name, b.Name)
 }
 
 // undated stands for every entry's time: the file's own is all there is.
@@ -61,15 +76,14 @@ func newReader(path string) aca.Reader {
 	}
 	cwd := chatDirectory(path, cmp.Or(parent, id))
 	return func(line []byte, s *aca.Session) error {
-		var e entry
-		// A field of another type than expected leaves the rest of the entry usable.
-		if err := json.Unmarshal(line, &e); errors.As(err, new(*json.SyntaxError)) {
+		var e record
+		if fits, err := entry.Decode(line, &e); !fits {
 			return err
 		}
 		s.ID, s.Cwd, s.Parent, s.Sidechain = id, cwd, parent, parent != ""
 		switch {
 		case e.Type == "turn_ended":
-			s.End(ending(e.Status+" "+e.Error), undated)
+			s.End(ending(fmt.Sprintln(e.Status, e.Error)), undated)
 		case e.Role == "user":
 			readUser(e, s)
 		case e.Role == "assistant":
@@ -90,7 +104,7 @@ func ending(status string) rpc.Turn {
 	return rpc.TurnError
 }
 
-func readUser(e entry, s *aca.Session) {
+func readUser(e record, s *aca.Session) {
 	for _, b := range e.Message.Content {
 		// Entries that the CLI writes for itself have no such tag.
 		query, ok := prompt.Unwrap(b.Text, "user_query")
@@ -106,11 +120,11 @@ func readUser(e entry, s *aca.Session) {
 	}
 }
 
-func readAssistant(e entry, s *aca.Session) {
+func readAssistant(e record, s *aca.Session) {
 	// Results are not recorded. That the model speaks again shows that its calls returned.
 	s.Calls = nil
 	for i, b := range e.Message.Content {
-		switch tool := cmp.Or(b.Input.ToolName, b.Name); {
+		switch tool := b.tool(); {
 		case b.Type == "text" && strings.TrimSpace(b.Text) != "":
 			s.Said(b.Text, undated)
 		case b.Type == "tool_use":

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,16 +19,14 @@ func init() {
 		Use:   "doctor",
 		Short: "Check the daemon, the config, the CLIs and their transcripts",
 		Long:  "Checks agentd's surroundings and gives a remedy for each problem.\nIt starts no daemon and changes nothing. It exits 1 for a problem, but not for a warning.",
-		Args:  cobra.NoArgs,
+		Args:  argsOfUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			paths, err := home.Find()
 			if err != nil {
 				return err
 			}
 			report := doctor.Examine(cmd.Context(), paths, rpc.EnvFrom(os.Environ()), all.CLIs)
-			if !asJSON {
-				printReport(report)
-			} else if err := json.NewEncoder(os.Stdout).Encode(report); err != nil {
+			if err := show(cmd, report, func(style display.Style) string { return renderReport(style, report) }); err != nil {
 				return err
 			}
 			if report.Problems > 0 {
@@ -39,8 +37,8 @@ func init() {
 	})
 }
 
-func printReport(report doctor.Report) {
-	style := display.StyleOf(os.Stdout)
+func renderReport(style display.Style, report doctor.Report) string {
+	var out strings.Builder
 	colors := map[doctor.Status]display.Color{doctor.OK: display.Green, doctor.Absent: display.Faint, doctor.Warning: display.Yellow, doctor.Problem: display.Red}
 	width := 0
 	for _, check := range report.Checks {
@@ -48,9 +46,10 @@ func printReport(report doctor.Report) {
 	}
 	for _, check := range report.Checks {
 		status := style.Paint(colors[check.Status], fmt.Sprintf("%-7s", check.Status))
-		fmt.Printf("%s  %-*s  %s\n", status, width, check.Subject, display.Line(check.Says))
+		fmt.Fprintf(&out, "%s  %-*s  %s\n", status, width, check.Subject, display.Line(check.Says))
 		if check.Remedy != "" {
-			fmt.Printf("%7s  %*s  → %s\n", "", width, "", display.Line(check.Remedy))
+			fmt.Fprintf(&out, "%7s  %*s  → %s\n", "", width, "", display.Line(check.Remedy))
 		}
 	}
+	return out.String()
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -20,10 +19,7 @@ import (
 var installCommand = &cobra.Command{
 	Use:   "install",
 	Short: "Set another program up to work with agentd",
-	Args:  cobra.NoArgs,
-	RunE: func(*cobra.Command, []string) error {
-		return usageError("say what to install\nSee 'agentd install --help'.")
-	},
+	RunE:  needsSubcommand,
 }
 
 func init() {
@@ -34,13 +30,13 @@ func init() {
 		Long: `Adds agentd's hook to the status line in Cursor CLI's settings.
 Your own status line keeps working, and no other setting changes.`,
 		Example:   "  agentd install statusline cursor\n  agentd install statusline cursor --undo",
-		Args:      cobra.ExactArgs(1),
+		Args:      argsOfUse,
 		ValidArgs: []string{"cursor"},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if !strings.EqualFold(args[0], "cursor") {
 				return usageError("only cursor needs a status line installed, not %q", args[0])
 			}
-			return installStatusLine(undo)
+			return installStatusLine(cmd, undo)
 		},
 	}
 	statusLine.Flags().BoolVar(&undo, "undo", false, "put the status line back as it was")
@@ -59,7 +55,7 @@ Your own status line keeps working, and no other setting changes.`,
 	})
 }
 
-func installStatusLine(undo bool) (err error) {
+func installStatusLine(cmd *cobra.Command, undo bool) (err error) {
 	var result struct {
 		Path      string `json:"path"`
 		Installed bool   `json:"installed"`
@@ -76,14 +72,10 @@ func installStatusLine(undo bool) (err error) {
 	} else {
 		result.Changed, err = cursor.InstallStatusLine(result.Path, lastingPath())
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return json.NewEncoder(os.Stdout).Encode(result)
 	}
-	fmt.Printf(says[result.Changed], display.Path(result.Path))
-	return nil
+	return show(cmd, result, func(display.Style) string { return fmt.Sprintf(says[result.Changed], display.Path(result.Path)) })
 }
 
 // lastingPath returns the path by which agentd was run. Unlike the file behind a link, it outlasts an upgrade.
