@@ -17,6 +17,8 @@ import (
 const (
 	// zombie is SZOMB in sys/proc.h.
 	zombie = 5
+	// numbered leaves out what lsof lists beside descriptors.
+	numbered = "^cwd,^txt"
 	// lsofLimit bounds a call of lsof, which a dead network volume can hang.
 	lsofLimit = 3 * time.Second
 )
@@ -91,7 +93,7 @@ func launch(pid int) (args, env []string, err error) {
 
 // Cwd returns a process's directory.
 func Cwd(pid int) (string, error) {
-	paths := lsof(pid, "cwd")
+	paths := lsof("-p", pid, "cwd")[pid]
 	if len(paths) == 0 {
 		return "", fmt.Errorf("lsof names no directory for process %d", pid)
 	}
@@ -100,21 +102,29 @@ func Cwd(pid int) (string, error) {
 
 // OpenFiles returns the paths that a process holds open.
 func OpenFiles(pid int) []string {
-	return lsof(pid, "^cwd,^txt")
+	return lsof("-p", pid, numbered)[pid]
 }
 
-// lsof returns the paths behind some of a process's descriptors.
-func lsof(pid int, descriptors string) []string {
+// AllOpenFiles returns the paths that each of this user's processes holds open.
+func AllOpenFiles() map[int][]string {
+	return lsof("-u", unix.Getuid(), numbered)
+}
+
+// lsof returns, by pid, the paths behind some descriptors of the processes that a flag and an id select.
+func lsof(flag string, id int, descriptors string) map[int][]string {
 	ctx, cancel := context.WithTimeout(context.Background(), lsofLimit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "/usr/sbin/lsof", "-nPw", "-F0n", "-a", "-p", strconv.Itoa(pid), "-d", descriptors)
+	cmd := exec.CommandContext(ctx, "/usr/sbin/lsof", "-nPw", "-F0pn", "-a", flag, strconv.Itoa(id), "-d", descriptors)
 	// In another locale lsof writes accents as escapes.
 	cmd.Env = []string{"LC_ALL=en_US.UTF-8"}
 	out, _ := cmd.Output() // lsof fails if one descriptor of many is out of reach
-	var paths []string
+	paths, pid := map[int][]string{}, 0
 	for _, field := range splitAtNULs(out) {
-		if strings.HasPrefix(field, "n/") {
-			paths = append(paths, field[1:])
+		switch field = strings.TrimPrefix(field, "\n"); {
+		case strings.HasPrefix(field, "p"):
+			pid, _ = strconv.Atoi(field[1:])
+		case strings.HasPrefix(field, "n/"):
+			paths[pid] = append(paths[pid], field[1:])
 		}
 	}
 	return paths

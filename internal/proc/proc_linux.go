@@ -73,6 +73,15 @@ func OpenFiles(pid int) []string {
 	return paths
 }
 
+// AllOpenFiles returns the paths that each of this user's processes holds open.
+func AllOpenFiles() map[int][]string {
+	open := map[int][]string{}
+	for _, pid := range numbers(names("/proc")) {
+		open[pid] = OpenFiles(pid)
+	}
+	return open
+}
+
 // Children returns the pids of a process's children.
 func Children(pid int) []int {
 	if !listsChildren() {

@@ -55,8 +55,10 @@ func TestDescribesAProcess(t *testing.T) {
 	if got, err := Cwd(pid); got != cmd.Dir {
 		t.Errorf("Cwd = %q, %v", got, err)
 	}
-	if got := OpenFiles(pid); !slices.Contains(got, filepath.Join(cmd.Dir, "held")) {
-		t.Errorf("OpenFiles = %q", got)
+	for _, got := range [][]string{OpenFiles(pid), AllOpenFiles()[pid]} {
+		if !slices.Contains(got, filepath.Join(cmd.Dir, "held")) {
+			t.Errorf("open files = %q", got)
+		}
 	}
 	for _, children := range [][]int{Children(os.Getpid()), childrenAmongAll(os.Getpid())} {
 		if !slices.Equal(children, []int{pid}) {
