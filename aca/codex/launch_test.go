@@ -9,15 +9,15 @@ import (
 )
 
 func TestLaunch(t *testing.T) {
-	const resumed = "resume ID --no-daemon -c TITLE"
+	const resumed = "resume ID -c TITLE --no-daemon"
 	for _, c := range []struct{ args, first, again string }{
-		{"", "--no-daemon -c TITLE", resumed},
-		{"-m exec hello", "--no-daemon -c TITLE -m exec hello", resumed + " -m exec"},
-		{"--no-daemon -sread-only", "-c TITLE --no-daemon -sread-only", "resume ID -c TITLE --no-daemon -sread-only"},
+		{"", "-c TITLE --no-daemon", resumed},
+		{"-m exec hello", "-c TITLE --no-daemon -m exec hello", resumed + " -m exec"},
+		{"--no-daemon -sread-only go -ia.png", "-c TITLE --no-daemon -sread-only go -ia.png", resumed + " -sread-only"},
 		{"--remote=unix://", "-c TITLE --remote=unix://", "resume ID -c TITLE --remote=unix://"},
-		{"-i a.png b.png --worktree -- --help", "--no-daemon -c TITLE -i a.png b.png --worktree -- --help", resumed},
-		{"--search resume --last --search -c a=1", "--no-daemon -c TITLE --search resume --last --search -c a=1", resumed + " --search -c a=1"},
-		{"fork other go", "--no-daemon -c TITLE fork other go", resumed},
+		{"-i a.png b.png --worktree -- --help", "-c TITLE --no-daemon -i a.png b.png --worktree -- --help", resumed},
+		{"--search resume --last -c a=1", "-c TITLE --no-daemon --search resume --last -c a=1", resumed + " --search -c a=1"},
+		{"fork other go", "-c TITLE --no-daemon fork other go", resumed},
 		{"-c a=1 exec hello", "-c a=1 exec hello", "refused"},
 		{"--version", "--version", "refused"},
 	} {

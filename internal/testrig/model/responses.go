@@ -91,6 +91,9 @@ func (r *responsesResponse) end(tool *call, usage Usage) {
 		if text, ok := tool.input.(string); ok {
 			item = object{"type": "custom_tool_call", "call_id": tool.id, "name": tool.name, "input": text}
 		}
+		if namespace, name, ok := strings.Cut(tool.name, "."); ok {
+			item["namespace"], item["name"] = namespace, name
+		}
 		r.send(object{"type": "response.output_item.done", "output_index": 1, "item": item})
 	}
 	r.send(object{"type": "response.completed", "response": object{"id": "resp_" + r.id, "usage": object{

@@ -77,7 +77,7 @@ func Read(path string) Step { return Step{Do: "read", Path: path} }
 // Ask puts questions to the person. Codex takes them only in Plan mode.
 func Ask(questions ...Question) Step { return Step{Do: "ask", Questions: questions} }
 
-// Tool calls any tool by the CLI's own name for it.
+// Tool calls any tool by the CLI's own name for it, which in Codex may be "namespace.name".
 func Tool(name string, input any) Step { return Step{Do: "tool", Tool: name, Input: input} }
 
 // Tokens sets the usage that the turn's responses report from here on.
