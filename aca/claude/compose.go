@@ -98,6 +98,6 @@ func endsInTrap(piece string) bool {
 	return slices.ContainsFunc([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", "[I", "[O"}, hasSuffix)
 }
 
-// clearDraft removes a row, or a line's end, with each key. A much longer burst would be
-// taken for a paste, and Ctrl+C would interrupt a turn.
-func clearDraft(aca.Reading) string { return strings.Repeat(aca.CtrlU, 30) }
+// clearDraft removes a row, or a line's end, with each key. Ctrl+K takes the character on which
+// Vim's cursor rests. A much longer burst would be taken for a paste, and Ctrl+C would interrupt a turn.
+func clearDraft(aca.Reading) string { return strings.Repeat(aca.CtrlU, 30) + "\x0b" }

@@ -25,6 +25,9 @@ type dialog struct {
 
 // readOverlay reads a screen that has no input box.
 func readOverlay(reading *aca.Reading, drawn []screen.Row, status screen.Status) {
+	if last := len(drawn) - 1; last >= 0 && endsInRule(drawn[last]) {
+		drawn = drawn[:rows.Last(drawn[:last])+1] // a named session keeps its name in sight
+	}
 	top := 1 + rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool {
 		return row.Text == "" || atEdge(row) || isOverflowNotice(row)
 	})

@@ -13,8 +13,9 @@ import (
 type footer struct {
 	// hasMode is false while a notice, the help or a list of completions takes the mode's place.
 	hasMode bool
-	// cut is true if the mode's row ends before it could show that a turn runs.
-	cut bool
+	// silent is true if the mode's row could not show that a turn runs: it is cut short, or
+	// Escape would only leave Vim's insert mode.
+	silent bool
 	// hints is true if a hint shows that any draft would hide.
 	hints         bool
 	interruptible bool
@@ -65,7 +66,7 @@ func (f *footer) readModeRow(row screen.Row) {
 			f.background = f.background || hasAnyPrefix(what, "sh", "background", "monitor", "local agent")
 		}
 	}
-	f.cut = strings.HasSuffix(text, "…") && !f.hints
+	f.silent = strings.HasSuffix(text, "…") && !f.hints || strings.HasPrefix(text, "-- ")
 }
 
 // shows reports whether a part of a row is the hint, or what a narrow screen leaves of it.

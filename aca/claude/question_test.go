@@ -63,7 +63,8 @@ var dialogs = map[string]struct{ screen, want string }{
    2. No, and tell Claude what to do
       differently
 
- enter to confirm · esc to cancel`,
+ enter to confirm · esc to cancel
+─────────────────────────── worker one ─`,
 		"approval: Do you want to allow Claude to fetch this content? | url: http://localhost/x | >Yes | No, and tell Claude what to do differently (refuses)"},
 	"held": {`===
  Bash command

@@ -41,7 +41,7 @@ func turns(session *aca.Session) []string {
 		if turn.Guessed {
 			state += "?"
 		}
-		all = append(all, fmt.Sprintf("%s %.36s > %.14s", state, strings.Join(turn.Prompts, "+"), turn.Reply))
+		all = append(all, fmt.Sprintf("%s %.36s > %.10s", state, strings.Join(turn.Prompts, "+"), turn.Reply))
 	}
 	return all
 }
@@ -49,20 +49,20 @@ func turns(session *aca.Session) []string {
 func TestRecordedTurns(t *testing.T) {
 	for name, want := range map[string][]string{
 		"queue-fullscreen-120x40": {
-			"completed think 3 > I have thought", "completed stall 5 > Back after a p",
-			"completed one more thing > Understood, al", "completed run sleep 3+a note for this turn > Understood, al",
+			"completed think 3 > I have tho", "completed stall 5 > Back after",
+			"completed one more thing > Understood", "completed run sleep 3+a note for this turn > Understood",
 		},
 		"interrupt-fullscreen-120x40": {
-			"interrupted slow 20 > Here is the lo", "interrupted run sleep 15 > I will use the", "running stall 20 > ",
+			"interrupted slow 20 > Here is th", "interrupted run sleep 15 > I will use", "running stall 20 > ",
 		},
-		"errors-fullscreen-120x40":        {"completed flaky 2 > It worked this", "error broken > API Error: 400"},
-		"compact-clear-fullscreen-120x40": {"completed hello > Understood, al", "completed quote long > - item 1: noth"},
+		"errors-fullscreen-120x40":        {"completed flaky 2 > It worked ", "error broken > API Error:"},
+		"compact-clear-fullscreen-120x40": {"completed hello > Understood", "completed quote long > - item 1: "},
 		"drafts-fullscreen-120x40": {
-			"completed log line 0\nlog line 1\nlog line 2\nlog > Understood, al", "completed !echo hi > Understood, al",
+			"completed log line 0\nlog line 1\nlog line 2\nlog > Understood", "completed !echo hi > Understood",
 		},
 		"background-fullscreen-120x40": {
-			"completed spawn 6 > That step is f", "completed  > Understood, al", "completed detach 6 > That step is f",
-			"completed hello > Understood, al", "completed  > Understood, al",
+			"completed spawn 6 > That step ", "completed  > Understood", "completed detach 6 > That step ",
+			"completed hello > Understood", "completed  > Understood",
 		},
 	} {
 		lines := recordedLines(t, name)

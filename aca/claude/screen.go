@@ -53,7 +53,7 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 		reading.Menu, reading.Why = true, "the keys go to the footer or to a subagent, not to the input box"
 	}
 
-	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.cut
+	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.silent
 	queued := placeholder && strings.HasPrefix(box.rows[0].Text, queuedPlaceholder)
 	reading.Background = foot.background || last.background
 	reading.Turn = foot.interruptible || last.spinning || queued
