@@ -102,6 +102,14 @@ func (g *grid) moveTo(x, y int) {
 	g.cursor.State &^= wrapPending
 }
 
+// moveToAddress is moveTo for a program, whose rows in origin mode lie within the margins.
+func (g *grid) moveToAddress(x, y int) {
+	if g.origin() {
+		y = min(y+g.top, g.bottom)
+	}
+	g.moveTo(x, y)
+}
+
 // moveRows moves the cursor down, or up, and stops at a margin on its way, which vt10x would pass.
 func (g *grid) moveRows(n int) {
 	y := g.cursor.Y + n

@@ -58,7 +58,7 @@ func (h *history) appendTo(out []byte) []byte {
 	return out
 }
 
-func isWrapped(line []glyph) bool { return line[len(line)-1].Mode&wrapped != 0 }
+func isWrapped(line []glyph) bool { return len(line) > 0 && line[len(line)-1].Mode&wrapped != 0 }
 
 // unpadded returns the cells of a wrapped line that belong to its text.
 func unpadded(line []glyph) []glyph {

@@ -124,7 +124,7 @@ func (t *Terminal) setPrivateMode(mode int, on bool) {
 	switch mode {
 	case modeOrigin:
 		t.grid.setOrigin(on)
-		t.grid.do('H')
+		t.grid.moveToAddress(0, 0)
 	case 47, 1047, modeAlternate:
 		t.switchScreen(on, mode == modeAlternate)
 	case modeSaveCursor:

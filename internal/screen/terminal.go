@@ -1,9 +1,10 @@
 // Package screen emulates the terminal that an agent runs in.
 //
-// vt10x keeps the cells and does the moving, erasing and scrolling. It cannot be given a
-// program's output as it comes: it loses split UTF-8 and faint text, gives every rune one
-// column, takes kitty's sequences for others and panics on odd parameters. So this package
-// cuts the output into sequences, checks each one, and places the characters itself.
+// vt10x keeps the two screens and the cursor, and does the erasing, inserting, deleting and
+// tabbing. It cannot be given a program's output as it comes: it loses split UTF-8 and faint
+// text, gives every rune one column, takes kitty's sequences for others and panics on odd
+// parameters. So this package cuts the output into sequences, checks each one, and itself
+// places the characters and the cursor and scrolls lines into the history.
 package screen
 
 // Terminal is an emulated terminal. It is not safe for concurrent use.
