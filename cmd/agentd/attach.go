@@ -15,7 +15,6 @@ import (
 	"agentd/holder"
 	"agentd/internal/attach"
 	"agentd/internal/config"
-	"agentd/internal/display"
 	"agentd/internal/home"
 	"agentd/internal/keys"
 	"agentd/internal/sock"
@@ -30,7 +29,7 @@ func init() {
 
 Ctrl+\ detaches and leaves the agent running; detach_key in the config picks another key.
 Several terminals can attach at once. The agent takes the size of the one last typed in.`,
-		Args: cobra.ExactArgs(1),
+		Args: argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error { return attachTo(cmd, args[0]) },
 	})
 }
@@ -64,13 +63,13 @@ func attachTo(cmd *cobra.Command, nameOrID string) error {
 		return err
 	}
 	outcome, err := attach.Attach(ctx, conn, attach.Options{In: os.Stdin, Out: os.Stdout, DetachKey: key})
-	switch name := display.Line(agent.Name); {
+	switch {
 	case err != nil:
 		return err
 	case outcome.Exited:
-		fmt.Fprintf(os.Stderr, "[%s exited with code %d]\n", name, outcome.ExitCode)
+		remark(cmd, "[%s exited with code %d]", agent.Name, outcome.ExitCode)
 	case ctx.Err() == nil:
-		fmt.Fprintf(os.Stderr, "[detached from %s with %s]\n", name, keyName)
+		remark(cmd, "[detached from %s with %s]", agent.Name, keyName)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -28,7 +27,7 @@ func init() {
 	peek := &cobra.Command{
 		Use:   "peek NAME",
 		Short: "Print an agent's screen",
-		Args:  cobra.ExactArgs(1),
+		Args:  argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			agent, conn, err := openTerminal(cmd, args[0])
 			if err != nil {
@@ -46,7 +45,7 @@ func init() {
 			s := terminal.Snapshot()
 			result := peeked{Agent: agent.ID, Cols: s.Cols, Rows: len(s.Rows), Title: s.Title, Text: text}
 			result.Cursor.X, result.Cursor.Y, result.Cursor.Visible = s.Cursor.X, s.Cursor.Y, s.Cursor.Visible
-			return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+			return writeJSON(cmd.OutOrStdout(), result)
 		},
 	}
 	peek.Flags().BoolVar(&color, "color", false, "keep colours, styles and links")

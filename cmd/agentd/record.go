@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -22,7 +20,7 @@ func init() {
 
 The file starts with the screen as it is, and holds all that is shown and all that is typed.
 Only you can read it. 'agentd replay' shows what agentd makes of it.`,
-		Args: cobra.ExactArgs(2),
+		Args: argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error { return recordTo(cmd, args[0], args[1], force) },
 	}
 	record.Flags().BoolVar(&force, "force", false, "replace FILE if it is not empty")
@@ -41,16 +39,16 @@ func recordTo(cmd *cobra.Command, nameOrID, path string, force bool) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "Recording %s to %s. Ctrl+C ends it.\n", display.Line(agent.Name), display.Line(path))
+	remark(cmd, "Recording %s to %s. Ctrl+C ends it.", agent.Name, path)
 	gaps, err := attach.Record(ctx, conn, file)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	if gaps > 0 {
-		fmt.Fprintf(os.Stderr, "The recording fell behind the agent, and has %s.\n", display.Count(gaps, "gap"))
+		remark(cmd, "The recording fell behind the agent, and has %s.", display.Count(gaps, "gap"))
 	}
 	if asJSON {
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]any{"agent": agent.ID, "path": path, "gaps": gaps})
+		return writeJSON(cmd.OutOrStdout(), map[string]any{"agent": agent.ID, "path": path, "gaps": gaps})
 	}
 	return nil
 }

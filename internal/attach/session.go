@@ -55,10 +55,9 @@ func (s *session) run(ctx context.Context, resized <-chan os.Signal) (err error)
 		case <-ctx.Done():
 			s.over = true
 		case p, open := <-s.keys:
-			s.over = !open
-			s.take(s.keyboard.read(p))
+			s.takeKeys(p, open)
 		case <-s.keyTimer:
-			s.take(s.keyboard.flush())
+			s.stopWaitingForKeys()
 		case u := <-updates:
 			err = s.apply(u)
 		case <-resized:
@@ -102,6 +101,20 @@ func (s *session) schedulePaint() {
 func (s *session) send(frames []byte) {
 	if err := s.holder.send(frames); os.IsTimeout(err) {
 		s.holder.close()
+	}
+}
+
+func (s *session) takeKeys(p []byte, open bool) {
+	s.over = !open
+	s.take(s.keyboard.read(p))
+}
+
+func (s *session) stopWaitingForKeys() {
+	select {
+	case p, open := <-s.keys: // They came in time, while a paint kept the session busy.
+		s.takeKeys(p, open)
+	default:
+		s.take(s.keyboard.flush())
 	}
 }
 
