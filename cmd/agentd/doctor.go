@@ -18,7 +18,7 @@ func init() {
 	root.AddCommand(&cobra.Command{
 		Use:   "doctor",
 		Short: "Check the daemon, the config, the CLIs and their transcripts",
-		Long:  "Checks agentd's surroundings and gives a remedy for each problem.\nIt starts no daemon and changes nothing. It exits 1 for a problem, but not for a warning.",
+		Long:  "Checks agentd's surroundings and gives a remedy for each problem.\nIt starts no daemon. It exits 1 for a problem, but not for a warning.",
 		Args:  argsOfUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			paths, err := home.Find()

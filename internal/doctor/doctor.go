@@ -1,5 +1,5 @@
 // Package doctor checks agentd's surroundings, and gives a remedy for each fault. It
-// starts no daemon and writes nothing.
+// starts no daemon.
 package doctor
 
 import (
