@@ -28,13 +28,22 @@ func readAbove(above []screen.Row, r *aca.Reading) {
 			readQueue(block, above[:start], r)
 			end = start
 			continue
-		case strings.HasPrefix(head.Text, "■ Conversation interrupted"):
-			r.Ended = rpc.TurnInterrupted
-		case strings.HasPrefix(head.Text, "■ "):
-			r.Ended = rpc.TurnError
+		default:
+			r.Ended = ending(above[:start+1])
 		}
 		return
 	}
+}
+
+// ending reads the note of a turn that was cut short. Its rows all start at the edge.
+func ending(history []screen.Row) rpc.Turn {
+	switch first := history[min(rows.Above(history, len(history)-1, isBlank)+1, len(history)-1)].Text; {
+	case strings.HasPrefix(first, "■ Conversation interrupted"):
+		return rpc.TurnInterrupted
+	case strings.HasPrefix(first, "■ "):
+		return rpc.TurnError
+	}
+	return ""
 }
 
 // isStatusLine knows "• Working (6s • esc to interrupt)" by its faint clock, since the words

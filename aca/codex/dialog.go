@@ -27,6 +27,8 @@ const (
 // The values of Dialog.Focus.
 const (
 	focusField = "field"
+	// focusUnseen is a field for notes that the screen has no room to draw.
+	focusUnseen = "unseen"
 	// focusBox is for an async question that has not been opened.
 	focusBox = "box"
 )
@@ -175,6 +177,8 @@ func readChoice(s *screen.Snapshot, l list, r *aca.Reading) {
 	})
 	if cursor := s.Cursor.Y - (len(s.Rows) - len(l.below)); s.Cursor.Visible && first >= 0 && cursor >= first && cursor < len(l.below) {
 		r.Dialog.Focus, r.Dialog.Field = focusField, fieldText(l.below[first:cursor+1], 2*margin)
+	} else if hintsIn(l.below).offer("to clear notes") {
+		r.Dialog.Focus = focusUnseen
 	}
 }
 

@@ -81,7 +81,7 @@ func clearKeys(r aca.Reading) string {
 
 func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {
 	options, want := r.Question.Options, a.Options[0]
-	inField := r.Dialog.Focus == focusField
+	inField := r.Dialog.Focus != ""
 	switch {
 	case r.Dialog.Focus == focusBox:
 		return aca.Step{Key: shiftLeft, Decides: r.Question.Kind == rpc.QuestionOther}, nil
@@ -101,6 +101,8 @@ func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {
 	switch {
 	case a.Text == "" || r.Dialog.Field != "":
 		return aca.Step{Key: aca.Enter, Decides: true}, nil
+	case r.Dialog.Focus == focusUnseen:
+		return aca.Step{Paste: a.Text, Key: aca.Enter, Decides: true}, nil
 	case inField:
 		return aca.Step{Paste: a.Text}, nil
 	case r.Dialog.Style == styleNotes:

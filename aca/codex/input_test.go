@@ -34,6 +34,7 @@ func TestAnswerSteps(t *testing.T) {
 		trust    = recorded(t, "trust-80x24", "trust dialog")
 		choice   = recorded(t, "questions-40x24", "one question")
 		noted    = recorded(t, "questions-40x24", "typing a note")
+		cramped  = drawn(strings.Replace(scrolledChoice, "to add notes", "to clear notes", 1))
 		refused  = aca.Step{}
 	)
 	for _, c := range []struct {
@@ -52,6 +53,8 @@ func TestAnswerSteps(t *testing.T) {
 		{"a note's option comes first", choice, 1, "why", aca.Step{Key: aca.Down}},
 		{"then its field", choice, 0, "why", aca.Step{Key: aca.Tab}},
 		{"then Enter", noted, 1, "keep it small", aca.Step{Key: aca.Enter, Decides: true}},
+		{"a field with no room", cramped, 2, "why", aca.Step{Paste: "why", Key: aca.Enter, Decides: true}},
+		{"which would take a digit as text", cramped, 2, "", aca.Step{Key: aca.Enter, Decides: true}},
 		{"a person's note is not sent", noted, 1, "", refused},
 		{"nor taken for ours", noted, 1, "do not keep it small", refused},
 		{"an async question is opened", drawn("? Why?\n\n" + strings.Replace(asyncNotice, "2", "1", 1)), 0, "so", aca.Step{Key: shiftLeft}},

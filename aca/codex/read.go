@@ -37,8 +37,9 @@ func readBox(s *screen.Snapshot, b box, r *aca.Reading) {
 	f := readFooter(b.footer)
 	r.Model, r.Turn = f.model, f.turn
 	r.Menu = f.overlay || (!b.empty && hasPopup(b.above))
-	// The box is drawn before the session begins, and before a trust dialog.
-	r.Starting = s.Status.State == "" && !f.started && !r.Clipped
+	// The box is drawn before the session begins, and before a trust dialog. A draft of
+	// several rows may have pushed out the footer that would tell.
+	r.Starting = s.Status.State == "" && !f.started && len(b.inside) == 1
 	readAbove(b.above, r)
 
 	// A command in a turn is listed as background work too, and streaming text hides the turn.

@@ -40,6 +40,8 @@ func TestBox(t *testing.T) {
 		{"only a space", "\n<b>›</>  <c>\n\n" + statusRow, "draft"},
 		{"cursor before a draft", "\n<b>›</> <c>text\n\n" + statusRow, "draft"},
 		{"cursor above a draft", "\n<b>›</> <c>\n\n  text\n\n" + statusRow, "draft"},
+		{"tall draft, inline", "\n<rule>\n<b>›</> 44\n  45<c>\n<rule>", "draft clipped"},
+		{"footer pushed out", "history\n\n<rule>\n<b>›</> 1\n  2<c>\n<rule>", "draft"},
 		{"no cursor", "<rule>\n<b>›</> <f>Ask\n<rule>\n" + statusRow, ""},
 		{"cursor in the footer", "<rule>\n<b>›</> <f>Ask\n<rule>\n  search: <c>", ""},
 		{"half a box", "<rule>\n" + placeholder, "menu"},
@@ -65,6 +67,7 @@ func TestBox(t *testing.T) {
 
 func TestRecordedDetails(t *testing.T) {
 	for _, c := range []struct{ recording, mark, want, text string }{
+		{"approvals-40x24", "declined with Esc, draft is back", "draft interrupted", "half a thought"},
 		{"compact-new-120x40", "compacting", "empty compacting turn", ""},
 		{"errors-120x40", "HTTP 400", "empty error", ""},
 		{"interrupt-120x40", "interrupted, command goes on", "empty interrupted background", ""},
