@@ -34,6 +34,7 @@ func TestPaintCarriesWhatLaterOutputDependsOn(t *testing.T) {
 		{"the hidden main screen", "1\r\n2\r\n3\r\n4\r\n␛[32m5␛[?1049h␛[malt", "␛[?1049lx"},
 		{"wrapped lines", "012345678日abcdefghij", "\r\n\n\n\n"},
 		{"kitty flags of a screen that was left", "␛[?1049h␛[>1u␛[?1049l", "␛[?1049h"},
+		{"the order of mouse modes", "␛[?1003;1000;1002h␛[?1000l", ""},
 		{"every mode", "main" + everyMode, "x␛[?1049l"},
 	} {
 		// The view is new, or was left in any state by an earlier paint.

@@ -38,13 +38,12 @@ type Settings struct {
 	// flipped marks the switches that are not as they start.
 	flipped                      uint16
 	alternate, appKeypad, insert bool
-	// mouse is the one tracking mode that is on, or 0.
-	mouse           int
-	kitty           [2]kittyStack
-	modifyOtherKeys int
-	cursorShape     int
-	cursorColor     string
-	pointerShape    string
+	mouse                        mouseModes
+	kitty                        [2]kittyStack
+	modifyOtherKeys              int
+	cursorShape                  int
+	cursorColor                  string
+	pointerShape                 string
 	// progress is the text of the last OSC 9;4.
 	progress string
 	// ownTabs says that the tab stops may not be the usual ones.
@@ -113,7 +112,7 @@ func (t *Terminal) privateMode(mode int) (on, known bool) {
 	case modeSaveCursor:
 		return false, true
 	case 9, 1000, 1002, 1003:
-		return t.settings.mouse == mode, true
+		return slices.Contains(t.settings.mouse[:], mode), true
 	case modeFrame:
 		return t.inFrame, true
 	}
@@ -134,9 +133,7 @@ func (t *Terminal) setPrivateMode(mode int, on bool) {
 			t.restoreCursor()
 		}
 	case 9, 1000, 1002, 1003:
-		if t.settings.mouse = 0; on {
-			t.settings.mouse = mode
-		}
+		t.settings.mouse.set(mode, on)
 	case modeFrame:
 		t.effects.FrameEnded = !on && (t.inFrame || t.effects.FrameEnded)
 		t.inFrame = on
@@ -176,15 +173,7 @@ func (s Settings) appendChange(out []byte, to Settings) []byte {
 			out = appendMode(out, "?", mode, to.has(mode))
 		}
 	}
-	if s.mouse != to.mouse {
-		// Some terminals keep the tracking modes apart, and a program may have set several.
-		for _, mode := range []int{1003, 1002, 1000, 9} {
-			out = appendMode(out, "?", mode, false)
-		}
-		if to.mouse != 0 {
-			out = appendMode(out, "?", to.mouse, true)
-		}
-	}
+	out = s.mouse.appendChange(out, to.mouse)
 	if s.insert != to.insert {
 		out = appendMode(out, "", modeInsert, to.insert)
 	}
