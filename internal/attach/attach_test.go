@@ -57,6 +57,33 @@ func TestTheTerminalIsRestoredHoweverItEnds(t *testing.T) {
 	}
 }
 
+func TestAFullscreenAgentLeavesThePersonsTextInPlace(t *testing.T) {
+	h := newHost(t)
+	h.print("␛[?2004h")
+	window := attachtest.NewWindow(t, usual)
+	const own = "$ ls\nnotes\n$ attach\n"
+	_, _ = window.TTY.WriteString(own)
+	awaitOwn := func(want string) {
+		t.Helper()
+		window.Await("the person's text", func(term *screen.Terminal) bool { return term.Export(false, false) == want })
+	}
+
+	c := h.attachIn(window)
+	c.Await("the mode", func(term *screen.Terminal) bool { return term.Modes().BracketedPaste })
+	h.print("␛7␛[r␛8" + fullscreen + "␛[2;5r")
+	h.awaitShown(window)
+	c.cancel()
+	_, _ = c.wait()
+	window.AwaitRestored()
+	_, _ = window.TTY.WriteString("$ again\n")
+	awaitOwn(own + "$ again")
+
+	h.awaitShown(h.attachIn(window).Window)
+	h.print("␛[r␛[?1049lgoodbye")
+	h.awaitShown(window)
+	window.AwaitText(own + "$ again\ngoodbye")
+}
+
 func TestInputArrivesAsTyped(t *testing.T) {
 	h := greeted(t)
 	h.print("␛[?1004;2004h")

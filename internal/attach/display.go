@@ -19,7 +19,10 @@ type display struct {
 	shown screen.Settings
 	// painted says that the terminal has been drawn on, and dirty that it is behind the mirror.
 	painted, dirty bool
-	hideKittyKeys  bool
+	// tookMain says that the person's own text has been scrolled off the main screen. An agent
+	// that keeps to the alternate screen leaves that text in place, as when it is run directly.
+	tookMain      bool
+	hideKittyKeys bool
 	// err is the first failure to write.
 	err error
 }
@@ -37,7 +40,7 @@ func (d *display) write(p []byte) {
 
 func (d *display) view() screen.View {
 	cols, rows := d.mirror.Size()
-	return screen.View{Cols: cmp.Or(d.window.Cols, cols), Rows: cmp.Or(d.window.Rows, rows), Shown: d.shown, Fresh: !d.painted}
+	return screen.View{Cols: cmp.Or(d.window.Cols, cols), Rows: cmp.Or(d.window.Rows, rows), Shown: d.shown, Fresh: !d.tookMain}
 }
 
 func (d *display) fits() bool {
@@ -47,8 +50,10 @@ func (d *display) fits() bool {
 }
 
 func (d *display) output(p []byte) {
+	wasAlternate := d.mirror.Modes().AltScreen
 	forward := d.mirror.Write(p).Forward
-	if d.dirty = d.dirty || !d.fits(); !d.dirty {
+	onOurScreen := d.tookMain || wasAlternate && d.mirror.Modes().AltScreen
+	if d.dirty = d.dirty || !d.fits() || !onOurScreen; !d.dirty {
 		d.write(forward)
 		d.shown = d.mirror.Settings()
 	}
@@ -61,6 +66,7 @@ func (d *display) paint() {
 	d.mirror.HideKittyKeys(d.hideKittyKeys)
 	d.write(d.mirror.Paint(d.view()))
 	d.shown, d.painted, d.dirty = d.mirror.Settings(), true, false
+	d.tookMain = d.tookMain || !d.mirror.MainIsEmpty()
 }
 
 // release leaves the agent's last screen, with the terminal as a shell expects it.

@@ -154,15 +154,21 @@ type client struct {
 	wait   func() (Outcome, error)
 }
 
+// attach returns once the greeting is shown in a new window.
 func (h *host) attach(options attachtest.Options) client {
-	window, conn := attachtest.NewWindow(h.t, options), h.dial()
+	c := h.attachIn(attachtest.NewWindow(h.t, options))
+	c.AwaitText(greeting)
+	return c
+}
+
+func (h *host) attachIn(window *attachtest.Window) client {
+	conn := h.dial()
 	ctx, cancel := context.WithCancel(h.t.Context())
 	wait := sync.OnceValues(func() (Outcome, error) {
 		return Attach(ctx, conn, Options{In: window.TTY, Out: window.TTY, DetachKey: detachKey})
 	})
 	go func() { _, _ = wait() }()
 	h.t.Cleanup(func() { _, _ = wait() })
-	window.Await("the first paint", func(term *screen.Terminal) bool { return strings.Contains(term.Export(true, false), greeting) })
 	return client{window, cancel, wait}
 }
 
