@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
@@ -60,11 +59,8 @@ func (f *sendFlags) send(cmd *cobra.Command, name, text string) error {
 		return err
 	}
 	deadline := f.timeout.deadline()
-	params := rpc.SendParams{Agent: name, Text: text, When: rpc.When(f.when.word), Command: f.command, Key: rand.Text()}
-	var message rpc.Message
-	err = client.Persist(cmd.Context(), paths, func(conn *rpc.Conn) error {
-		return conn.Call(cmd.Context(), rpc.MethodAgentSend, params, &message)
-	})
+	params := rpc.SendParams{Agent: name, Text: text, When: rpc.When(f.when.word), Command: f.command}
+	message, err := client.Send(cmd.Context(), paths, params, deadline)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,11 @@ func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (a
 	}
 	if params.Cwd, err = filepath.Abs(params.Cwd); err != nil {
 		return agent, fmt.Errorf("finding this directory: %w", err)
+	}
+	for _, word := range append([]string{params.Cwd}, command...) {
+		if !utf8.ValidString(word) {
+			return agent, usageError("%q is not UTF-8, which the protocol needs", word)
+		}
 	}
 	params.Command, params.Env = command, rpc.EnvFrom(os.Environ())
 	return callDaemon[rpc.Agent](cmd, rpc.MethodAgentStart, params)

@@ -3,7 +3,9 @@ package client
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	"agentd/internal/home"
@@ -12,6 +14,21 @@ import (
 
 // lateReply is how long past a deadline the daemon may take to say so itself.
 const lateReply = 5 * time.Second
+
+var errSilent = &rpc.Error{Code: rpc.CodeTimeout, Reason: "timeout", Message: "timed out, and the daemon does not answer; try agentd doctor"}
+
+// Send is agent/send across restarts of the daemon: a random key makes the retries harmless.
+// A zero deadline is none.
+func Send(ctx context.Context, paths home.Paths, params rpc.SendParams, deadline time.Time) (message rpc.Message, err error) {
+	params.Key = rand.Text()
+	err = until(ctx, paths, deadline, func(ctx context.Context, conn *rpc.Conn, _ int64) error {
+		return conn.Call(ctx, rpc.MethodAgentSend, params, &message)
+	})
+	if errors.Is(err, errSilent) {
+		err = fmt.Errorf("the message may yet be queued: %w", err)
+	}
+	return message, err
+}
 
 // AwaitAgent is agent/wait across restarts of the daemon. A zero deadline is none.
 func AwaitAgent(ctx context.Context, paths home.Paths, params rpc.WaitParams, deadline time.Time) (agent rpc.Agent, err error) {
@@ -71,7 +88,7 @@ func Withdraw(ctx context.Context, paths home.Paths, id string) (message rpc.Mes
 
 func explainSilence(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out, and the daemon does not answer; try agentd doctor")
+		return errSilent
 	}
 	return err
 }
