@@ -68,6 +68,7 @@ func Decode(path string, text []byte, v any) (*File, error) {
 		mistake := &Error{Path: path, Cause: strings.TrimPrefix(err.Error(), "toml: ")}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			mistake.Line, _ = located.Position()
+			mistake.Cause += lookalikeHint(text, mistake.Line)
 		}
 		return nil, mistake
 	}
@@ -77,4 +78,16 @@ func Decode(path string, text []byte, v any) (*File, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// lookalikeHint names a character on a line that the eye takes for syntax, as pasted text has them.
+func lookalikeHint(text []byte, line int) string {
+	lines := bytes.Split(text, []byte("\n"))
+	switch bad := lines[min(max(line, 1), len(lines))-1]; {
+	case bytes.ContainsRune(bad, '\u00a0'):
+		return "; the line has a no-break space, where TOML needs a plain one"
+	case bytes.ContainsAny(bad, "“”‘’"):
+		return "; the line has curly quotes, where TOML needs straight ones"
+	}
+	return ""
 }

@@ -41,6 +41,14 @@ after = [
 	}
 }
 
+func TestLookalikesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{"\nparallel =\u00a02": "no-break space", "[[task]]\nname = “a”": "curly quotes"} {
+		if _, err := Decode("f", []byte(text), new(list)); err == nil || !strings.HasPrefix(err.Error(), "f:2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %s", text, err, want)
+		}
+	}
+}
+
 func TestWrongTypes(t *testing.T) {
 	for text, want := range map[string]string{
 		"parallel = 1.5":                           "f:1: parallel must be a whole number",
