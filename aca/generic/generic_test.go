@@ -60,10 +60,12 @@ func withInput(input string) *aca.CLI {
 }
 
 var patternScreens = cases(map[string][]string{
-	"idle ready":           {"bot % {cursor}", "busy\nDone.\nbot % {cursor}", "Allow it?\nDone.\nbot % {cursor}", "│bot %    │\nhelp"},
-	`idle draft "be busy"`: {"bot % be busy{cursor}", "│bot % be busy │\nhelp"},
-	"working turn":         {"bot % go\nbusy{cursor}", "busy\ntip\nbot % {cursor}\nhelp", "busy\n{rule}\nbot % {cursor}", "Allow it?\nbusy"},
-	"unknown unknown":      {"> {cursor}", "bot % \nsilence\n{cursor}"},
+	"idle ready":            {"bot % {cursor}", "busy\nDone.\nbot % {cursor}", "Allow it?\nDone.\nbot % {cursor}", "│bot %    │\nhelp", "bot % {inverse}A{/}{dim}sk{/}"},
+	`idle draft "be busy"`:  {"bot % be busy{cursor}", "│bot % be busy │\nhelp"},
+	`idle draft "\n  more"`: {"{rule}\nbot %\n  more\n{rule}\nhelp", "{rule}\nbot % {cursor}\n  more\n{rule}"},
+	`idle draft "a"`:        {"bot % {inverse}a{/}"},
+	"working turn":          {"bot % go\nbusy{cursor}", "busy\ntip\nbot % {cursor}\nhelp", "busy\n{rule}\nbot % {cursor}", "Allow it?\nbusy"},
+	"unknown unknown":       {"> {cursor}", "bot % \nsilence\n{cursor}"},
 
 	`waiting other "Allow it?" ""`:                 {"busy\nAllow it? {cursor}"},
 	`waiting other "Allow it?" "" [Once] [>Never]`: {"Allow it?\n  1. Once\n❯ 2. Never\nbot %\nhelp"},

@@ -2,14 +2,12 @@ package generic
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
-	"agentd/internal/state"
 	"agentd/rpc"
 )
 
@@ -127,53 +125,6 @@ func readPrompt(s *screen.Snapshot) (r aca.Reading) {
 	default:
 		r = readBox(s, y, mark)
 		r.Why = "the cursor is at a prompt"
-	}
-	return r
-}
-
-// promptAtCursor returns the row on which the text at the cursor starts, or -1, and the
-// length of that row's prompt. MarkOf gives that length for any row, or 0.
-func promptAtCursor(s *screen.Snapshot, markOf func(y int) int) (y, mark int) {
-	// A line editor has bracketed paste on only while it reads, and then a draft may have several lines.
-	editing := s.Modes.BracketedPaste && hasWords(s.Rows[s.Cursor.Y]) && s.Cursor.X > 0
-	for y = s.Cursor.Y; y >= 0; y-- {
-		if mark = markOf(y); mark > 0 {
-			return y, mark
-		}
-		wrapped := y > 0 && len(s.Rows[y-1].Cells) > 1 && rows.Cut(s.Rows[y-1], s.Cols-2, s.Cols).Text != ""
-		if !wrapped && !editing {
-			break
-		}
-	}
-	return -1, 0
-}
-
-// readBox reads what follows a prompt of mark bytes on row y, down to the cursor.
-func readBox(s *screen.Snapshot, y, mark int) (r aca.Reading) {
-	row, left := content(s.Rows[y])
-	mark = min(mark, len(row.Text))
-	start := 0
-	for start < len(row.Cells) && len(rows.Cut(row, 0, start).Text) < len(strings.TrimRight(row.Text[:mark], " ")) {
-		start++
-	}
-	typed := slices.ContainsFunc(row.Cells[start:], func(cell screen.Cell) bool {
-		return cell.Rune > ' ' && !cell.Is(screen.Faint)
-	})
-	lines := []string{strings.TrimPrefix(row.Text[mark:], " ")}
-	if s.Cursor.Visible && s.Cursor.Y >= y {
-		// Spaces do not show, but they move the cursor.
-		typed = typed || s.Cursor.Y > y || s.Cursor.X > left+start+1
-		if s.Cursor.Y == y && s.Cursor.X < left+start {
-			return r
-		}
-		for _, next := range s.Rows[y+1 : s.Cursor.Y+1] {
-			next, _ = content(next)
-			lines = append(lines, next.Text)
-		}
-	}
-	r.Box = state.BoxEmpty
-	if typed {
-		r.Box, r.Text = state.BoxDraft, strings.Join(lines, "\n")
 	}
 	return r
 }
