@@ -117,8 +117,9 @@ func (f *frame) readApproval(question *rpc.Question, above []screen.Row) {
 		last := strings.LastIndexByte(question.Text, '\n')
 		question.Text, question.Detail = question.Text[last+1:], strings.TrimSpace(question.Text[:last+1])
 	case tool != "Shell" && subject != "":
-		question.Detail = subject + "\n" + question.Detail
-		question.Cut = question.Cut || strings.HasSuffix(subject, "…")
+		path, _, _ := strings.Cut(strings.TrimPrefix(subject, "Writing to "), ": ")
+		question.Detail = path + "\n" + strings.Join(shown, "\n")
+		question.Cut = question.Cut || strings.HasSuffix(path, "…")
 	}
 }
 
@@ -161,7 +162,7 @@ func (f *frame) askUser(dialog *aca.Dialog, plan bool) *rpc.Question {
 		dialog.Focus, dialog.Field = focusField, f.typed(y, 2, rows.Line(page[y:])[1:])
 		return &rpc.Question{Kind: rpc.QuestionOther, Text: text(y), Options: []rpc.Option{{Label: "Type an answer", Takes: rpc.TakesText, Selected: true}}}
 	}
-	f.findField(&l, dialog, strings.HasPrefix(f.rows[hint].Text, "Enter to submit"))
+	f.findField(&l, dialog)
 	question := &rpc.Question{Kind: rpc.QuestionChoice, Text: text(l.start), Options: l.options, Cut: l.cut()}
 	dialog.More = l.more
 	switch {
@@ -181,13 +182,15 @@ func (f *frame) askUser(dialog *aca.Dialog, plan bool) *rpc.Question {
 }
 
 // findField marks the last option, which is a text field whose text stands in the label's place.
-func (f *frame) findField(l *list, dialog *aca.Dialog, editing bool) {
+func (f *frame) findField(l *list, dialog *aca.Dialog) {
 	last := len(l.options) - 1
 	if last < 0 {
 		return
 	}
 	option := &l.options[last]
-	editing = editing && option.Selected
+	// The hint cannot tell: it may go on naming the field's keys after a page has turned.
+	hasCursor := f.cursor.X >= l.lastColumn && f.cursor.Y >= l.lastRow && f.cursor.Y < len(f.rows)
+	editing := option.Selected && (hasCursor || rows.Caret(f.rows[l.lastRow]) >= 0)
 	if !editing && l.more && option.Label != customLabel || option.Label == "" {
 		return
 	}

@@ -84,7 +84,9 @@ func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Questi
 	if y < body {
 		return nil
 	}
-	question := &rpc.Question{Kind: rpc.QuestionApproval, Text: title, Options: p.buttons(p.rows[y]), Cut: len(p.rows) >= tallestPermission}
+	question := &rpc.Question{Kind: rpc.QuestionApproval, Text: title, Options: p.buttons(p.rows[y])}
+	// Two blank rows always lie above the buttons.
+	question.Cut = len(p.rows) >= tallestPermission && p.rows[max(0, y-3)].Text != ""
 	question.Detail = strings.TrimPrefix(rows.Unwrap(rows.Texts(p.rows[body:y]), p.width), "$ ")
 	// Under the title are an icon and the request, such as "→ Edit notes.txt".
 	if _, request, ok := strings.Cut(rows.Line(parts[0][1:]), " "); ok {
