@@ -9,7 +9,6 @@ import (
 	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
-	"agentd/internal/state"
 	"agentd/rpc"
 )
 
@@ -31,7 +30,8 @@ type frame struct {
 }
 
 // readFrame reads the frame that ends in row bottom: a question, a picker or a tool's output.
-func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int) {
+// If blocked, any list in it is taken for a question.
+func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 	if strings.Contains(rows.Line(s.Rows[bottom:]), "Gemini CLI is restarting") {
 		r.Starting, r.Why = true, "Gemini CLI is restarting"
 		return
@@ -50,7 +50,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int) {
 			f.heading, r.Dialog.Asking = strings.TrimSuffix(f.heading, count[0]), count[1]
 		}
 	}
-	r.Question = f.question(&r.Dialog, r.Signal == state.SignalBlocked)
+	r.Question = f.question(&r.Dialog, blocked)
 	if r.Question == nil {
 		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a frame that asks nothing is the last thing on screen"
 		return
@@ -71,7 +71,7 @@ func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
 	question := &rpc.Question{Options: l.options, Cut: l.cut()}
 	dialog.More = l.more
 	switch first := l.options[0].Label; {
-	case strings.HasPrefix(first, "Allow") && (blocked || f.heading == "" || f.heading == "Action Required" || f.heading[0] == '?'):
+	case strings.HasPrefix(first, "Allow") && (blocked || f.heading == "Action Required" || strings.HasPrefix(f.heading, "? ")):
 		question.Kind = rpc.QuestionApproval
 		f.readApproval(question, f.rows[:l.start])
 	case strings.HasPrefix(first, "Trust folder") && !strings.HasPrefix(f.heading, "Modify"):

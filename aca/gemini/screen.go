@@ -28,10 +28,14 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 	}
 	prompt := rows.Above(s.Rows, len(s.Rows)-1, isPrompt)
 	frame := rows.Above(s.Rows, len(s.Rows)-1, func(row screen.Row) bool { return isCorner(row, '╰') })
-	// A setting can leave the box drawn under an approval.
-	if frame > prompt || frame >= 0 && r.Signal == state.SignalBlocked {
-		if readFrame(&r, s, frame); r.Question != nil || r.Starting || frame > prompt {
-			return r
+	if frame > prompt {
+		readFrame(&r, s, frame, r.Signal == state.SignalBlocked)
+		return r
+	}
+	// A setting can leave the box drawn under an approval, which then has to name itself.
+	if under := r; frame >= 0 && r.Signal == state.SignalBlocked {
+		if readFrame(&under, s, frame, false); under.Question != nil {
+			return under
 		}
 	}
 	if prompt < 0 {

@@ -87,12 +87,16 @@ func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Questi
 	question := &rpc.Question{Kind: rpc.QuestionApproval, Text: title, Options: p.buttons(p.rows[y])}
 	// Two blank rows always lie above the buttons.
 	question.Cut = len(p.rows) >= tallestPermission && p.rows[max(0, y-3)].Text != ""
-	question.Detail = strings.TrimPrefix(rows.Unwrap(rows.Texts(p.rows[body:y]), p.width), "$ ")
+	lines := rows.Texts(p.rows[body:y])
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, "▀▄█ ") // the scroll bar
+	}
+	question.Detail = strings.TrimPrefix(rows.Unwrap(lines, p.width), "$ ")
 	// Under the title are an icon and the request, such as "→ Edit notes.txt".
 	if _, request, ok := strings.Cut(rows.Line(parts[0][1:]), " "); ok {
 		question.Text += ": " + request
 		if path, edits := strings.CutPrefix(request, "Edit "); edits {
-			question.Detail = path + "\n" + strings.TrimSpace(strings.Join(rows.Texts(p.rows[body:y]), "\n"))
+			question.Detail = path + "\n" + strings.Trim(strings.Join(lines, "\n"), "\n")
 		}
 	}
 	dialog.Style = styleButtons

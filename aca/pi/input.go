@@ -34,6 +34,9 @@ func compose(text string, command bool) ([]string, error) {
 }
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+	if len(reading.Question.Options) == 0 {
+		return aca.Step{}, errors.New("this dialog's options are not on the screen; attach to answer it, with a taller window if it is cut")
+	}
 	if err := rows.CheckScrolled(reading, given); err != nil {
 		return aca.Step{}, err
 	}

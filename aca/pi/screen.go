@@ -32,13 +32,17 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 	switch {
 	case readDialog(&r, s, top, bottom):
 		r.Why = "a dialog is between the rules"
-	case top < 0 || !isEditor(s, top, bottom):
-		r.Menu, r.Why = true, "what is between the rules is not an input box that has the keys"
-	default:
+	case top >= 0 && isEditor(s, top, bottom):
 		readBox(&r, s, top, bottom)
 		readWork(&r, s.Rows[:top+1])
 		// The box is drawn before Pi takes input, and the title is set after.
-		r.Starting = s.Title == "" && r.Box != state.BoxAbsent
+		r.Starting = s.Title == ""
+	case r.Signal == state.SignalBlocked:
+		// An extension's own dialog, or one whose options are pushed off the screen.
+		r.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: s.Status.Message, Cut: true}
+		r.Why = "Pi reports a dialog whose options cannot be read"
+	default:
+		r.Menu, r.Why = true, "what is between the rules is not an input box that has the keys"
 	}
 	return r
 }

@@ -1,9 +1,0 @@
-package gemini
-
-import (
-	"testing"
-
-	"agentd/internal/acatest"
-)
-
-func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }

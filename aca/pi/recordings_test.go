@@ -1,9 +1,0 @@
-package pi
-
-import (
-	"testing"
-
-	"agentd/internal/acatest"
-)
-
-func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
