@@ -29,7 +29,9 @@ func roots(env rpc.Env, args []string, cwd string) []string {
 	given := argv.Parse(args, switches...)
 	flag, _ := given.Find("--session-dir")
 	add(cmp.Or(flag, env["PI_CODING_AGENT_SESSION_DIR"], sessionDirIn(filepath.Join(cwd, ".pi")), sessionDirIn(agent)))
-	add(filepath.Join(agent, "sessions"))
+	if agent != "" {
+		add(filepath.Join(agent, "sessions"))
+	}
 	if file, _ := given.Find("--session"); strings.HasSuffix(file, ".jsonl") {
 		add(filepath.Dir(file))
 	}

@@ -64,7 +64,7 @@ func TestRoots(t *testing.T) {
 			t.Errorf("%v %s: got %q, want %q", env, args, got, want)
 		}
 	}
-	check(rpc.Env{}, "--session /a/b.jsonl", filepath.Join(work, ".pi/agent/sessions"), "/a")
+	check(rpc.Env{}, "--session /a/b.jsonl", "/a")
 	check(rpc.Env{"HOME": "/h"}, "", "/h/.pi/agent/sessions")
 	check(rpc.Env{"HOME": "/h", "PI_CODING_AGENT_DIR": "~/p", "PI_CODING_AGENT_SESSION_DIR": "/s"}, "", "/s", "/h/p/sessions")
 	check(rpc.Env{"HOME": "/h", "PI_CODING_AGENT_SESSION_DIR": "/s"}, "--session-dir mine", filepath.Join(work, "mine"), "/h/.pi/agent/sessions")

@@ -51,9 +51,12 @@ func (c *Content[Part]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return json.UnmarshalDecode(decoder, &c.Parts)
 }
 
-// Path resolves a path from a CLI's arguments or environment.
+// Path resolves a path from a CLI's arguments or environment. One from an unknown home is empty.
 func Path(path, home, cwd string) string {
 	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || rest[0] == '/') {
+		if home == "" {
+			return ""
+		}
 		return filepath.Join(home, rest)
 	}
 	if filepath.IsAbs(path) {
