@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"agentd/aca"
@@ -75,7 +74,7 @@ const minStart = 6
 // names reports whether a text names a file: by a word that is its path or an end of it, perhaps
 // wrapped over several rows or shortened with an ellipsis.
 func names(text, path string) bool {
-	words := strings.FieldsFunc(strings.ReplaceAll(text, "...", "…"), unicode.IsSpace)
+	words := strings.Fields(strings.NewReplacer("...", "…", "(", "( ").Replace(text))
 	path = aca.Squeeze(path)
 	for first := range words {
 		// A row may break anywhere and a path may hold spaces, so words are joined.

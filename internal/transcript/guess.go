@@ -9,8 +9,11 @@ import (
 	"agentd/rpc"
 )
 
-// coincidence is how near a turn's start or end must be to the agent's for them to be the same.
-const coincidence = 2 * time.Second
+// A turn's start and end in a transcript must be this near to the agent's to count as the same.
+const (
+	startSlack = 2 * time.Second
+	endSlack   = 5 * time.Second
+)
 
 // message is a text as aca.Squeeze gives it, and when it was sent.
 type message struct {
@@ -78,7 +81,7 @@ func (f *Follower) mayTake(e *entry) bool {
 		}
 	}
 	pid := f.l.liveOf(e).PID
-	return pid == 0 || pid == f.subject.PID
+	return pid == 0 && f.l.ended[e.key].IsZero() || pid == f.subject.PID
 }
 
 // sharesDirectory is also true for a session that names no directory.
@@ -104,7 +107,8 @@ func (f *Follower) mayMoveTo(e *entry) bool {
 	began := e.session.StartedAt
 	if f.entry != nil && f.entry.session != nil {
 		// What begins during a turn of the agent's is a second CLI that the turn runs.
-		if turn := f.entry.session.Latest(); turn.State == rpc.TurnRunning || began.Before(turn.EndedAt) || began.Before(f.entry.session.StartedAt) {
+		s := f.entry.session
+		if len(s.Calls) > 0 || began.Before(latest(s.StartedAt, latest(s.Latest().StartedAt, s.Latest().EndedAt))) {
 			return false
 		}
 	}
@@ -112,18 +116,18 @@ func (f *Follower) mayMoveTo(e *entry) bool {
 		return e.session.Cwd != ""
 	}
 	// With a binding to lose or no directory to go by, the agent must have been seen to start that turn.
-	return f.binding == (rpc.Transcript{}) && e.session.Cwd != "" || f.stirredAt(e.session.Latest().StartedAt)
+	return f.binding == (rpc.Transcript{}) && e.session.Cwd != "" || f.stirredAt(e.session.Latest().StartedAt, startSlack)
 }
 
-func (f *Follower) stirredAt(at time.Time) bool {
-	return slices.ContainsFunc(f.moments, func(moment time.Time) bool { return moment.Sub(at).Abs() < coincidence })
+func (f *Follower) stirredAt(at time.Time, slack time.Duration) bool {
+	return slices.ContainsFunc(f.moments, func(moment time.Time) bool { return moment.Sub(at).Abs() < slack })
 }
 
 // aloneInStep reports whether a session's latest turn began and ended with this agent's, and no other's.
 func (f *Follower) aloneInStep(e *entry) bool {
 	turn := e.session.Latest()
-	return turn.State.Ended() && f.stirredAt(turn.StartedAt) && f.stirredAt(turn.EndedAt) &&
-		!f.hasRival(func(r *Follower) bool { return r.stirredAt(turn.StartedAt) })
+	return turn.State.Ended() && f.stirredAt(turn.StartedAt, startSlack) && f.stirredAt(turn.EndedAt, endSlack) &&
+		!f.hasRival(func(r *Follower) bool { return r.stirredAt(turn.StartedAt, startSlack) })
 }
 
 // hasRival reports whether another agent that fits must guess in the same directory.

@@ -49,7 +49,7 @@ func (l *Library) readNote(cli *aca.CLI, path string, modified time.Time) {
 	if n.owner != nil {
 		delete(l.ended, n.key())
 	} else {
-		l.ended[n.key()] = latest(live.At, modified)
+		l.ended[n.key()] = latest(live.At, modified).Add(clockSlack) // its last turn began about then
 	}
 	l.noteChanged(n)
 	if before != nil {

@@ -106,6 +106,7 @@ func (t *tail) read() (more bool, err error) {
 
 // look starts afresh from the file's first and last lines.
 func (t *tail) look(file io.ReaderAt, size int64) error {
+	t.problems.solved(t.path)
 	for width := t.depth.least; ; width *= 4 {
 		t.session, t.first, t.previous, t.last = aca.Session{}, mark{}, mark{}, mark{}
 		if err := contain(func() { t.reader = t.cli.Transcripts.NewReader(t.path) }); err != nil {
