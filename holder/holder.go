@@ -136,7 +136,7 @@ func (h *holder) refreshReport() {
 	}
 	report.Process = h.watch.process()
 	if h.foreground.shell {
-		report.Process = rpc.ProcessShell
+		report.Process, report.InShell = rpc.ProcessShell, true
 	}
 	report.View, report.Session = h.watch.view, h.watch.reading.Session
 	if h.leftover.deaf {

@@ -87,8 +87,8 @@ func start(spec Spec, kind string, clis aca.Set) (h *holder, l listeners, err er
 }
 
 func (h *holder) serve(l listeners) {
-	go acceptAll(l.control, func(conn net.Conn) { rpc.Serve(conn, h.handle) })
-	go acceptAll(l.terminal, func(conn net.Conn) { go h.hub.Serve(conn) })
+	go sock.AcceptAll(l.control, func(conn net.Conn) { rpc.Serve(conn, h.handle) })
+	go sock.AcceptAll(l.terminal, func(conn net.Conn) { go h.hub.Serve(conn) })
 	outputEnded := make(chan struct{})
 	go func() {
 		defer close(outputEnded)
@@ -114,21 +114,6 @@ func (h *holder) serve(l listeners) {
 	h.mu.Unlock()
 	if daemon != nil {
 		_ = daemon.Close()
-	}
-}
-
-func acceptAll(listener net.Listener, serve func(net.Conn)) {
-	for {
-		conn, err := listener.Accept()
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			return
-		case err != nil:
-			// Out of descriptors, most likely; the agent must live on.
-			time.Sleep(100 * time.Millisecond)
-		default:
-			serve(conn)
-		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -214,10 +215,8 @@ func (w *watch) update(now time.Time) {
 	if read.Question != nil {
 		read.Question = w.questions.open()
 	}
-	if read.Model == "" {
-		// The name may have scrolled away, or be covered by a dialog.
-		read.Model = w.view.Model
-	}
+	// These may have scrolled away, or be covered by a dialog.
+	read.Model, read.ContextLimit = cmp.Or(read.Model, w.view.Model), cmp.Or(read.ContextLimit, w.view.ContextLimit)
 	view := state.View{
 		Screen:   read,
 		Finished: w.finished && !now.Before(w.muteStillAt()),

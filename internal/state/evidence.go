@@ -57,6 +57,8 @@ type Screen struct {
 	Question *rpc.Question `json:"question,omitempty"`
 	Signal   Signal        `json:"signal,omitempty"`
 	Model    string        `json:"model,omitempty"`
+	// ContextLimit is the size of the context window in tokens, where only the screen gives it.
+	ContextLimit int `json:"contextLimit,omitempty"`
 	// Why names the rule that applied or what was missing, in the parser's words, never the screen's.
 	Why string `json:"why,omitempty"`
 }

@@ -1,0 +1,173 @@
+package daemon
+
+import (
+	"cmp"
+	"crypto/rand"
+	"reflect"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/holder"
+	"agentd/internal/state"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// agent is a managed agent. The daemon's lock guards all of it.
+type agent struct {
+	store.Agent
+	// saved is the state as the store has it.
+	saved store.State
+	// link is the holder of the latest run, and nil once that has gone.
+	link   *link
+	report holder.Report
+	// cli is that of the program in the foreground.
+	cli     *aca.CLI
+	session session
+	turn    turn
+	queue   queue
+
+	verdict state.State
+	// shown is the state as clients last saw it.
+	shown rpc.Agent
+	// timer refreshes the agent at wakeAt, the earliest time that the last refresh waits for.
+	timer  *time.Timer
+	wakeAt time.Time
+	// changing is true during a resume or a removal.
+	changing bool
+}
+
+func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:10]) }
+
+func (d *daemon) addAgent(record store.Agent) *agent {
+	a := &agent{Agent: record, saved: record.State, cli: d.settings.cli(record.Launch.Kind)}
+	a.report = holder.Report{Kind: record.Launch.Kind, Process: rpc.ProcessStarting, Turns: record.State.Turns}
+	if record.State.Exited {
+		a.report.Process, a.report.ExitCode = rpc.ProcessExited, record.State.ExitCode
+	}
+	a.timer = time.AfterFunc(time.Hour, func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.refresh(a)
+	})
+	a.timer.Stop()
+	d.agents[a.ID] = a
+	return a
+}
+
+// refresh works out all that follows from the evidence. Every change ends with it.
+func (d *daemon) refresh(a *agent) {
+	if d.agents[a.ID] != a || d.ctx.Err() != nil {
+		return
+	}
+	a.wakeAt = time.Time{}
+	a.verdict = state.Merge(a.evidence())
+	d.trackDelivery(a)
+	d.trackTurn(a)
+	d.trackReplies(a)
+	a.holdForOwnMessages()
+	d.show(a)
+	d.offerNext(a)
+	d.showMessages(a)
+	d.wakeWaiters(a.ID)
+	if !reflect.DeepEqual(&a.State, &a.saved) {
+		a.saved = a.State
+		d.logFailure("saving an agent's state", d.store.SaveState(&a.Agent))
+	}
+	if a.wakeAt.IsZero() {
+		a.timer.Stop()
+	} else {
+		a.timer.Reset(time.Until(a.wakeAt))
+	}
+}
+
+// passed reports whether a time has come, and otherwise has the agent refreshed then.
+func (a *agent) passed(at time.Time) bool {
+	if !time.Now().Before(at) {
+		return true
+	}
+	if a.wakeAt.IsZero() || at.Before(a.wakeAt) {
+		a.wakeAt = at
+	}
+	return false
+}
+
+func (a *agent) evidence() state.Evidence {
+	evidence := state.Evidence{Process: a.report.Process, View: a.report.View, ShowsTurns: a.cli.ShowsTurns}
+	// A turn that an earlier run left open says nothing about this one.
+	if latest := a.session.Latest(); !latest.StartedAt.Before(a.State.StartedAt.Truncate(time.Second)) {
+		evidence.Transcript = state.Transcript{Turn: latest.State, StartedAt: latest.StartedAt, Doing: a.session.Doing()}
+	}
+	return evidence
+}
+
+func (a *agent) running() bool {
+	return a.report.Process == rpc.ProcessRunning || a.report.Process == rpc.ProcessStarting
+}
+
+// show tells clients of the agent's state, if it has changed.
+func (d *daemon) show(a *agent) {
+	if a.verdict.Activity != a.State.Activity && a.heardFrom() {
+		a.State.Activity, a.State.StateSince = a.verdict.Activity, now()
+	}
+	next := d.describe(a)
+	if reflect.DeepEqual(&next, &a.shown) {
+		return
+	}
+	before := a.shown
+	a.shown = next
+	d.broadcastAgent(&before, &next)
+}
+
+// heardFrom is false from a daemon's start until it has reached the agent's holder.
+func (a *agent) heardFrom() bool { return a.report.Seq > 0 || !a.running() }
+
+func (d *daemon) describe(a *agent) rpc.Agent {
+	report, verdict := &a.report, &a.verdict
+	shown := rpc.Agent{
+		ID: a.ID, Name: a.Name, Kind: report.Kind, Cwd: a.Launch.Cwd, Title: a.session.Title, Managed: true,
+		Process: report.Process, ExitCode: report.ExitCode,
+		Activity: verdict.Activity, Doing: verdict.Doing, Turn: cmp.Or(a.State.Turn, rpc.TurnNone), Unseen: a.State.Unseen,
+		Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft, Question: a.question(),
+		Model: cmp.Or(a.session.Model, report.Status.Model), Context: a.context(), Warning: a.warning(),
+		Queued: a.queue.length(), Paused: a.queue.paused(),
+		LastSend: a.State.LastSend, StateSince: a.State.StateSince, LastActivity: a.State.StateSince,
+	}
+	if report.View.Model != "" {
+		shown.Model = report.View.Model
+	}
+	if report.Process != rpc.ProcessExited {
+		shown.PID = report.PID
+	}
+	if a.report.InShell && report.Cwd != "" {
+		shown.Cwd = report.Cwd
+	}
+	if a.session.LastActivity.After(shown.LastActivity) {
+		shown.LastActivity = a.session.LastActivity.UTC()
+	}
+	if binding := a.session.binding; binding != (rpc.Transcript{}) {
+		shown.Transcript = &binding
+	}
+	d.places.fill(&shown)
+	return shown
+}
+
+func (a *agent) warning() string {
+	if actual := a.report.Cwd; actual != "" && actual != a.Launch.Cwd && a.running() && !a.report.InShell {
+		return "directory mismatch: the program runs in " + actual + ", not in " + a.Launch.Cwd
+	}
+	return ""
+}
+
+func (a *agent) context() *rpc.Context {
+	context, told := a.session.Context, a.report.Status
+	context.Limit = cmp.Or(told.Context.Limit, context.Limit, a.report.View.ContextLimit)
+	if told.SessionID == "" || a.session.binding.SessionID == "" || told.SessionID == a.session.binding.SessionID {
+		context.Used = cmp.Or(context.Used, told.Context.Used)
+	}
+	if context == (rpc.Context{}) {
+		return nil
+	}
+	return &context
+}

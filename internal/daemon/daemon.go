@@ -1,0 +1,169 @@
+// Package daemon is the one process per user that knows all agents. It owns the roster,
+// the transcripts and the durable queue, and serves the protocol.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/config"
+	"agentd/internal/home"
+	"agentd/internal/sock"
+	"agentd/internal/transcript"
+	"agentd/internal/version"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// Options are what a daemon is made of.
+type Options struct {
+	Paths home.Paths
+	// Binary is the agentd program, which runs the holders and the hooks.
+	Binary string
+	// CLIs returns the CLIs that are known under a config.
+	CLIs func(*config.Config) aca.Set
+	// Env says where sessions started elsewhere are kept.
+	Env rpc.Env
+	Log *slog.Logger
+}
+
+type daemon struct {
+	Options
+	// ctx ends when the daemon stops.
+	ctx       context.Context
+	stop      context.CancelFunc
+	startedAt time.Time
+	store     *store.Store
+	library   *transcript.Library
+	settings  *settings
+	notifier  *notifier
+	places    places
+
+	mu     sync.Mutex
+	agents map[string]*agent
+	// reserved holds the names of the agents that are being started.
+	reserved    map[string]bool
+	clients     map[*rpc.Conn]bool
+	subscribers map[*rpc.Conn]*subscriber
+	waiters     map[*waiter]bool
+	// observed has the last state told of each observed session that has changed.
+	observed map[string]rpc.Agent
+	problems []string
+}
+
+// Run serves until ctx ends or a client says to stop. The agents live on.
+func Run(ctx context.Context, options Options) error {
+	if err := options.Paths.Make(); err != nil {
+		return err
+	}
+	lock, err := takeLock(options.Paths.Lock)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+
+	d := &daemon{
+		Options: options, startedAt: now(), settings: newSettings(options),
+		agents: map[string]*agent{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
+		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
+	}
+	d.ctx, d.stop = context.WithCancel(ctx)
+	defer d.stop()
+	d.notifier = newNotifier(d.ctx, d.settings, d.Log)
+	if d.store, err = store.Open(options.Paths.Store); err != nil {
+		return err
+	}
+	defer func() { _ = d.store.Close() }()
+	if d.store.SetAside != "" {
+		d.Log.Error("the store was damaged", "setAside", d.store.SetAside)
+		d.problems = append(d.problems, "the store was damaged and has been set aside as "+d.store.SetAside+
+			"; running agents were adopted, but their queued messages are only in that file")
+	}
+	listener, err := sock.Listen(options.Paths.Socket)
+	if err != nil {
+		return err
+	}
+	d.openLibrary()
+	defer d.library.Close()
+	defer d.shutDown(listener)
+	if err := d.restore(); err != nil {
+		return fmt.Errorf("reading the store: %w", err)
+	}
+	d.Log.Info("serving", "pid", os.Getpid(), "version", version.String())
+	go sock.AcceptAll(listener, d.serve)
+	<-d.ctx.Done()
+	return nil
+}
+
+func takeLock(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+		return file, nil
+	}
+	_ = file.Close()
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return nil, rpc.Errorf(rpc.CodeRefused, "alreadyRunning", "a daemon is already running; see agentd daemon status")
+	}
+	return nil, fmt.Errorf("locking %s: %w", path, err)
+}
+
+func (d *daemon) serve(socket net.Conn) {
+	peer := sock.PeerPID(socket)
+	conn := rpc.Serve(socket, func(ctx context.Context, req *rpc.Request) (any, error) {
+		return d.handle(&call{Context: ctx, Request: req, peer: peer})
+	})
+	d.mu.Lock()
+	d.clients[conn] = true
+	d.mu.Unlock()
+	go func() {
+		select {
+		case <-conn.Done():
+		case <-d.ctx.Done():
+			_ = conn.Close()
+		}
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.clients, conn)
+		delete(d.subscribers, conn)
+	}()
+}
+
+func (d *daemon) shutDown(listener net.Listener) {
+	_ = listener.Close()
+	d.stop()
+	var closing sync.WaitGroup
+	d.mu.Lock()
+	for conn := range d.clients {
+		closing.Go(func() { _ = conn.Close() })
+	}
+	for _, a := range d.agents {
+		a.timer.Stop()
+		if client := a.client(); client != nil {
+			closing.Go(client.Close)
+		}
+	}
+	d.mu.Unlock()
+	closing.Wait()
+	d.Log.Info("stopped")
+}
+
+// logFailure notes a failed write that the daemon can go on without.
+func (d *daemon) logFailure(what string, err error) {
+	if err != nil {
+		d.Log.Error(what, "error", err)
+	}
+}
+
+// now has the precision that the store keeps, so a time compares the same after a restart.
+func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }

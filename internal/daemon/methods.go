@@ -1,0 +1,124 @@
+package daemon
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"slices"
+
+	"agentd/internal/version"
+	"agentd/rpc"
+)
+
+// call is one request, which ends when its client cancels it or leaves.
+type call struct {
+	context.Context
+	*rpc.Request
+	// peer is the pid of the client.
+	peer int
+}
+
+type method func(*daemon, *call) (any, error)
+
+// methods is filled in by init, because some of its entries lead back to it.
+var methods map[string]method
+
+func init() {
+	methods = map[string]method{
+		rpc.MethodInitialize:   taking((*daemon).initialize),
+		rpc.MethodDaemonStatus: taking((*daemon).status),
+		rpc.MethodDaemonStop:   taking((*daemon).stopServing),
+		rpc.MethodKindList:     taking((*daemon).listKinds),
+
+		rpc.MethodAgentList:      taking((*daemon).list),
+		rpc.MethodAgentSubscribe: taking((*daemon).subscribe),
+		rpc.MethodAgentGet:       taking((*daemon).get),
+		rpc.MethodAgentWait:      taking((*daemon).wait),
+		rpc.MethodAgentExplain:   taking((*daemon).explain),
+		rpc.MethodAgentTrace:     taking((*daemon).trace),
+		rpc.MethodAgentReply:     taking((*daemon).reply),
+		rpc.MethodAgentTerminal:  taking((*daemon).terminal),
+		rpc.MethodAgentMarkSeen:  taking((*daemon).markSeen),
+
+		rpc.MethodAgentStart:     taking((*daemon).start),
+		rpc.MethodAgentResume:    taking((*daemon).resume),
+		rpc.MethodAgentInterrupt: taking((*daemon).interrupt),
+		rpc.MethodAgentStop:      taking((*daemon).stopAgent),
+		rpc.MethodAgentRename:    taking((*daemon).rename),
+		rpc.MethodAgentRemove:    taking((*daemon).remove),
+
+		rpc.MethodAgentSend:     taking((*daemon).send),
+		rpc.MethodAgentInsert:   taking((*daemon).insert),
+		rpc.MethodAgentKeys:     taking((*daemon).keys),
+		rpc.MethodAgentAnswer:   taking((*daemon).answer),
+		rpc.MethodAgentContinue: taking((*daemon).continueQueue),
+
+		rpc.MethodMessageList:   taking((*daemon).listMessages),
+		rpc.MethodMessageGet:    taking((*daemon).getMessage),
+		rpc.MethodMessageWait:   taking((*daemon).waitForMessage),
+		rpc.MethodMessageCancel: taking((*daemon).cancelMessage),
+		rpc.MethodMessageEdit:   taking((*daemon).editMessage),
+		rpc.MethodMessageRetry:  taking((*daemon).retryMessage),
+	}
+}
+
+// taking makes a method of a function that takes decoded params.
+func taking[P, R any](do func(*daemon, *call, P) (R, error)) method {
+	return func(d *daemon, c *call) (any, error) {
+		var params P
+		if err := c.Decode(&params); err != nil {
+			return nil, err
+		}
+		return do(d, c, params)
+	}
+}
+
+func (d *daemon) handle(c *call) (any, error) {
+	do, ok := methods[c.Method]
+	if !ok {
+		return nil, rpc.Errorf(rpc.CodeUnknownMethod, "unknownMethod",
+			"this daemon (agentd %s) has no method %.80q; after an upgrade, run agentd daemon restart", version.String(), c.Method)
+	}
+	return do(d, c)
+}
+
+func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.InitializeResult, error) {
+	switch theirs := params.ProtocolVersion; {
+	case theirs != nil && *theirs > rpc.ProtocolVersion:
+		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "daemonBehind",
+			"the daemon is behind: it speaks protocol %d, older than the client's %d; upgrade agentd and run agentd daemon restart, which stops no agent",
+			rpc.ProtocolVersion, *theirs)
+	case theirs != nil && *theirs < rpc.ProtocolVersion:
+		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "clientBehind",
+			"the client is behind: it speaks protocol %d, older than the daemon's %d; upgrade the client", *theirs, rpc.ProtocolVersion)
+	}
+	capabilities := make(map[string]bool, len(methods))
+	for name := range methods {
+		capabilities[name] = true
+	}
+	cfg, _ := d.settings.current()
+	return rpc.InitializeResult{
+		ProtocolVersion: rpc.ProtocolVersion, Version: version.String(), Capabilities: capabilities,
+		WindowMinutes: cfg.WindowMinutes, DefaultFilter: cfg.DefaultFilter,
+	}, nil
+}
+
+func (d *daemon) status(*call, struct{}) (rpc.DaemonStatus, error) {
+	problems := d.library.Problems()
+	if _, err := d.settings.current(); err != nil {
+		problems = append(slices.Clip(problems), err.Error())
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return rpc.DaemonStatus{
+		PID: os.Getpid(), Socket: d.Paths.Socket, Log: d.Paths.Log, StartedAt: d.startedAt,
+		Version: version.String(), ProtocolVersion: rpc.ProtocolVersion,
+		Agents: len(d.agents), Clients: len(d.clients), Goroutines: runtime.NumGoroutine(),
+		Problems: slices.Concat(d.problems, problems),
+	}, nil
+}
+
+func (d *daemon) stopServing(c *call, _ struct{}) (struct{}, error) {
+	c.AfterReply(d.stop)
+	return struct{}{}, nil
+}

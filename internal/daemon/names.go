@@ -1,0 +1,98 @@
+package daemon
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"agentd/aca"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+const maxNameLength = 64
+
+func isNameRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("._-", r)
+}
+
+// checkName allows only what is safe as an argument and cannot be taken for HOST/agent.
+func checkName(name string) error {
+	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsAny(name[:1], ".-") ||
+		strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) }) {
+		return rpc.Errorf(rpc.CodeInvalidParams, "invalidName",
+			"%.80q is an invalid name; use up to %d letters, digits, dots, dashes and underscores, with no dot or dash first", name, maxNameLength)
+	}
+	return nil
+}
+
+func (d *daemon) nameTaken(name string) bool { return d.reserved[name] || d.managed(name) != nil }
+
+func (d *daemon) checkFreeName(name string) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	if d.nameTaken(name) {
+		return rpc.Errorf(rpc.CodeRefused, "nameTaken", "the name %s is already taken; choose another, or free it with agentd rm %s", name, name)
+	}
+	return nil
+}
+
+// reserveName keeps a name, or one made from the launch, for an agent that is being started.
+func (d *daemon) reserveName(name string, launch store.Launch) (reserved string, release func(), err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if name == "" {
+		name = freeName(defaultName(launch), d.nameTaken)
+	}
+	if err := d.checkFreeName(name); err != nil {
+		return "", nil, err
+	}
+	d.reserved[name] = true
+	return name, func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.reserved, name)
+	}, nil
+}
+
+func defaultName(launch store.Launch) string {
+	name := launch.Kind
+	if launch.Profile != "" {
+		name = launch.Profile
+	} else if name == aca.Generic {
+		name = filepath.Base(launch.Command[0])
+	}
+	if checkName(name+"-1000") != nil {
+		return "agent"
+	}
+	return name
+}
+
+func freeName(base string, taken func(string) bool) string {
+	name := base
+	for n := 2; taken(name); n++ {
+		name = base + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+func (d *daemon) rename(_ *call, params rpc.RenameParams) (rpc.Agent, error) {
+	return d.change(params.Agent, func(a *agent) error {
+		if params.Name == a.Name {
+			return nil
+		}
+		if err := d.checkFreeName(params.Name); err != nil {
+			return err
+		}
+		renamed := a.Agent
+		renamed.Name = params.Name
+		if err := d.store.PutAgent(&renamed); err != nil {
+			return notStored("the new name", err)
+		}
+		a.Name = params.Name
+		return nil
+	})
+}

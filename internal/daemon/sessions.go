@@ -1,0 +1,227 @@
+package daemon
+
+import (
+	"slices"
+	"time"
+
+	"agentd/aca"
+	"agentd/holder"
+	"agentd/internal/proc"
+	"agentd/internal/state"
+	"agentd/internal/transcript"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// session is an agent's tie to its CLI's transcript.
+type session struct {
+	aca.Session
+	// kind is that of the CLI whose session it is.
+	kind    string
+	binding rpc.Transcript
+	why     string
+	signal  state.Signal
+	earlier []string
+
+	follower *transcript.Follower
+	// pid is the process that the follower was made for.
+	pid int
+	// diff belongs to the question with the id diffFor.
+	diff    []rpc.FileDiff
+	diffFor string
+}
+
+func (s *session) recheck() {
+	if s.follower != nil {
+		s.follower.Recheck()
+	}
+}
+
+func (s *session) sending(text string) {
+	if s.follower != nil {
+		s.follower.Sending(text)
+	}
+}
+
+func (s *session) close() {
+	if s.follower != nil {
+		s.follower.Close()
+	}
+	s.follower = nil
+}
+
+func (d *daemon) openLibrary() {
+	cfg, _ := d.settings.current()
+	// The lock keeps the callbacks out until the library is in place.
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.library = transcript.Open(transcript.Options{
+		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
+		OnObserved: d.observedChanged, OnGone: d.observedGone,
+	})
+}
+
+func minutes(n float64) time.Duration {
+	const century = 100 * 365 * 24 * 60
+	return time.Duration(min(n, century) * float64(time.Minute))
+}
+
+// restoreSession claims a stored agent's sessions before they can be taken for observed ones.
+func (d *daemon) restoreSession(a *agent) error {
+	bindings, err := d.store.Bindings(a.ID)
+	a.session.kind = a.Launch.Kind
+	for _, binding := range bindings {
+		a.session.moveTo(binding.Transcript)
+		a.session.kind = binding.Kind
+	}
+	d.follow(a, 0)
+	return err
+}
+
+func (s *session) moveTo(binding rpc.Transcript) {
+	if old := s.binding.SessionID; old != "" && old != binding.SessionID && !slices.Contains(s.earlier, old) {
+		s.earlier = append(s.earlier, old)
+	}
+	s.binding = binding
+}
+
+// follow starts following the session of the process with that pid, or of none.
+func (d *daemon) follow(a *agent, pid int) {
+	s, old := &a.session, a.session.follower
+	s.follower, s.pid = nil, pid
+	if cli := d.settings.cli(s.kind); cli.Transcripts != nil {
+		d.library.AddRoots(s.kind, a.State.Roots)
+		cwd := a.Launch.Cwd
+		if a.report.InShell && a.report.Cwd != "" {
+			cwd = a.report.Cwd
+		}
+		var follower *transcript.Follower
+		follower = d.library.Follow(transcript.Subject{
+			CLI: cli, PID: pid, Cwd: cwd, StartedAt: a.State.StartedAt, Roots: a.State.Roots,
+			Known: s.binding, Earlier: slices.Clone(s.earlier),
+		}, func(update transcript.Update) {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			if s.follower == follower {
+				d.takeUpdate(a, update)
+			}
+		})
+		s.follower = follower
+	}
+	if old != nil {
+		old.Close()
+	}
+}
+
+func (d *daemon) takeUpdate(a *agent, update transcript.Update) {
+	s := &a.session
+	s.Session, s.why, s.signal = update.Session, update.Why, update.Signal
+	if s.diff == nil {
+		// The call may have been written after its question was drawn.
+		s.diffFor = ""
+	}
+	if update.Binding != s.binding {
+		d.bind(a, update.Binding)
+	}
+	d.refresh(a)
+}
+
+func (d *daemon) bind(a *agent, binding rpc.Transcript) {
+	a.session.moveTo(binding)
+	if binding.SessionID != "" && d.agents[a.ID] == a {
+		d.logFailure("saving a binding", d.store.Bind(a.ID, store.Binding{Kind: a.session.kind, Transcript: binding}))
+	}
+}
+
+// followProgram keeps the follower on the program in the foreground.
+func (d *daemon) followProgram(a *agent, before *holder.Report) {
+	s, report := &a.session, &a.report
+	switch {
+	case !a.running() || a.cli.Transcripts == nil:
+		if s.pid != 0 && s.follower != nil {
+			s.follower.Exited()
+		}
+		s.pid = 0
+		return
+	case report.PID != s.pid:
+		if report.Kind != s.kind || (report.InShell && before.Seq > 0) {
+			d.beginSession(a)
+		}
+		d.follow(a, report.PID)
+	case report.Session == before.Session && report.Status == before.Status:
+		if report.Process != before.Process {
+			s.recheck()
+		}
+		return
+	}
+	if s.follower != nil {
+		s.follower.Hint(report.Session, report.Status)
+	}
+}
+
+// beginSession starts afresh for a CLI that a shell or a wrapper has started.
+func (d *daemon) beginSession(a *agent) {
+	s, pid := &a.session, a.report.PID
+	s.moveTo(rpc.Transcript{})
+	s.Session, s.kind = aca.Session{}, a.report.Kind
+	env, _ := proc.Environ(pid)
+	args, _ := proc.Args(pid)
+	a.State.Roots = a.cli.Transcripts.Roots(orDaemons(env, d.Env), args[min(1, len(args)):], a.report.Cwd)
+	if info, err := proc.Stat(pid); err == nil && info.Started.After(a.State.StartedAt) {
+		a.State.StartedAt = info.Started.UTC().Truncate(time.Microsecond)
+	}
+}
+
+func orDaemons(pairs []string, daemons rpc.Env) rpc.Env {
+	if env := rpc.EnvFrom(pairs); len(env) > 0 {
+		return env
+	}
+	return daemons
+}
+
+// question returns the open question, with the change that it would allow.
+func (a *agent) question() *rpc.Question {
+	if a.report.View.Question == nil || !a.running() {
+		return nil
+	}
+	question, s := *a.report.View.Question, &a.session
+	if question.Kind != rpc.QuestionApproval {
+		return &question
+	}
+	if s.diffFor != question.ID {
+		s.diff, s.diffFor = transcript.Diff(&s.Session, &question), question.ID
+	}
+	question.Diff = s.diff
+	return &question
+}
+
+func (d *daemon) reply(c *call, params rpc.AgentParams) (rpc.Reply, error) {
+	c.Detach()
+	a, err := d.lockManaged(params.Agent)
+	if err != nil {
+		observed, ok := d.library.Find(params.Agent)
+		if !ok {
+			return rpc.Reply{}, err
+		}
+		return replyOf(observed.Agent.Name, observed.Reply, observed.Agent.Turn)
+	}
+	defer d.mu.Unlock()
+	// The file lags the turn's end, and a new daemon's first look at it.
+	_ = d.await(c, a.ID, replyWithin, func() bool {
+		recorded, ok := a.recordedTurn()
+		return a.session.follower == nil || (a.session.why != "" && (a.State.Turn != rpc.TurnCompleted || (ok && recorded.State.Ended())))
+	})
+	for _, turn := range slices.Backward(a.session.Turns) {
+		if turn.Reply != "" {
+			return replyOf(a.Name, turn.Reply, turn.State)
+		}
+	}
+	return replyOf(a.Name, "", rpc.TurnNone)
+}
+
+func replyOf(name, text string, turn rpc.Turn) (rpc.Reply, error) {
+	if text == "" {
+		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "%s has no reply in a transcript yet; agentd trace shows its binding", name)
+	}
+	return rpc.Reply{Text: text, Turn: turn}, nil
+}

@@ -1,0 +1,194 @@
+package daemon
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"agentd/aca"
+	"agentd/holder"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+const defaultCols, defaultRows = 120, 40
+
+// run is one run of an agent, worked out but not yet started.
+type run struct {
+	record store.Agent
+	spec   holder.Spec
+	// binding is the session that the run is known to have.
+	binding rpc.Transcript
+}
+
+func (d *daemon) start(c *call, params rpc.StartParams) (rpc.Agent, error) {
+	cfg, err := d.settings.current()
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	launch, err := resolveLaunch(params.Command, params.Kind, cfg, d.settings.clis())
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	if launch.Cwd, err = c.clientDir(params.Cwd); err != nil {
+		return rpc.Agent{}, err
+	}
+	env, err := c.clientEnv(params.Env)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	if err := checkStart(d.settings.cli(launch.Kind), params); err != nil {
+		return rpc.Agent{}, err
+	}
+	name, release, err := d.reserveName(params.Name, launch)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	defer release()
+	r, err := d.prepare(store.Agent{ID: newID("a-"), Name: name, Launch: launch, CreatedAt: now()}, env, nil)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	r.spec.Cols, r.spec.Rows = cmp.Or(params.Cols, defaultCols), cmp.Or(params.Rows, defaultRows)
+	return d.launch(r, params.Prompt)
+}
+
+func checkStart(cli *aca.CLI, params rpc.StartParams) error {
+	if params.Cols < 0 || params.Cols > rpc.MaxCols || params.Rows < 0 || params.Rows > rpc.MaxRows {
+		return rpc.Errorf(rpc.CodeInvalidParams, "badSize",
+			"a terminal of %d by %d cells is past the limit of 1,000 by 500", params.Cols, params.Rows)
+	}
+	if params.Prompt == "" {
+		return nil
+	}
+	if err := checkText(params.Prompt); err != nil {
+		return err
+	}
+	return checkMessage(cli, rpc.SendParams{Text: params.Prompt, When: rpc.WhenReady})
+}
+
+// prepare works out a first run, or with a session to resume, a later one.
+func (d *daemon) prepare(record store.Agent, clientEnv rpc.Env, resume *rpc.Transcript) (*run, error) {
+	cfg, _ := d.settings.current()
+	launch, cli, files := record.Launch, d.settings.cli(record.Launch.Kind), d.files(record.ID)
+	env := d.agentEnv(clientEnv, &record, cfg)
+	path, err := findProgram(launch.Command[0], env, launch.Cwd)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{spec: holder.Spec{Files: files, Path: path, Args: launch.Command, Cwd: launch.Cwd, Env: env, Cols: defaultCols, Rows: defaultRows}}
+	own := ownArgs(launch.Command, cli, d.settings.clis(), resume != nil)
+	if cli.Launch != nil && own > 0 {
+		launched, err := cli.Launch(aca.Launch{
+			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume,
+			Hook: []string{d.Binary, "hook", "--kind", cli.Kind},
+		})
+		if err != nil {
+			return nil, rpc.Errorf(rpc.CodeInvalidParams, "badArguments", "%s cannot be started so: %v", cli.Name, err)
+		}
+		r.spec.Args = slices.Concat(launch.Command[:own], launched.Args)
+		maps.Copy(env, launched.Env)
+		if launched.SessionID != "" {
+			r.binding = rpc.Transcript{SessionID: launched.SessionID, BoundBy: "launch"}
+		}
+	}
+	if resume != nil {
+		r.binding = rpc.Transcript{SessionID: resume.SessionID, Path: resume.Path, BoundBy: "resume"}
+	}
+	state := &record.State
+	state.StartedAt, state.Exited, state.ExitCode, state.Turns, state.Roots = now(), false, nil, 0, nil
+	state.TurnEndedAt = state.StartedAt
+	if cli.Transcripts != nil {
+		state.Roots = cli.Transcripts.Roots(env, r.spec.Args[1:], launch.Cwd)
+	}
+	r.record = record
+	if r.spec.Record, err = json.Marshal(record); err == nil {
+		r.spec.Profiles, err = json.Marshal(cfg.Agents)
+	}
+	return r, err
+}
+
+// ownArgs returns where the CLI's own arguments start, or 0 if the command may not take its
+// flags. A wrapper gets them only when there is no other way to resume.
+func ownArgs(command []string, cli *aca.CLI, clis aca.Set, resuming bool) int {
+	for end := 1; end <= len(command); end++ {
+		if clis.ByCommand(command[:end]) == cli {
+			return end
+		}
+	}
+	switch {
+	case len(cli.Programs) == 0:
+		return 1
+	case resuming:
+		return len(command)
+	}
+	return 0
+}
+
+// launch starts a run's holder, and returns once the daemon has heard from it.
+func (d *daemon) launch(r *run, prompt string) (rpc.Agent, error) {
+	process, err := holder.Spawn(d.Binary, r.record.Launch.Kind, r.spec)
+	if err != nil {
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", r.spec.Args[0], err)
+	}
+	d.mu.Lock()
+	a, err := d.register(r, prompt)
+	if err != nil {
+		d.mu.Unlock()
+		d.discard(r, process)
+		return rpc.Agent{}, err
+	}
+	linked := make(chan struct{})
+	go func(to *link) {
+		d.keepLinked(a, to, sync.OnceFunc(func() { close(linked) }))
+		// Waiting only now spares a thread for each holder.
+		if d.ctx.Err() == nil {
+			_, _ = process.Wait()
+		}
+	}(a.link)
+	d.mu.Unlock()
+	<-linked
+	d.Log.Info("agent started", "agent", a.ID, "kind", r.record.Launch.Kind)
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return a.shown, nil
+}
+
+// register stores a run that has started, as a new agent or as an old one's next.
+func (d *daemon) register(r *run, prompt string) (*agent, error) {
+	a := d.agents[r.record.ID]
+	if a != nil {
+		r.record.Name = a.Name
+	}
+	if err := d.store.PutAgent(&r.record); err != nil {
+		return nil, notStored("the agent", err)
+	}
+	if a == nil {
+		a = d.addAgent(r.record)
+	}
+	a.Agent, a.link, a.changing = r.record, &link{}, false
+	a.report, a.cli = holder.Report{Kind: a.Launch.Kind, Process: rpc.ProcessStarting}, d.settings.cli(a.Launch.Kind)
+	a.session.kind = a.Launch.Kind
+	d.bind(a, r.binding)
+	if prompt != "" {
+		if _, err := d.enqueue(a, rpc.SendParams{Text: prompt}); err != nil {
+			d.forget(a)
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// discard ends a run that could not be stored.
+func (d *daemon) discard(r *run, process *os.Process) {
+	if client, _, err := holder.Adopt(d.ctx, r.spec.Files, func(holder.Report) {}); err == nil {
+		_, _ = client.Stop(d.ctx)
+		client.Close()
+	}
+	_, _ = process.Wait()
+	r.spec.Files.Remove()
+}

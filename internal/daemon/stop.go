@@ -1,0 +1,71 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"agentd/rpc"
+)
+
+// stopWithin is well past the time that a holder gives its agent to end politely.
+const stopWithin = 20 * time.Second
+
+func (d *daemon) stopAgent(c *call, params rpc.AgentParams) (rpc.Agent, error) {
+	c.Detach()
+	return d.change(params.Agent, func(a *agent) error { return d.endHolder(c, a) })
+}
+
+// endHolder stops the agent if it runs, and lets go of the lock until its holder has gone.
+func (d *daemon) endHolder(ctx context.Context, a *agent) error {
+	ending := a.link
+	gone := func() bool { return a.link != ending || ending == nil }
+	err := d.await(ctx, a.ID, stopWithin, func() bool { return gone() || ending.client != nil })
+	if err == nil && !gone() {
+		// The stop goes through even if the client leaves, and the holder may go before it answers.
+		client := ending.client
+		go func() { _, _ = client.Stop(d.ctx) }()
+		err = d.await(ctx, a.ID, stopWithin, gone)
+	}
+	if errors.Is(err, errTimedOut) {
+		return rpc.Errorf(rpc.CodeFailed, "holderStuck", "the holder of %s does not respond; agentd explain gives its pid", a.Name)
+	}
+	return err
+}
+
+func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
+	c.Detach()
+	return d.change(params.Agent, func(a *agent) error {
+		if a.changing {
+			return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed or removed; try again", a.Name)
+		}
+		a.changing = true
+		defer func() { a.changing = false }()
+		if err := d.endHolder(d.ctx, a); err != nil {
+			return err
+		}
+		d.forget(a)
+		return nil
+	})
+}
+
+// forget drops an agent that has no holder, and cancels its queue.
+func (d *daemon) forget(a *agent) {
+	for _, m := range slices.Clone(a.queue.waiting) {
+		d.settle(a, m, rpc.StatusCancelled, "the agent was removed")
+	}
+	for _, m := range a.queue.followed {
+		if m.Turn == rpc.TurnRunning {
+			m.Turn = cmp.Or(m.outcome, rpc.TurnInterrupted)
+			d.saveMessage(m)
+		}
+	}
+	d.logFailure("deleting an agent", d.store.DeleteAgent(a.ID))
+	a.timer.Stop()
+	a.session.close()
+	a.shown.Queued = 0
+	delete(d.agents, a.ID)
+	d.broadcastRemoval(a.ID, everyone)
+}

@@ -1,0 +1,162 @@
+package daemon
+
+import (
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+// outcomeWithin is how long a turn's end waits for the transcript to say how it went,
+// when the CLI's signals and screen do not.
+const outcomeWithin = 1200 * time.Millisecond
+
+// turn is what the daemon remembers of the latest turn, beside the stored state.
+type turn struct {
+	// overAt is when the prompt was first seen back.
+	overAt time.Time
+	// madeWay is true if it was interrupted for a message, not by a person.
+	madeWay bool
+}
+
+// trackTurn follows the latest turn through its start, its end and the transcript's last word.
+func (d *daemon) trackTurn(a *agent) {
+	if !a.heardFrom() {
+		return
+	}
+	if a.State.Turn != rpc.TurnRunning && a.turnBegan() {
+		d.beginTurn(a)
+	}
+	a.State.Turns = a.report.Turns
+	if sending := a.queue.sending; sending != nil && sending.When == rpc.WhenInterrupt && a.report.Interrupted {
+		a.turn.madeWay = true
+	}
+	if a.State.Turn == rpc.TurnRunning {
+		if outcome := a.turnOutcome(); outcome.Ended() {
+			d.endTurn(a, outcome)
+		} else if !a.verdict.InTurn && !a.turn.overAt.IsZero() {
+			a.holdAsTurn("the turn's end waits for the transcript to say how it went")
+		}
+	} else if recorded, ok := a.recordedTurn(); ok && recorded.State.Ended() && !recorded.Guessed && recorded.State != a.State.Turn {
+		a.State.Turn = recorded.State
+		d.pauseOrGoOn(a)
+	}
+	if a.report.Looked {
+		a.State.Unseen = false
+	}
+}
+
+// turnBegan also notices a turn that was too short for the screen to show.
+func (a *agent) turnBegan() bool {
+	latest := a.session.Latest()
+	return a.report.Turns > a.State.Turns ||
+		(a.running() && latest.State != rpc.TurnNone && latest.StartedAt.After(a.State.TurnEndedAt) && (a.verdict.InTurn || latest.State.Ended()))
+}
+
+func (d *daemon) beginTurn(a *agent) {
+	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
+	a.turn = turn{}
+	a.queue.turnBegan()
+	a.session.recheck()
+	if verdict := a.verdict; !verdict.InTurn && a.running() {
+		// It is over already, but subscribers are still to see that it ran.
+		a.holdAsTurn("a turn has started")
+		d.show(a)
+		a.verdict = verdict
+	}
+}
+
+// recordedTurn returns the transcript's record of the latest turn, if the file has caught up.
+func (a *agent) recordedTurn() (aca.Turn, bool) {
+	latest := a.session.Latest()
+	return latest, latest.State != rpc.TurnNone && notBefore(latest.StartedAt, a.State.TurnAfter)
+}
+
+// notBefore compares a transcript's time with ours, at the transcript's precision.
+func notBefore(recorded, ours time.Time) bool {
+	if recorded.Nanosecond() == 0 {
+		return !recorded.Before(ours.Truncate(time.Second))
+	}
+	return !recorded.Before(ours.Truncate(time.Millisecond))
+}
+
+// turnOutcome says how the running turn has ended, or that it still runs.
+func (a *agent) turnOutcome() rpc.Turn {
+	view := &a.report.View
+	recorded, isRecorded := a.recordedTurn()
+	recordedEnd := isRecorded && recorded.State.Ended()
+	promptBack := view.Question == nil && view.Box != state.BoxAbsent && view.Finished
+	signalled := view.Signal == state.SignalDone || view.Signal == state.SignalError
+	if a.running() && (a.verdict.InTurn || a.queue.awaitsTurn() || (!promptBack && !signalled && (!recordedEnd || recorded.Guessed))) {
+		a.turn.overAt = time.Time{}
+		return rpc.TurnRunning
+	}
+	if a.turn.overAt.IsZero() {
+		a.turn.overAt = now()
+	}
+	switch {
+	case recordedEnd:
+		return recorded.State
+	case !a.running():
+		return a.outcomeOfExit()
+	case view.Ended.Ended():
+		return view.Ended
+	case view.Signal == state.SignalError:
+		return rpc.TurnError
+	case view.Signal == state.SignalDone:
+		return rpc.TurnCompleted
+	case a.report.Interrupted:
+		return rpc.TurnInterrupted
+	case a.cli.Transcripts != nil && !view.Still && !a.passed(a.turn.overAt.Add(outcomeWithin)):
+		return rpc.TurnRunning
+	case isRecorded:
+		// Only a turn that was cut short leaves no end record.
+		return rpc.TurnInterrupted
+	}
+	return rpc.TurnCompleted
+}
+
+func (a *agent) outcomeOfExit() rpc.Turn {
+	// Above this are the codes of a process that a signal ended.
+	const lastOwnCode = 128
+	if code := a.report.ExitCode; code != nil && *code > 0 && *code <= lastOwnCode {
+		return rpc.TurnError
+	}
+	return rpc.TurnInterrupted
+}
+
+func (d *daemon) endTurn(a *agent, outcome rpc.Turn) {
+	a.State.Turn, a.State.TurnEndedAt, a.State.Unseen = outcome, now(), true
+	if startedAt := a.session.Latest().StartedAt; startedAt.After(a.State.TurnEndedAt) {
+		// A clock ahead of ours must not make the same turn look new.
+		a.State.TurnEndedAt = startedAt
+	}
+	a.queue.turnEnded(outcome)
+	a.session.recheck()
+	d.places.forget(a.shown.Cwd)
+	d.pauseOrGoOn(a)
+}
+
+// pauseOrGoOn keeps queued messages from following a turn that went wrong.
+func (d *daemon) pauseOrGoOn(a *agent) {
+	switch {
+	case !a.running() || (a.State.Turn == rpc.TurnInterrupted && a.turn.madeWay):
+	case a.State.Turn == rpc.TurnCompleted:
+		d.unpause(a)
+	default:
+		d.pause(a, a.turn.overAt)
+	}
+}
+
+// holdAsTurn overrules a verdict that would let a message in too early.
+func (a *agent) holdAsTurn(why string) {
+	verdict := &a.verdict
+	if verdict.HeldBy != "" && verdict.HeldBy != rpc.HoldDraft && verdict.HeldBy != rpc.HoldUnknown {
+		return
+	}
+	verdict.Ready, verdict.ReadyInTurn, verdict.HeldBy, verdict.Why = false, false, rpc.HoldTurn, why
+	if a.State.Turn == rpc.TurnRunning {
+		verdict.Activity, verdict.Doing = rpc.ActivityWorking, rpc.DoingThinking
+	}
+}

@@ -1,0 +1,170 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"agentd/rpc"
+)
+
+// waiter is a condition on one agent. It is asked at every change, so it misses no state.
+type waiter struct {
+	agent string
+	holds func() bool
+	met   chan struct{}
+}
+
+var errTimedOut = errors.New("timed out")
+
+// await lets go of the lock until a condition has held. A limit of zero never passes.
+func (d *daemon) await(ctx context.Context, agent string, limit time.Duration, holds func() bool) error {
+	if holds() {
+		return nil
+	}
+	w := &waiter{agent: agent, holds: holds, met: make(chan struct{})}
+	d.waiters[w] = true
+	var timeout <-chan time.Time
+	if limit > 0 {
+		timer := time.NewTimer(limit)
+		defer timer.Stop()
+		timeout = timer.C
+	}
+	var err error
+	d.mu.Unlock()
+	select {
+	case <-w.met:
+	case <-timeout:
+		err = errTimedOut
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	d.mu.Lock()
+	if !d.waiters[w] {
+		return nil
+	}
+	delete(d.waiters, w)
+	return err
+}
+
+func (d *daemon) wakeWaiters(agent string) {
+	for w := range d.waiters {
+		if w.agent == agent && w.holds() {
+			delete(d.waiters, w)
+			close(w.met)
+		}
+	}
+}
+
+func timeoutOf(ms int64) (time.Duration, error) {
+	const maxMs = 1 << 42
+	if ms < 0 {
+		return 0, rpc.Errorf(rpc.CodeInvalidParams, "badTimeout", "timeoutMs must not be negative")
+	}
+	return time.Duration(min(ms, maxMs)) * time.Millisecond, nil
+}
+
+var goals = []string{"ready", "idle", "working", "waiting", "exited"}
+
+func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
+	goal := cmp.Or(params.For, "ready")
+	if !slices.Contains(goals, goal) {
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeInvalidParams, "badGoal", "cannot wait for %.40q; use one of %s", goal, strings.Join(goals, ", "))
+	}
+	limit, err := timeoutOf(params.TimeoutMs)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	last, err := d.find(params.Agent)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	c.Detach()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var met, gone bool
+	_, told := d.observed[last.ID]
+	err = d.await(c, last.ID, limit, func() bool {
+		drained := true
+		if a := d.agents[last.ID]; a != nil {
+			last, drained = a.shown, a.drained()
+		} else if observed, ok := d.observed[last.ID]; ok {
+			last, told = observed, true
+		} else {
+			gone = last.Managed || told
+		}
+		met = !gone && reaches(&last, goal, drained)
+		return met || gone || last.Process == rpc.ProcessExited
+	})
+	switch {
+	case errors.Is(err, errTimedOut):
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out waiting for %s to be %s; it is %s", last.Name, goal, standing(&last))
+	case err != nil || met:
+		return last, err
+	case gone:
+		return rpc.Agent{}, noAgent(last.Name)
+	}
+	return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "exited", "%s exited before it was %s", last.Name, goal)
+}
+
+func reaches(a *rpc.Agent, goal string, drained bool) bool {
+	switch goal {
+	case "ready":
+		return a.Ready && drained
+	case "idle":
+		return a.Activity == rpc.ActivityIdle && drained
+	case "exited":
+		return a.Process == rpc.ProcessExited
+	}
+	return string(a.Activity) == goal
+}
+
+func standing(a *rpc.Agent) string {
+	if a.HeldBy == "" {
+		return string(a.Activity)
+	}
+	return string(a.Activity) + ", held by " + string(a.HeldBy)
+}
+
+func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Message, error) {
+	goal := cmp.Or(params.For, "delivered")
+	if goal != "delivered" && goal != "reply" {
+		return rpc.Message{}, rpc.Errorf(rpc.CodeInvalidParams, "badGoal", "cannot wait for %.40q; use delivered or reply", goal)
+	}
+	limit, err := timeoutOf(params.TimeoutMs)
+	if err != nil {
+		return rpc.Message{}, err
+	}
+	c.Detach()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	stored, err := d.loadMessage(params.ID)
+	if err != nil {
+		return rpc.Message{}, err
+	}
+	a, m := d.unsettled(stored)
+	if m == nil {
+		return stored.Message, nil
+	}
+	done := func() bool { return !m.Status.Pending() && (goal == "delivered" || m.Turn != rpc.TurnRunning) }
+	stranded := func() bool {
+		return m.Status == rpc.StatusQueued && a.report.Process == rpc.ProcessExited && !a.changing
+	}
+	err = d.await(c, a.ID, limit, func() bool { return done() || stranded() || d.agents[a.ID] != a })
+	switch {
+	case errors.Is(err, errTimedOut) && m.HeldBy != "":
+		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is held by %s", m.ID, m.HeldBy)
+	case errors.Is(err, errTimedOut):
+		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is %s, and %s is %s", m.ID, m.Status, a.Name, standing(&a.shown))
+	case err != nil:
+		return rpc.Message{}, err
+	case stranded():
+		return rpc.Message{}, rpc.Errorf(rpc.CodeFailed, "exited",
+			"%s exited before message %s went in; it stays queued for agentd resume %s", a.Name, m.ID, a.Name)
+	}
+	stored, err = d.loadMessage(m.ID)
+	return d.withHold(stored), err
+}

@@ -1,0 +1,92 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+
+	"agentd/rpc"
+)
+
+// Agent is a managed agent.
+type Agent struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Launch    Launch    `json:"launch"`
+	CreatedAt time.Time `json:"createdAt"`
+	State     State     `json:"state"`
+}
+
+// Launch is how an agent was started, and is resumed. It never holds the environment.
+type Launch struct {
+	Kind string `json:"kind"`
+	// Profile names the [agents.NAME] table that adds to the environment.
+	Profile string   `json:"profile,omitempty"`
+	Command []string `json:"command"`
+	Cwd     string   `json:"cwd"`
+}
+
+// State is what a new daemon cannot learn from the holder or the transcript.
+type State struct {
+	// StartedAt is when the latest run began, and Roots are its transcript folders.
+	StartedAt time.Time `json:"startedAt"`
+	Roots     []string  `json:"roots,omitempty"`
+	Exited    bool      `json:"exited,omitempty"`
+	ExitCode  *int      `json:"exitCode,omitempty"`
+
+	Turn rpc.Turn `json:"turn,omitempty"`
+	// Turns is the holder's count of turns as last seen.
+	Turns int `json:"turns,omitempty"`
+	// The latest turn began after TurnAfter, and the last one to end did so at TurnEndedAt.
+	TurnAfter   time.Time `json:"turnAfter,omitzero"`
+	TurnEndedAt time.Time `json:"turnEndedAt,omitzero"`
+	Unseen      bool      `json:"unseen,omitempty"`
+
+	LastSend   time.Time    `json:"lastSend,omitzero"`
+	Activity   rpc.Activity `json:"activity,omitempty"`
+	StateSince time.Time    `json:"stateSince,omitzero"`
+}
+
+// Binding ties an agent to one session of a CLI.
+type Binding struct {
+	Kind string
+	rpc.Transcript
+}
+
+// Agents returns all agents, oldest first.
+func (s *Store) Agents() ([]Agent, error) {
+	return collect(s.quick, func(rows *sql.Rows) (a Agent, err error) {
+		err = rows.Scan(&a.ID, &a.Name, asJSON{&a.Launch}, micros{&a.CreatedAt}, asJSON{&a.State})
+		return a, err
+	}, "SELECT id, name, launch, created_at, state FROM agents ORDER BY created_at")
+}
+
+// PutAgent adds or replaces an agent, durably.
+func (s *Store) PutAgent(a *Agent) error {
+	return run(s.durable, `INSERT INTO agents (id, name, launch, created_at, state) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET name = excluded.name, launch = excluded.launch, state = excluded.state`,
+		a.ID, a.Name, asJSON{a.Launch}, micros{&a.CreatedAt}, asJSON{a.State})
+}
+
+// SaveState updates an agent's State.
+func (s *Store) SaveState(a *Agent) error {
+	return run(s.quick, "UPDATE agents SET state = ? WHERE id = ?", asJSON{a.State}, a.ID)
+}
+
+// DeleteAgent forgets an agent and its bindings. Its messages stay until PruneOrphans.
+func (s *Store) DeleteAgent(id string) error {
+	return run(s.durable, "DELETE FROM agents WHERE id = ?", id)
+}
+
+// Bind makes a session the agent's current one.
+func (s *Store) Bind(agent string, b Binding) error {
+	return run(s.quick, "INSERT OR REPLACE INTO bindings (agent_id, kind, session_id, path, bound_by) VALUES (?, ?, ?, ?, ?)",
+		agent, b.Kind, b.SessionID, b.Path, b.BoundBy)
+}
+
+// Bindings returns the sessions that an agent has had, the current one last.
+func (s *Store) Bindings(agent string) ([]Binding, error) {
+	return collect(s.quick, func(rows *sql.Rows) (b Binding, err error) {
+		err = rows.Scan(&b.Kind, &b.SessionID, &b.Path, &b.BoundBy)
+		return b, err
+	}, "SELECT kind, session_id, path, bound_by FROM bindings WHERE agent_id = ? ORDER BY rowid", agent)
+}

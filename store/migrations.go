@@ -1,0 +1,70 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+)
+
+// migrations take a store from the version of their index to the next. A released one
+// never changes: append another.
+var migrations = []string{`
+CREATE TABLE agents (
+	id         TEXT PRIMARY KEY,
+	name       TEXT NOT NULL UNIQUE,
+	launch     TEXT NOT NULL,
+	created_at INTEGER NOT NULL,
+	state      TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE bindings (
+	agent_id   TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+	kind       TEXT NOT NULL,
+	session_id TEXT NOT NULL,
+	path       TEXT NOT NULL,
+	bound_by   TEXT NOT NULL,
+	PRIMARY KEY (agent_id, session_id)
+) STRICT;
+
+CREATE TABLE messages (
+	seq        INTEGER PRIMARY KEY AUTOINCREMENT,
+	id         TEXT NOT NULL UNIQUE,
+	agent_id   TEXT NOT NULL,
+	kind       TEXT NOT NULL,
+	moment     TEXT NOT NULL,
+	command    INTEGER NOT NULL,
+	key        TEXT NOT NULL,
+	status     TEXT NOT NULL,
+	paused     INTEGER NOT NULL,
+	dismissed  INTEGER NOT NULL,
+	reason     TEXT NOT NULL,
+	turn       TEXT NOT NULL,
+	created_at INTEGER NOT NULL,
+	sent_at    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX messages_by_agent ON messages (agent_id, seq);
+CREATE UNIQUE INDEX messages_by_key ON messages (agent_id, key) WHERE key != '';
+
+-- Apart from messages, so that a change of status does not write a long text again.
+CREATE TABLE texts (
+	message_id TEXT PRIMARY KEY REFERENCES messages (id) ON DELETE CASCADE,
+	text       TEXT NOT NULL,
+	reply      TEXT NOT NULL
+) STRICT;
+`}
+
+func migrate(db *sql.DB) error {
+	var version int
+	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return err
+	}
+	if version > len(migrations) {
+		return fmt.Errorf("it has format %d, and this build of agentd knows only up to %d; upgrade agentd", version, len(migrations))
+	}
+	for ; version < len(migrations); version++ {
+		script := fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)
+		if err := transact(db, func(tx *sql.Tx) error { return run(tx, script) }); err != nil {
+			return fmt.Errorf("migrating to format %d: %w", version+1, err)
+		}
+	}
+	return nil
+}
