@@ -21,7 +21,7 @@ func init() {
 		Short: "Look at, stop or restart the daemon",
 		Long:  "The daemon starts by itself when a command needs it. Stopping it stops no agent.",
 		Example: `  agentd daemon status
-  agentd daemon restart    # after an upgrade, or a change to config.toml`,
+  agentd daemon restart    # after an upgrade`,
 		RunE: needsSubcommand,
 	}
 	cmd.AddCommand(&cobra.Command{
