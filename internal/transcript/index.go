@@ -54,8 +54,8 @@ type entry struct {
 }
 
 type shownTurn struct {
-	state   rpc.Turn
-	started time.Time
+	state          rpc.Turn
+	started, ended time.Time
 }
 
 type sessionKey struct{ kind, id string }

@@ -85,8 +85,10 @@ func (l *Library) listed(e *entry, c *clock) bool {
 // track notes the starts and ends of turns.
 func (l *Library) track(e *entry, agent rpc.Agent) {
 	turn, before := e.session.Latest(), e.turn
-	e.turn = shownTurn{agent.Turn, turn.StartedAt}
-	isNew := before.state != "" && !before.started.Equal(turn.StartedAt)
+	e.turn = shownTurn{agent.Turn, turn.StartedAt, turn.EndedAt}
+	// Another look at the same turn may meet it at another line, but finds the same end.
+	sameEnd := turn.State.Ended() && before.ended.Equal(turn.EndedAt)
+	isNew := before.state != "" && !before.started.Equal(turn.StartedAt) && !sameEnd
 	for _, since := range []map[sessionKey]time.Time{l.retired, l.ended} {
 		if at, ok := since[e.key]; ok && (turn.StartedAt.After(at) || isNew && time.Since(at) > l.delays.lag) {
 			delete(since, e.key)
@@ -100,7 +102,7 @@ func (l *Library) track(e *entry, agent rpc.Agent) {
 	case before.state == rpc.TurnRunning || isNew || before.state == "" && turn.EndedAt.After(l.opened):
 		e.unseen = true
 	}
-	if e.turn.state == rpc.TurnRunning && e.turn != before {
+	if e.turn.state == rpc.TurnRunning && (isNew || before.state == "") {
 		l.wantHolder(e)
 	}
 }

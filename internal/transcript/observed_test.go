@@ -167,6 +167,21 @@ func TestWindowAndSidechains(t *testing.T) {
 	w.shows("old", "idle completed unseen again")
 }
 
+func TestOldTurnThatIsReadAgainIsNotUnseen(t *testing.T) {
+	w := newWorld(t)
+	at := time.Now().Add(-48 * time.Hour)
+	for i := range 200 {
+		w.add("s", records(at.Add(time.Duration(i)*time.Second), "say:"+strings.Repeat("x", 200)))
+	}
+	w.beginAgo(47*time.Hour, "s", "end")
+	w.open().lists(time.Time{}, "s")
+	w.add("s", now("other:"+strings.Repeat("x", 1000)))
+	w.drain()
+	if o, found := w.Find("s"); !found || o.Agent.Unseen {
+		t.Errorf("Find = %+v", o.Agent)
+	}
+}
+
 func TestSessionLeavesTheWindow(t *testing.T) {
 	w := newWorld(t)
 	w.begin("s", "prompt")
