@@ -235,7 +235,9 @@ func (l *Library) offer(e *entry) {
 		if near && (isNew || !f.identified) || f.entry == nil && f.awaits(e) {
 			f.rebind()
 		}
-		if near && isNew && !e.session.Sidechain && !f.predates(e) && l.liveOf(e).PID == 0 {
+		// A CLI that names its sessions would have named one that has had a whole turn.
+		named := f.identified && e.session.Latest().State.Ended()
+		if near && isNew && !named && !e.session.Sidechain && !f.predates(e) && l.liveOf(e).PID == 0 {
 			e.withheld = time.Now().Add(l.delays.claim)
 		}
 	}

@@ -21,7 +21,9 @@ func (l *Library) foundFile(cli *aca.CLI, path, sessionID string, info fs.FileIn
 	e.modified, e.size = info.ModTime(), info.Size()
 	if e.tail == nil {
 		e.session = nil
-		l.markCold(e)
+		if l.warm[e] = true; !l.recent(e.modified) {
+			l.markCold(e)
+		}
 	}
 	switch {
 	case !l.started:

@@ -221,6 +221,8 @@ func TestFoldersPastTheWatchLimitAreListedOnDemand(t *testing.T) {
 	w.lists(time.Now().Add(-time.Minute), "s")
 	w.add("old/s", now("end"))
 	w.shows("s", "idle completed unseen")
+	w.must(os.Remove(w.path("old/s")))
+	w.lists(time.Time{})
 }
 
 func TestEachLineGivesExactlyTheCompleteLines(t *testing.T) {

@@ -119,8 +119,9 @@ func (f *Follower) Recheck() {
 	now := time.Now()
 	f.do(func() {
 		f.moments = append(f.moments[max(len(f.moments)-keptMoments+1, 0):], now)
-		f.l.catchUp()
-		f.rebind()
+		if f.rebind(); f.entry == nil || !f.identified {
+			f.l.catchUp()
+		}
 	})
 }
 

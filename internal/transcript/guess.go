@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/proc"
 	"agentd/rpc"
 )
 
@@ -145,27 +144,9 @@ func (f *Follower) markContested(entries []*entry) {
 	if !slices.ContainsFunc(entries, func(e *entry) bool { return !e.contested }) {
 		return
 	}
-	if f.hasRival(func(*Follower) bool { return true }) || f.hasStranger() {
+	if f.hasRival(func(*Follower) bool { return true }) || runsIn(f.subject.Cwd, f.subject.CLI, f.l.managedPIDs(f.subject.CLI)) {
 		for _, e := range entries {
 			e.contested = true
 		}
 	}
-}
-
-// hasStranger reports whether the CLI runs in the agent's directory outside agentd.
-func (f *Follower) hasStranger() bool {
-	cli := f.subject.CLI
-	var managed []int
-	for other := range f.l.followers {
-		if other.subject.CLI == cli && other.subject.PID != 0 && other.subject.Cwd == f.subject.Cwd {
-			managed = append(managed, family(other.subject.PID, cli)...)
-		}
-	}
-	return slices.ContainsFunc(processesOf(aca.Set{cli}), func(pid int) bool {
-		if slices.Contains(managed, pid) {
-			return false
-		}
-		cwd, _ := proc.Cwd(pid)
-		return cwd == f.subject.Cwd
-	})
 }

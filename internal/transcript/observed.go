@@ -68,7 +68,9 @@ func (c *clock) past(at time.Time) bool {
 }
 
 // busy is true for a live process in a turn, which stays in the window however silent it is.
-func busy(agent rpc.Agent) bool { return agent.PID != 0 && agent.Matches("active") }
+func busy(agent rpc.Agent) bool { return agent.PID != 0 && active(agent) }
+
+func active(agent rpc.Agent) bool { return agent.Matches("active") }
 
 // listed reports whether a session is one to show at all.
 func (l *Library) listed(e *entry, c *clock) bool {

@@ -140,6 +140,20 @@ func TestInUseSeesAnOpenFileOrLock(t *testing.T) {
 	}
 }
 
+func TestInUseSeesATurnWhileTheCLIRunsThere(t *testing.T) {
+	w := newWorld(t)
+	w.beginAgo(time.Minute, "working", "prompt")
+	w.beginAgo(time.Minute, "over", "prompt", "end")
+	w.open().manage("own")
+	if w.InUse("working") {
+		t.Error("a managed agent counts as the session's process")
+	}
+	w.spawn("")
+	if !w.InUse("working") || w.InUse("over") || w.InUse("unheard-of") {
+		t.Errorf("working: %v, over: %v", w.InUse("working"), w.InUse("over"))
+	}
+}
+
 func TestWindowAndSidechains(t *testing.T) {
 	w := newWorld(t)
 	w.beginAgo(48*time.Hour, "old", "prompt:private", "say:kept on disk", "end")

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"agentd/aca"
@@ -152,30 +151,59 @@ func (l *Library) hold(e *entry, pid int, seen time.Time) {
 	l.settle(e)
 }
 
-// InUse reports whether a session's process is known to be alive, or another process holds its
-// file or its lock open. It takes what Find takes, and also a managed agent's session id.
+// InUse reports whether a session's process is known to be alive, another process holds its file or
+// its lock open, or it is in a turn while its CLI runs in its directory. It takes what Find takes,
+// and also a managed agent's session id.
 func (l *Library) InUse(id string) bool {
-	var alive bool
-	var path, sessionID string
+	var check func() bool
 	l.withEntry(id, func(e *entry) {
-		// A process that holds a file may since have closed it, so that is looked at again.
-		alive, sessionID = l.noteOf(func(n *note) bool { return n.key() == e.key }) != nil, e.key.id
-		if e.store == nil {
-			path = e.path
+		// A process that held the file may since have closed it, so only a note counts as it stands.
+		announced := l.noteOf(func(n *note) bool { return n.key() == e.key }) != nil
+		inTurn := !l.claimed(e) && e.cli.Transcripts.ReadLive == nil && active(l.describe(e, &clock{now: time.Now()}))
+		sessionID, cwd, managed := e.key.id, e.session.Cwd, l.managedPIDs(e.cli)
+		check = func() bool {
+			return announced || e.store == nil && heldOpen(e.path, sessionID) || inTurn && runsIn(resolve(cwd), e.cli, managed)
 		}
 	})
-	if l.ctx.Err() != nil {
-		return false
-	}
-	if alive || path == "" {
-		return alive
-	}
+	return l.ctx.Err() == nil && check != nil && check()
+}
+
+// heldOpen reports whether another process has a session's file open, or a lock with its id.
+func heldOpen(path, sessionID string) bool {
 	for pid, paths := range proc.AllOpenFiles() {
 		if pid != os.Getpid() && slices.ContainsFunc(paths, func(open string) bool {
-			return open == path || sessionID != "" && strings.HasSuffix(filepath.Base(open), sessionID+".lock")
+			return open == path || filepath.Base(open) == sessionID+".lock"
 		}) {
 			return true
 		}
 	}
 	return false
+}
+
+func (l *Library) managedPIDs(cli *aca.CLI) []int {
+	var pids []int
+	for f := range l.followers {
+		if f.subject.CLI == cli && f.subject.PID != 0 {
+			pids = append(pids, f.subject.PID)
+		}
+	}
+	return pids
+}
+
+// runsIn reports whether a CLI runs in a directory, other than in the families of some processes.
+func runsIn(dir string, cli *aca.CLI, apartFrom []int) bool {
+	here := slices.DeleteFunc(processesOf(aca.Set{cli}), func(pid int) bool {
+		if slices.Contains(apartFrom, pid) {
+			return true
+		}
+		cwd, _ := proc.Cwd(pid)
+		return cwd != dir
+	})
+	for _, pid := range apartFrom {
+		if len(here) > 0 {
+			known := family(pid, cli)
+			here = slices.DeleteFunc(here, func(pid int) bool { return slices.Contains(known, pid) })
+		}
+	}
+	return len(here) > 0
 }

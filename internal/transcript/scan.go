@@ -191,6 +191,14 @@ func (l *Library) overflowed() {
 
 // catchUp lists the folders that have no watch.
 func (l *Library) catchUp() {
+	if len(l.watcher.missed) == 0 {
+		return
+	}
+	for e := range l.warm {
+		if l.watcher.missed[filepath.Dir(e.path)] && !exists(e.path) {
+			l.forget(e.path)
+		}
+	}
 	missed := keys(l.watcher.missed)
 	missed = slices.DeleteFunc(missed, func(path string) bool { return l.watcher.missed[filepath.Dir(path)] })
 	for _, path := range missed {

@@ -16,14 +16,16 @@ import (
 // opensFiles is true where watching a folder opens everything in it.
 const opensFiles = runtime.GOOS != "linux"
 
+// usualBudget leaves most of the descriptors that macOS allows a process.
+const usualBudget = 2048
+
 // watchBudget returns how many watches or descriptors may go to folders with nothing recent in them.
 func watchBudget() int {
-	const usual = 2048
 	data, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
 	if limit, err := strconv.Atoi(strings.TrimSpace(string(data))); err == nil {
 		return limit / 4 // editors need them too
 	}
-	return usual
+	return usualBudget
 }
 
 // watcher watches paths within a budget. Apart from run and close, it belongs to the loop.
@@ -75,14 +77,15 @@ func (w *watcher) close() {
 	}
 }
 
-// add watches a path. One that is not urgent must fit in the budget.
+// add watches a path. Only an urgent one may overdraw the budget.
 func (w *watcher) add(path string, urgent bool) {
 	cost, watched := w.costs[path]
 	if !watched {
 		cost = watchCost(path)
 	}
 	var err error = syscall.ENOSPC
-	if w.events != nil && (watched || urgent || cost <= w.budget) {
+	fits := cost <= w.budget || urgent && (cost == 1 || cost <= w.budget+usualBudget)
+	if w.events != nil && (watched || fits) {
 		err = w.events.Add(path) // again if watched: it may be a new folder with an old name
 	}
 	if err == nil {
