@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentd/internal/demo"
+)
+
+func init() {
+	var fast bool
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "See what agentd does, with no account and no AI CLI",
+		Long: `Runs a practice agent under a daemon of its own, in a temporary home, and shows
+messages that go in or wait, a question and a daemon restart. It leaves nothing behind.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if asJSON {
+				return usageError("the demo is for reading and has no JSON form")
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			defer stop()
+			pace := 700 * time.Millisecond
+			if fast || !term.IsTerminal(int(os.Stdout.Fd())) {
+				pace = 0
+			}
+			return demo.Run(ctx, os.Stdout, pace)
+		},
+	}
+	cmd.Flags().BoolVar(&fast, "fast", false, "leave out the pauses for reading")
+	root.AddCommand(cmd)
+}
