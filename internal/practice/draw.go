@@ -64,18 +64,17 @@ func (a *Agent) draw() {
 		}
 	}
 	var frame strings.Builder
-	frame.WriteString("\x1b[?2026h" + a.signals)
 	for y := range height {
 		fmt.Fprintf(&frame, "\x1b[%d;1H\x1b[2K", y+1)
 		if y < len(rows) {
 			frame.WriteString(ansi.Truncate(rows[y], cols, ""))
 		}
 	}
-	frame.WriteString(cursor + "\x1b[?2026l")
+	frame.WriteString(cursor)
 	// A repaint that changes nothing, as under a dialog, would only wake whoever watches.
-	if painted := frame.String(); painted != a.painted {
+	if painted := frame.String(); painted != a.painted || a.signals != "" {
+		_, err = os.Stdout.WriteString("\x1b[?2026h" + a.signals + painted + "\x1b[?2026l")
 		a.painted, a.signals = painted, ""
-		_, err = os.Stdout.WriteString(painted)
 		a.fail(err)
 	}
 }
