@@ -86,7 +86,7 @@ func (b box) showsPlaceholder(foot footer) bool {
 		for _, cell := range row.Cells {
 			switch {
 			case cell.Rune == ' ' || cell.Rune == 0 || isInverse(cell):
-			case cell.Is(screen.Faint) || isGrey(cell.FG):
+			case isMuted(cell):
 				muted++
 			default:
 				plain++
@@ -112,14 +112,18 @@ func isGrey(color screen.Color) bool {
 	return ok && r == g && g == b && 0x58 <= r && r <= 0xb2
 }
 
-// text returns the draft, without the faint completion that may follow the cursor.
+// text returns the draft, without the completion or the hint of a command's arguments
+// that may follow the cursor.
 func (b box) text() string {
 	var lines []string
 	for y, row := range b.rows {
-		x := b.cursor - y*len(row.Cells)
-		if b.cursor > 0 && x >= 0 && slices.ContainsFunc(row.Cells[min(x, len(row.Cells)):], isFaint) {
-			lines = append(lines, rows.Cut(row, 0, x).Text)
-			break
+		if x := b.cursor - y*len(row.Cells); b.cursor > 0 && x >= 0 && x < len(row.Cells) {
+			typed, rest := rows.Cut(row, 0, x).Text, rows.Cut(row, x, len(row.Cells))
+			command := y == 0 && strings.HasPrefix(typed, "/") && !strings.Contains(typed, " ")
+			if slices.ContainsFunc(rest.Cells, isMuted) || command && hasAnyPrefix(rest.Text, " <", " [") {
+				lines = append(lines, typed)
+				break
+			}
 		}
 		lines = append(lines, row.Text)
 	}
@@ -129,4 +133,6 @@ func (b box) text() string {
 	return strings.Join(lines, "\n")
 }
 
-func isFaint(cell screen.Cell) bool { return cell.Is(screen.Faint) }
+func isMuted(cell screen.Cell) bool {
+	return cell.Rune != ' ' && (cell.Is(screen.Faint) || isGrey(cell.FG))
+}

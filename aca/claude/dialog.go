@@ -59,7 +59,7 @@ func readHeldDialog(reading *aca.Reading, above []screen.Row) {
 		return
 	}
 	reading.Dialog.Locked = true
-	if reading.Box == state.BoxDraft {
+	if reading.Question != nil && reading.Box == state.BoxDraft {
 		reading.Question.HeldBy = rpc.HoldDraft
 	}
 }
@@ -67,8 +67,9 @@ func readHeldDialog(reading *aca.Reading, above []screen.Row) {
 func findDialog(all []screen.Row, hint string) (d dialog, ok bool) {
 	d.hint = hint
 	all = all[:rows.Last(all)+1]
+	more := false
 	if n := len(all); n > 0 && isOverflowNotice(all[n-1]) {
-		all, d.cut = all[:n-1], true
+		all, d.cut, more = all[:n-1], true, strings.Contains(all[n-1].Text, "+")
 	}
 	// Some versions rule off the last option.
 	if n := len(all); n > 1 && isDivider(all[n-2]) && strings.HasSuffix(all[n-1].Text, chatLabel) {
@@ -86,7 +87,7 @@ func findDialog(all []screen.Row, hint string) (d dialog, ok bool) {
 			d.margin = min(d.margin, rows.Indent(row.Text))
 		}
 	}
-	if d.list, ok = findList(body, d.margin); !ok {
+	if d.list, ok = findList(body, d.margin, more); !ok {
 		return dialog{}, false
 	}
 	d.text = body[:d.top]
@@ -112,9 +113,7 @@ func (d *dialog) findPreview(all []screen.Row) {
 			end, d.cut = end+1, true
 		}
 	}
-	start := rows.Above(all, end-1, func(row screen.Row) bool {
-		return atEdge(row) || isDashed(row)
-	})
+	start := rows.Above(all, end-1, func(row screen.Row) bool { return isDashed(row) || atEdge(row) && row.Text != loading })
 	d.preview = all[start+1 : end]
 	top := rows.Above(all, start-1, atEdge)
 	if start >= 0 && isDashed(all[start]) {
@@ -133,6 +132,7 @@ func isDashed(row screen.Row) bool {
 	return strings.HasPrefix(strings.TrimPrefix(row.Text, "  "), "╌╌╌╌╌╌╌╌")
 }
 
+// isOverflowNotice matches "↑ 2 more lines · +1 more option", and either half of it.
 func isOverflowNotice(row screen.Row) bool {
-	return strings.HasPrefix(row.Text, " ↑ ") && strings.Contains(row.Text, " more line")
+	return hasAnyPrefix(row.Text, " ↑ ", " ↓ ", " +") && (strings.Contains(row.Text, " more line") || strings.Contains(row.Text, " more option"))
 }

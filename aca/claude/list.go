@@ -34,7 +34,8 @@ type item struct {
 	quiet screen.Color
 }
 
-func findList(body []screen.Row, margin int) (list, bool) {
+// findList takes more to mean that the screen's edge has cut options off.
+func findList(body []screen.Row, margin int, more bool) (list, bool) {
 	top := 1 + rows.Above(body, len(body)-1, func(row screen.Row) bool {
 		text := strings.TrimLeft(row.Text, " ")
 		return text != "" && rows.Indent(row.Text) < margin+2 && !hasAnyPrefix(text, "❯ ", "↑ ", "↓ ")
@@ -43,7 +44,8 @@ func findList(body []screen.Row, margin int) (list, bool) {
 	if !ok {
 		l = plainList(body, top, margin)
 	}
-	return l, l.skipped+len(l.items) > 1 || l.more
+	l.more = l.more || more
+	return l, len(l.items) > 1 || len(l.items) == 1 && (l.skipped > 0 || l.more)
 }
 
 func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {

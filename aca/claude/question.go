@@ -13,6 +13,7 @@ import (
 
 const (
 	planQuestion = "Would you like to proceed"
+	loading      = "…"
 	chatLabel    = "Chat about this"
 )
 
@@ -27,6 +28,12 @@ const (
 // ask puts the dialog's question in the reading. It returns false for a list that asks
 // nothing, such as a picker; blocked says that Claude Code is known to wait for an answer.
 func (d dialog) ask(reading *aca.Reading, blocked bool) bool {
+	if len(d.preview) == 1 && d.preview[0].Text == loading {
+		// Read now, the question would become another one once its diff is in.
+		reading.Why = "a dialog's preview is still loading"
+		markBlocked(reading)
+		return true
+	}
 	q := &rpc.Question{Cut: d.cut || d.more || d.skipped > 0}
 	form := aca.Dialog{Style: stylePlain, More: d.more}
 	if d.numbered {
@@ -167,7 +174,7 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 // subject returns what an approval is about: the command, or the file and then its change.
 func (d dialog) subject() string {
 	heading := d.heading[:rows.Last(d.heading)+1]
-	if len(heading) > 1 && strings.HasSuffix(strings.ToLower(heading[0].Text), " file") {
+	if len(heading) > 1 && strings.Contains(heading[0].Text, " file") {
 		return unwrap(inset(heading[1:], d.margin)) + "\n" +
 			unwrapListing(verbatim(d.preview, d.margin), !strings.Contains(heading[0].Text, "Create"))
 	}

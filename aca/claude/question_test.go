@@ -43,6 +43,8 @@ var dialogs = map[string]struct{ screen, want string }{
  esc to cancel`,
 		"approval: Do you want to make this edit to notes.txt? | notes.txt\n1 -a line that is much too long for the screen\n1 +short" +
 			" | Yes | >No (note, refuses) | in field"},
+	"edit, loading": {"===\n Edit file\n a\n~~~\n…\n~~~\n Do you want to edit a?\n ❯ 1. Yes\n   2. No\n\n esc to cancel",
+		"no question: a dialog's preview is still loading"},
 	"note": {`  80 line 79
 ~~~
  Do you want to create big.txt?
@@ -137,6 +139,8 @@ var dialogs = map[string]struct{ screen, want string }{
        Submit
 
   space to toggle · esc to cancel`, "multi: Which? |  | >Two: Second (tick, ticked) | cut | more"},
+	"options under the edge": {"  Which?\n  ❯ 1. A\n       a\n ↑ 2 more lines · +2 more options\n  enter to select · esc to cancel",
+		"choice: Which? | >A: a | cut | more"},
 	"checkboxes": {`===
   Ask  One ✔   Two   Submit
 

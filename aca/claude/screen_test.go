@@ -64,6 +64,7 @@ func TestBox(t *testing.T) {
 		{"grey suggestion", "===\n>‹r›⟨un it⟩\n===\n" + mode, "empty", ""},
 		{"colourless suggestion", "===\n>‹r›un it\n===\n" + mode + " · ← for a…", "empty", ""},
 		{"completion after the cursor", idle + "===\n>/compact ‹<›«notes>»\n===\n" + mode, "draft idle", "/compact"},
+		{"colourless hint of arguments", idle + "===\n>/clear ‹ ›[name]\n===\n" + mode, "draft idle", "/clear"},
 		{"shell mode", idle + "===\n!\u00a0ls‹ ›\n===\n  ! for shell mode", "draft idle", "!ls"},
 		{"tall draft", idle + "─── ↑ 34 more " + strings.Repeat("─", 26) + "\n  a\n  b‹ ›\n===\n" + mode, "draft idle clipped", "a\nb"},
 		{"tall draft, inline", idle + "  a\n  b‹ ›\n===\n" + mode, "draft idle clipped", "a\nb"},
