@@ -31,7 +31,7 @@ Filters: ` + strings.Join(rpc.Filters(), ", ") + ".",
 		if err != nil {
 			return err
 		}
-		hint := "No agents. Start one with: agentd start claude"
+		hint := "No agents to show. Start one with agentd start claude, or look further with --all --filter all."
 		if filter.word != "" && filter.word != "all" {
 			hint = "No agent is " + filter.word + "."
 		}

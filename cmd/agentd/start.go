@@ -27,8 +27,8 @@ Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 				return err
 			}
 			return show(cmd, agent, func(s display.Style) string {
-				about := fmt.Sprintf("%s, pid %d, in %s", agent.Kind, agent.PID, display.Path(agent.Cwd))
-				return s.Summary(&agent) + "  " + s.Paint(display.Faint, display.Line(about)) + "\n"
+				about := fmt.Sprintf("started in %s (%s, pid %d)", display.Path(agent.Cwd), agent.Kind, agent.PID)
+				return s.Paint(display.Bold, display.Line(agent.Name)) + "  " + display.Line(about) + "\n"
 			})
 		},
 	}
@@ -62,5 +62,9 @@ func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (a
 		}
 	}
 	params.Command, params.Env = command, rpc.EnvFrom(os.Environ())
-	return callDaemon[rpc.Agent](cmd, rpc.MethodAgentStart, params)
+	agent, err = callDaemon[rpc.Agent](cmd, rpc.MethodAgentStart, params)
+	if agent.Warning != "" {
+		remark(cmd, "agentd: %s", agent.Warning)
+	}
+	return agent, err
 }
