@@ -30,7 +30,7 @@ func Stat(pid int) (Info, error) {
 	}
 	// The fields follow the program's name, which may itself hold spaces and brackets.
 	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
-	const state, parent, group, session, started = 0, 1, 2, 3, 19
+	const state, parent, group, session, threads, started = 0, 1, 2, 3, 17, 19
 	if len(fields) <= started {
 		return Info{}, fmt.Errorf("%s has too few fields", entry(pid, "stat"))
 	}
@@ -41,7 +41,8 @@ func Stat(pid int) (Info, error) {
 	return Info{
 		PID: pid, Parent: number(parent), Group: number(group), Session: number(session),
 		Started: bootTime().Add(time.Duration(number(started)) * tick),
-		Zombie:  fields[state] == "Z" || fields[state] == "X",
+		// The state is the first thread's. Until the others have ended too, files and locks are still held.
+		Zombie: (fields[state] == "Z" || fields[state] == "X") && number(threads) <= 1,
 	}, nil
 }
 

@@ -71,6 +71,10 @@ func (l *Library) Follow(subject Subject, onUpdate func(Update)) *Follower {
 		f.notify()
 		return f
 	}
+	// The caller may have made its CLIs anew, and the library tells them apart by address.
+	if known := l.opts.CLIs.ByKind(subject.CLI.Kind); known != nil && known.Transcripts != nil {
+		f.subject.CLI = known
+	}
 	l.loop.add(f.begin)
 	return f
 }

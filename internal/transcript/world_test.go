@@ -314,7 +314,8 @@ func (w *world) manage(session string) *managed {
 }
 
 func (w *world) follow(s Subject) *managed {
-	s.CLI, s.Cwd, s.StartedAt, s.Roots = w.cli, w.cwd, time.Now(), []string{w.root}
+	remade := *w.cli // as after a change to the config
+	s.CLI, s.Cwd, s.StartedAt, s.Roots = &remade, w.cwd, time.Now(), []string{w.root}
 	m := &managed{w: w, pid: s.PID}
 	m.Follower = w.Follow(s, func(u Update) { w.update(func() { m.latest = u }) })
 	w.expect("true", func() string { return fmt.Sprint(m.latest.Why != "") })
