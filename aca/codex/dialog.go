@@ -77,12 +77,21 @@ func readDialog(s *screen.Snapshot, r *aca.Reading) bool {
 	return true
 }
 
-// splitTitle finds the last heading in bold, and returns it and the rows under it.
+// splitTitle finds the last heading, and returns it and the rows under it. A heading is
+// in bold and starts a paragraph; a path that has wrapped is only in bold.
 func splitTitle(above []screen.Row) (title string, body []screen.Row) {
-	isTitle := func(row screen.Row) bool { return rows.Indent(row.Text) == margin && isStrong(firstCell(row)) }
-	end := rows.Above(above, len(above)-1, isTitle) + 1
-	start := rows.Above(above, end-1, func(row screen.Row) bool { return !isTitle(row) }) + 1
-	return rows.Join(rows.Texts(above[start:end])...), above[end:]
+	isBold := func(row screen.Row) bool {
+		return rows.Indent(row.Text) == margin && !slices.ContainsFunc(row.Cells, func(cell screen.Cell) bool {
+			return cell.Rune > ' ' && !isStrong(cell)
+		})
+	}
+	for start := len(above); ; {
+		end := rows.Above(above, start-1, isBold) + 1
+		start = rows.Above(above, end-1, func(row screen.Row) bool { return !isBold(row) }) + 1
+		if start == 0 || rows.Indent(above[start-1].Text) != margin || isBlank(above[start-1]) {
+			return rows.Join(rows.Texts(above[start:end])...), above[end:]
+		}
+	}
 }
 
 // markRefusal marks the first "No". A later one, where there is one, refuses for good.

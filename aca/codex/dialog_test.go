@@ -79,6 +79,16 @@ const (
   2. Yes, and don't ask again for
   <f>Press <b>enter<f> to confirm or <b>esc<f> to
   <f>cancel`
+	longPaths = `  <b>Would you like to make these edits?
+
+  Destination:
+  <b>/opt/some/quite/long/path/that/wraps
+  <b>/around/z.txt
+  Destination: <b>/opt/y.txt
+
+<b>› 1. Yes
+  2. No, stop
+  <f>Press <b>enter<f> to confirm`
 	scrolledChoice = `  <f>Question 2/3 (2 unanswered)
   One line
 
@@ -116,6 +126,9 @@ func TestQuestions(t *testing.T) {
 			`"echo a\n\n  1. Yes\n› 2. No ` + strings.Repeat("x", 39) + `" cut more
 Yes, proceed (y)||choice selected
 Yes, and don't ask again for||choice`},
+		{"long paths", longPaths, `approval "Would you like to make these edits?" "/opt/some/quite/long/path/that/wraps/around/z.txt\n/opt/y.txt"
+Yes||choice selected
+No, stop||choice refuses`},
 		{"scrolled", scrolledChoice, `choice "One line\n\nand another?" "" cut more
 ||choice note
 Second|Its description|choice note

@@ -94,8 +94,7 @@ func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {
 		return aca.Step{}, errors.New("other text has been typed into the dialog; attach to finish or clear it")
 	}
 	// A digit is safer than Enter: should the dialog have gone, it cannot submit a draft.
-	inSight := want < len(options) && options[want].Label != ""
-	if a.Text == "" && !inField && inSight && want < 9 && r.Dialog.Style != styleEnter {
+	if a.Text == "" && !inField && want < 9 && r.Dialog.Style != styleEnter {
 		return aca.Step{Key: strconv.Itoa(want + 1), Decides: true}, nil
 	}
 	if step, moves := rows.Towards(options, want); moves {

@@ -45,7 +45,7 @@ func TestAnswerSteps(t *testing.T) {
 		want    aca.Step
 	}{
 		{"a digit decides", approval, 2, "", aca.Step{Key: "3", Decides: true}},
-		{"an unseen option is shown first", drawn(longCommand), 2, "", aca.Step{Key: aca.Down}},
+		{"also out of sight", drawn(longCommand), 2, "", aca.Step{Key: "3", Decides: true}},
 		{"past the end", approval, 3, "", refused},
 		{"no note on an approval", approval, 0, "why", refused},
 		{"trust moves", trust, 1, "", aca.Step{Key: aca.Down}},
