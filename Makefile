@@ -2,6 +2,11 @@ export CGO_ENABLED ?= 0
 
 EDITORS := $(dir $(wildcard editors/*/Makefile))
 
+# The packages whose goroutines run in the test's own process. That leaves out the parsers,
+# which have none, and the users of the sandbox, whose work is done in the agentd binary.
+RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
+	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
+
 .PHONY: build demo test test-go test-editors race lint tools clean
 
 build:
@@ -15,16 +20,15 @@ test:
 	@$(MAKE) --no-print-directory -j2 tools build
 	@$(MAKE) --no-print-directory --keep-going test-go test-editors
 
+# .ci/run leaves the raced packages out here, so that no test runs twice.
 test-go:
-	go test -timeout 15m ./...
+	go test -timeout 15m $(if $(SKIP_RACED),$(filter-out $(RACED),$(shell go list ./...)),./...)
 
 test-editors:
 	@failed=0; for editor in $(EDITORS); do $(MAKE) -C $$editor test || failed=1; done; exit $$failed
 
-# A package whose tests use the sandbox does its work in the agentd binary, where the detector is not.
 race:
-	CGO_ENABLED=1 go test -race -timeout 15m $$(go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
-		awk '!/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 15m $(RACED)
 
 lint:
 	scripts/tools lint

@@ -2,12 +2,14 @@
 package practice
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"agentd/aca"
+	"agentd/internal/argv"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 	"agentd/rpc"
@@ -38,22 +40,13 @@ func New() *aca.CLI {
 const sessionFlag = "--session"
 
 func launch(l aca.Launch) (aca.Launched, error) {
-	var args []string
-	session := uuid.NewString()
-	for i := 0; i < len(l.Args); i++ {
-		if given, joined := strings.CutPrefix(l.Args[i], sessionFlag+"="); joined {
-			session = given
-		} else if l.Args[i] == sessionFlag && i+1 < len(l.Args) {
-			i++
-			session = l.Args[i]
-		} else {
-			args = append(args, l.Args[i])
-		}
-	}
-	if l.Resume != nil && l.Resume.SessionID != "" {
+	args := argv.Parse(l.Args)
+	session, _ := args.Find(sessionFlag)
+	if l.Resume != nil {
 		session = l.Resume.SessionID
 	}
-	return aca.Launched{Args: append(args, sessionFlag, session), SessionID: session}, nil
+	session = cmp.Or(session, uuid.NewString())
+	return aca.Launched{Args: append(args.Without(sessionFlag), sessionFlag, session), SessionID: session}, nil
 }
 
 func compose(text string, command bool) ([]string, error) {

@@ -1,11 +1,11 @@
 package practice
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"strings"
 
 	"agentd/aca"
+	"agentd/internal/entry"
 	agent "agentd/internal/practice"
 	"agentd/rpc"
 )
@@ -29,41 +29,38 @@ func transcripts() *aca.Transcripts {
 }
 
 func readEntry(line []byte, session *aca.Session) error {
-	var entry agent.Entry
-	if err := json.Unmarshal(line, &entry); err != nil {
-		if json.Valid(line) {
-			return nil
-		}
+	var e agent.Entry
+	if fits, err := entry.Decode(line, &e); !fits {
 		return err
 	}
 	// The agent has one call open at a time.
 	const call = "call"
-	switch entry.Type {
+	switch e.Type {
 	case agent.EntrySession:
-		session.Cwd, session.Model = entry.Text, agent.Model
+		session.Cwd, session.Model = e.Text, agent.Model
 		if session.Latest().State == rpc.TurnRunning {
-			session.End(rpc.TurnInterrupted, entry.At)
+			session.End(rpc.TurnInterrupted, e.At)
 		}
-		session.Touch(entry.At)
+		session.Touch(e.At)
 	case agent.EntryPrompt:
-		session.Begin(entry.At)
-		session.Prompted(entry.Text, entry.At)
+		session.Begin(e.At)
+		session.Prompted(e.Text, e.At)
 	case agent.EntryQueued:
-		session.Prompted(entry.Text, entry.At)
+		session.Prompted(e.Text, e.At)
 	case agent.EntryCommand:
-		session.Called(aca.Call{ID: call, Doing: rpc.DoingRunning}, entry.At)
+		session.Called(aca.Call{ID: call, Doing: rpc.DoingRunning}, e.At)
 	case agent.EntryEdit:
-		edit := aca.Edit{Path: entry.Path, Apply: func(before string) (string, bool) { return before + entry.Text, true }}
-		session.Called(aca.Call{ID: call, Doing: rpc.DoingWriting, Edits: []aca.Edit{edit}}, entry.At)
+		edit := aca.Edit{Path: e.Path, Apply: func(before string) (string, bool) { return before + e.Text, true }}
+		session.Called(aca.Call{ID: call, Doing: rpc.DoingWriting, Edits: []aca.Edit{edit}}, e.At)
 	case agent.EntryAsk:
-		session.Called(aca.Call{ID: call, Doing: rpc.DoingThinking, Asks: true}, entry.At)
+		session.Called(aca.Call{ID: call, Doing: rpc.DoingThinking, Asks: true}, e.At)
 	case agent.EntryAnswer:
-		session.Returned(call, entry.At)
+		session.Returned(call, e.At)
 	case agent.EntryReply:
-		session.Said(entry.Text, entry.At)
+		session.Said(e.Text, e.At)
 	case agent.EntryEnd:
-		if how := rpc.Turn(entry.Text); how.Ended() {
-			session.End(how, entry.At)
+		if how := rpc.Turn(e.Text); how.Ended() {
+			session.End(how, e.At)
 		}
 	}
 	return nil

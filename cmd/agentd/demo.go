@@ -19,7 +19,8 @@ func init() {
 		Short: "See what agentd does, with no account and no AI CLI",
 		Long: `Runs a practice agent under a daemon of its own, in a temporary home, and shows
 messages that go in or wait, a question and a daemon restart. It leaves nothing behind.`,
-		Args: cobra.NoArgs,
+		Example: "  agentd demo\n  agentd demo --fast",
+		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asJSON {
 				return usageError("the demo is for reading and has no JSON form")

@@ -16,7 +16,7 @@ func init() {
 		Long:    "Run a practice agent: a script, with no AI. It replies to any prompt, and these do more:\n\n" + practice.Prompts,
 		Example: "  agentd run --kind practice -- agentd practice",
 		Hidden:  true,
-		Args:    cobra.NoArgs,
+		Args:    argsOfUse,
 		RunE:    func(*cobra.Command, []string) error { return practice.Run(options) },
 	}
 	cmd.Flags().StringVar(&options.Session, "session", "", "the `UUID` of the conversation to start or go on with")

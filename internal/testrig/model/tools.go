@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"agentd/internal/argv"
 )
 
 // Preapproved is the program that every CLI is set up to run without asking.
@@ -42,7 +44,7 @@ func callFor(cli string, step Step) (name string, input any) {
 	case "shell", "approve":
 		command := step.Command
 		if step.Do == "shell" {
-			command = Preapproved + " " + quote(command)
+			command = Preapproved + " " + argv.Shell([]string{command})
 		}
 		return names.shell, object{"command": command, "description": "Run a command"}
 	case "read":
@@ -85,7 +87,7 @@ func codexCall(step Step) (name string, input any) {
 	case "ask":
 		return "request_user_input", questions(step, func(i int, question object) { question["id"] = fmt.Sprint("q", i+1) })
 	case "read":
-		command["cmd"] = "cat " + quote(step.Path)
+		command["cmd"] = "cat " + argv.Shell([]string{step.Path})
 	case "approve":
 		command["sandbox_permissions"], command["justification"] = "require_escalated", "May I run this?"
 	}
@@ -109,8 +111,6 @@ func questions(step Step, adapt func(i int, question object)) object {
 func marked(sign, text string) string {
 	return sign + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+sign) + "\n"
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func encode(value any) string {
 	data, err := json.Marshal(value)
