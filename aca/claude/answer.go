@@ -4,6 +4,9 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -13,10 +16,13 @@ import (
 
 var errFieldInUse = errors.New("the question's text field already holds other text; attach to send or clear it")
 
-func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {
+func answer(reading aca.Reading, snapshot *screen.Snapshot, given aca.Answer) (aca.Step, error) {
 	q, form := reading.Question, reading.Dialog
 	if len(given.Options) == 0 || slices.Max(given.Options) >= len(q.Options) && !form.More {
 		return aca.Step{}, errors.New("the list has no such option")
+	}
+	if given.Text != "" && !staysInSight(given.Text, snapshot) {
+		return aca.Step{}, errors.New("the text is too long to be checked on a terminal of this size: shorten it, or attach with a larger window")
 	}
 	if q.Kind == rpc.QuestionMulti {
 		return tick(reading, given)
@@ -40,6 +46,23 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 		return aca.Step{Key: aca.Tab}, nil
 	}
 	return aca.Step{Key: aca.Enter, Decides: true}, nil
+}
+
+// staysInSight reports whether a field with this text leaves room for its own number and the
+// dialog's hint. A taller one would push the question off the screen before Enter.
+func staysInSight(text string, snapshot *screen.Snapshot) bool {
+	const besideField, aroundField = 14, 10
+	width, height := max(1, snapshot.Cols-besideField), 0
+	for line := range strings.SplitSeq(text, "\n") {
+		used := width
+		for word := range strings.SplitSeq(line, " ") {
+			size := displaywidth.String(word) + 1
+			if used += size; used > width {
+				height, used = height+1+size/width, size%width
+			}
+		}
+	}
+	return height <= max(2, len(snapshot.Rows)-aroundField)
 }
 
 // fits checks an option that may have been out of sight when the answer was given.
@@ -92,10 +115,13 @@ func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
 func fill(field, text string) (step aca.Step, needed bool, err error) {
 	has := aca.Squeeze(field)
 	switch {
-	case has == aca.Squeeze(text), text != "" && has != "" && pasteLabel().FindString(has) == has:
+	case has == aca.Squeeze(text):
 		return aca.Step{}, false, nil
 	case has != "":
 		return aca.Step{}, false, errFieldInUse
 	}
-	return aca.Step{Paste: closed(text)}, true, nil
+	if text = closed(text); !strings.HasSuffix(text, `\ `) {
+		text = strings.TrimSuffix(text, " ") // a field passes it on, so it stays only where Enter needs it
+	}
+	return aca.Step{Paste: text}, true, nil
 }

@@ -149,7 +149,7 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 	}
 	asks = max(asks, 0)
 	q.Kind, q.Text = rpc.QuestionApproval, strings.Join(paragraphs(d.text[asks:], d.margin), "\n")
-	q.Detail = strings.TrimSpace(strings.Join(append([]string{d.subject()}, paragraphs(d.text[:asks], d.margin)...), "\n"))
+	q.Detail = strings.TrimSpace(strings.Join(append([]string{d.subject(q.Text)}, paragraphs(d.text[:asks], d.margin)...), "\n"))
 
 	// Tab turns "Yes" or "No" into a text field. A dialog that names Enter has no such fields.
 	amends := !strings.Contains(d.hint, "enter to ")
@@ -172,13 +172,16 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 }
 
 // subject returns what an approval is about: the command, or the file and then its change.
-func (d dialog) subject() string {
-	heading := d.heading[:rows.Last(d.heading)+1]
-	if len(heading) > 1 && strings.Contains(heading[0].Text, " file") {
-		return unwrap(inset(heading[1:], d.margin)) + "\n" +
-			unwrapListing(verbatim(d.preview, d.margin), !strings.Contains(heading[0].Text, "Create"))
+func (d dialog) subject(question string) string {
+	creates := strings.HasPrefix(question, "Do you want to create ")
+	if !creates && !hasAnyPrefix(question, "Do you want to make this edit ", "Do you want to overwrite ") {
+		return unwrapCommand(inset(d.preview, d.margin))
 	}
-	return unwrapCommand(inset(d.preview, d.margin))
+	listing := unwrapListing(verbatim(d.preview, d.margin), !creates)
+	if heading := d.heading[:rows.Last(d.heading)+1]; len(heading) > 1 {
+		return unwrap(inset(heading[1:], d.margin)) + "\n" + listing
+	}
+	return listing
 }
 
 // readOffer reads the questions that Claude Code asks of its own accord, most of them at the start.

@@ -218,6 +218,7 @@ func TestAnswerSteps(t *testing.T) {
 		{"command", "why", []int{2}, aca.Step{Key: aca.Down}},
 		{"command", "why", []int{0}, aca.Step{}},
 		{"command", "", []int{3}, aca.Step{}},
+		{"command", strings.Repeat("too long ", 100), []int{2}, aca.Step{}},
 		{"edit", "", []int{0}, aca.Step{Key: aca.Up}},
 		{"edit", `why\`, []int{1}, aca.Step{Paste: `why\ `}},
 		{"note", "use another name please,\nthis one is bad", []int{1}, decide},
@@ -230,7 +231,8 @@ func TestAnswerSteps(t *testing.T) {
 		{"checkboxes", "", []int{0, 2}, aca.Step{}},
 		{"scrolled checkboxes", "", []int{1}, aca.Step{Key: aca.Up}},
 	} {
-		got, err := answer(draw(dialogs[c.dialog].screen), nil, aca.Answer{Options: c.options, Text: c.text})
+		snapshot := snapshotOf(dialogs[c.dialog].screen)
+		got, err := answer(read(snapshot), snapshot, aca.Answer{Options: c.options, Text: c.text})
 		if refused := c.want == (aca.Step{}); got != c.want || refused != (err != nil) {
 			t.Errorf("%s %v %q: %+v, %v; want %+v", c.dialog, c.options, c.text, got, err, c.want)
 		}

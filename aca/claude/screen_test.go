@@ -24,10 +24,12 @@ var pen = strings.NewReplacer(
 	"  ~~~", "  "+strings.Repeat("╌", testCols-4), "~~~", strings.Repeat("╌", testCols), "\n>", "\r\n❯\u00a0", "\n", "\r\n",
 )
 
-func draw(text string) aca.Reading {
+func draw(text string) aca.Reading { return read(snapshotOf(text)) }
+
+func snapshotOf(text string) *screen.Snapshot {
 	terminal := screen.New(testCols, 30)
 	terminal.Write([]byte("\x1b[?2004h\x1b[?25l" + pen.Replace(text)))
-	return read(terminal.Snapshot())
+	return terminal.Snapshot()
 }
 
 // facts names what is set in a reading.
@@ -131,6 +133,6 @@ func FuzzRead(f *testing.F) {
 		if reading.Box != "" && !reading.Dialog.Locked {
 			t.Error("both a box and a dialog take the keys")
 		}
-		_, _ = answer(reading, nil, aca.Answer{Options: []int{int(option)}})
+		_, _ = answer(reading, terminal.Snapshot(), aca.Answer{Options: []int{int(option / 2)}, Text: "x"[:option%2]})
 	})
 }

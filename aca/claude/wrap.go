@@ -91,6 +91,9 @@ func unwrapListing(listing string, diff bool) string {
 			text.WriteString(strings.TrimPrefix(line[column+1:], sign))
 			continue
 		}
+		if text.Len() == 0 && !startsWithDigit(strings.TrimLeft(line, " ")) && rows.Indent(line) > 1 {
+			continue // the rest of a line whose start has scrolled away
+		}
 		code := strings.TrimLeft(strings.TrimLeft(line, " "), "0123456789")
 		column, sign = len(line)-len(code), ""
 		if diff && len(code) > 1 {
