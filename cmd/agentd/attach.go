@@ -29,8 +29,9 @@ func init() {
 
 Ctrl+\ detaches and leaves the agent running; detach_key in the config picks another key.
 Several terminals can attach at once. The agent takes the size of the one last typed in.`,
-		Args: argsOfUse,
-		RunE: func(cmd *cobra.Command, args []string) error { return attachTo(cmd, args[0]) },
+		Example: "  agentd attach api",
+		Args:    argsOfUse,
+		RunE:    func(cmd *cobra.Command, args []string) error { return attachTo(cmd, args[0]) },
 	})
 }
 

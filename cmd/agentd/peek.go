@@ -25,9 +25,10 @@ type peeked struct {
 func init() {
 	var color, scrollback bool
 	peek := &cobra.Command{
-		Use:   "peek NAME",
-		Short: "Print an agent's screen",
-		Args:  argsOfUse,
+		Use:     "peek NAME",
+		Short:   "Print an agent's screen",
+		Example: "  agentd peek api\n  agentd peek api --scrollback --color | less -R",
+		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			agent, conn, err := openTerminal(cmd, args[0])
 			if err != nil {

@@ -20,8 +20,9 @@ func init() {
 
 The file starts with the screen as it is, and holds all that is shown and all that is typed.
 Only you can read it. 'agentd replay' shows what agentd makes of it.`,
-		Args: argsOfUse,
-		RunE: func(cmd *cobra.Command, args []string) error { return recordTo(cmd, args[0], args[1], force) },
+		Example: "  agentd record api api.cast",
+		Args:    argsOfUse,
+		RunE:    func(cmd *cobra.Command, args []string) error { return recordTo(cmd, args[0], args[1], force) },
 	}
 	record.Flags().BoolVar(&force, "force", false, "replace FILE if it is not empty")
 	root.AddCommand(record)

@@ -182,7 +182,8 @@ func TestAnotherDetachKey(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	s := testrig.New(t)
-	agent := startShell(s, `agentd attach "$AGENTD_AGENT"; echo "status $?"; read -r line`)
+	agent := startShell(s, `read -r line; agentd attach "$AGENTD_AGENT"; echo "status $?"; read -r line`)
+	agent.Press("Enter")
 	agent.AwaitScreen("own terminal")
 	agent.AwaitScreen("status 5")
 	s.WriteFile("notes", "mine")

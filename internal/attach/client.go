@@ -59,11 +59,11 @@ func Attach(ctx context.Context, conn net.Conn, options Options) (Outcome, error
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	defer keys.Cancel()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	reading, stopReading := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopReading()
 	s := newSession(holder, options, window)
-	readers.Go(func() { readKeys(ctx, keys, s.keys) })
-	go readHolder(ctx, holder, s.updates)
+	readers.Go(func() { readKeys(reading, keys, s.keys) })
+	go readHolder(reading, holder, s.updates)
 
 	done := make(chan error, 1)
 	go func() { done <- s.run(ctx, resized) }()

@@ -100,15 +100,15 @@ func (w *Window) read() {
 		w.mu.Lock()
 		w.received.Write(buffer[:n])
 		replies := string(w.emulator.Write(buffer[:n]).Replies)
-		close(w.changed)
-		w.changed = make(chan struct{})
-		w.mu.Unlock()
 		if w.options.NoKittyKeys {
 			replies = strings.ReplaceAll(replies, "\x1b[?0u", "")
 		}
 		if replies != "" && !w.options.Mute {
-			w.Type(replies)
+			w.Type(replies) // Before a test can see this output, so that its keys come after.
 		}
+		close(w.changed)
+		w.changed = make(chan struct{})
+		w.mu.Unlock()
 	}
 }
 
