@@ -46,9 +46,7 @@ func TestHalfWrittenAndLongLinesLoseNothing(t *testing.T) {
 	m.has("a>" + long + " completed")
 	w.add("s", "\n")
 	m.has("a>" + long + " completed, b> running")
-	if problems := w.Problems(); len(problems) > 0 {
-		t.Error(problems)
-	}
+	w.warned("WARN", 0)
 }
 
 func TestLineOverTheLimitIsSkippedInLittleMemory(t *testing.T) {
@@ -65,9 +63,7 @@ func TestLineOverTheLimitIsSkippedInLittleMemory(t *testing.T) {
 	if used := after.TotalAlloc - before.TotalAlloc; used > maxLine/8 {
 		t.Errorf("skipping took %d bytes", used)
 	}
-	if problems := w.Problems(); len(problems) != 1 || !strings.Contains(problems[0], "64 MiB") {
-		t.Errorf("problems = %q", problems)
-	}
+	w.warned("64 MiB", 1)
 }
 
 func TestFileThatIsWrittenAgainIsReadAfresh(t *testing.T) {
@@ -128,9 +124,8 @@ func TestBadInputCostsOnlyItselfAndOneWarning(t *testing.T) {
 	w.add("corrupt", "secret\n"+now("say:c"))
 	w.shows("corrupt", "working thinking running c")
 	w.lists(time.Time{}, "corrupt", "panics", "windows")
-	w.expect("2 false", func() string {
-		return fmt.Sprint(strings.Count(w.log.String(), "\n"), strings.Contains(w.log.String(), "secret"))
-	})
+	w.warned("WARN", 2)
+	w.warned("secret", 0)
 }
 
 func TestUnreadableFileIsReportedOnceAndReadWhenItCanBe(t *testing.T) {
@@ -141,7 +136,7 @@ func TestUnreadableFileIsReportedOnceAndReadWhenItCanBe(t *testing.T) {
 	w.begin("s", "prompt")
 	w.must(os.Chmod(w.path("s"), 0))
 	w.open().lists(time.Time{})
-	w.expect("1", func() string { return fmt.Sprint(strings.Count(w.log.String(), "permission denied")) })
+	w.warned("permission denied", 1)
 	w.must(os.Chmod(w.path("s"), 0o600))
 	w.shows("s", "working thinking running")
 	if problems := w.Problems(); len(problems) > 0 {
@@ -156,9 +151,10 @@ func TestFirstLookReadsOnlyTheEndsAndWidensForTheTurn(t *testing.T) {
 	w.add("wide", now("cwd:/here", "prompt", "end")+filler+now("prompt", "run")+filler)
 	w.add("long line", now("prompt", "end")+filler+now("prompt", "run", "other:"+strings.Repeat("x", 5<<20)))
 	w.open()
-	if o := w.shows("short", "idle completed last"); o.Agent.Cwd != "/here" || len(w.Problems()) > 0 {
-		t.Errorf("cwd = %q, problems = %q", o.Agent.Cwd, w.Problems())
+	if o := w.shows("short", "idle completed last"); o.Agent.Cwd != "/here" {
+		t.Errorf("cwd = %q", o.Agent.Cwd)
 	}
+	w.warned("WARN", 0)
 	w.shows("wide", "working running running")
 	w.shows("long line", "working running running")
 }

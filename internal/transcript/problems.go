@@ -22,7 +22,13 @@ type problems struct {
 // problem is something wrong with a path, or with no path in particular.
 type problem struct{ path, what string }
 
-func (p *problems) report(path, what string) {
+// report logs a problem and lists it until it is solved.
+func (p *problems) report(path, what string) { p.record(path, what, true) }
+
+// warn only logs what a person can do nothing about.
+func (p *problems) warn(path, what string) { p.record(path, what, false) }
+
+func (p *problems) record(path, what string, stands bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.open == nil {
@@ -31,7 +37,7 @@ func (p *problems) report(path, what string) {
 	if _, logged := p.open[problem{path, what}]; !logged {
 		p.log.Warn(what, "path", path)
 	}
-	p.open[problem{path, what}] = true
+	p.open[problem{path, what}] = stands
 }
 
 // solved takes a path's problems off the list.

@@ -145,7 +145,7 @@ func (t *tail) take(l line) {
 		t.first = t.last
 	}
 	if l.text == nil {
-		t.problems.report(t.path, "skipped a transcript line over 64 MiB")
+		t.problems.warn(t.path, "skipped a transcript line over 64 MiB")
 		return
 	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(l.text, bom))
@@ -155,9 +155,9 @@ func (t *tail) take(l line) {
 	var err error
 	switch {
 	case contain(func() { err = t.reader(text, &t.session) }) != nil:
-		t.problems.report(t.path, "skipped a transcript line on which the reader panicked")
+		t.problems.warn(t.path, "skipped a transcript line on which the reader panicked")
 	case err != nil:
-		t.problems.report(t.path, "skipped a transcript line that is not JSON")
+		t.problems.warn(t.path, "skipped a transcript line that is not JSON")
 	}
 }
 

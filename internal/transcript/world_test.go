@@ -25,63 +25,6 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// record is a line in the transcripts of the tests' own CLI.
-type record struct {
-	Type, Text string
-	At         time.Time `json:",omitzero"`
-}
-
-func (r record) String() string {
-	data, _ := json.Marshal(r)
-	return string(data) + "\n"
-}
-
-// records makes lines of words such as "prompt:hello" and "end".
-func records(at time.Time, words ...string) string {
-	var text strings.Builder
-	for _, word := range words {
-		kind, rest, _ := strings.Cut(word, ":")
-		text.WriteString(record{kind, rest, at}.String())
-	}
-	return text.String()
-}
-
-func now(words ...string) string { return records(time.Now(), words...) }
-
-func readRecord(line []byte, s *aca.Session) error {
-	var r record
-	if err := json.Unmarshal(line, &r); err != nil {
-		return err
-	}
-	switch r.Type {
-	case "cwd":
-		s.Cwd = r.Text
-		s.Touch(r.At)
-	case "id":
-		s.ID = r.Text
-	case "parent":
-		s.Sidechain, s.Parent = true, r.Text
-	case "model":
-		s.Model, s.Title, s.Context = r.Text, "A title", rpc.Context{Used: 5, Limit: 9}
-	case "prompt":
-		s.Begin(r.At)
-		s.Prompted(r.Text, r.At)
-	case "say":
-		s.Said(r.Text, r.At)
-	case "run", "ask":
-		s.Called(aca.Call{ID: "call", Doing: rpc.DoingRunning, Asks: r.Type == "ask"}, r.At)
-	case "result":
-		s.Returned("call", r.At)
-	case "end":
-		s.End(rpc.TurnCompleted, r.At)
-	case "seems":
-		s.SeemsEnded(r.At)
-	case "panic":
-		panic(r.Text)
-	}
-	return nil
-}
-
 // world is a folder of transcripts, a library that follows it, and all that the library has reported.
 type world struct {
 	testing.TB
@@ -188,6 +131,12 @@ func (w *world) expect(want string, got func() string) {
 			w.Fatalf("got %.200q, want %.200q", text, want)
 		}
 	}
+}
+
+// warned waits until the log has a text that many times.
+func (w *world) warned(text string, count int) {
+	w.Helper()
+	w.expect(fmt.Sprint(count), func() string { return fmt.Sprint(strings.Count(w.log.String(), text)) })
 }
 
 // shows waits for an observed session to read as brief gives it.
@@ -297,54 +246,4 @@ func (w *world) spawn(commands string) (pid int, kill func()) {
 	_, err = bufio.NewReader(out).ReadByte()
 	w.must(err)
 	return cmd.Process.Pid, kill
-}
-
-// managed is a followed agent.
-type managed struct {
-	*Follower
-	w      *world
-	pid    int
-	latest Update
-}
-
-// manage starts an agent, with a session id unless that is empty.
-func (w *world) manage(session string) *managed {
-	pid, _ := w.spawn("")
-	return w.follow(Subject{PID: pid, Known: rpc.Transcript{SessionID: session}})
-}
-
-func (w *world) follow(s Subject) *managed {
-	remade := *w.cli // as after a change to the config
-	s.CLI, s.Cwd, s.StartedAt, s.Roots = &remade, w.cwd, time.Now(), []string{w.root}
-	m := &managed{w: w, pid: s.PID}
-	m.Follower = w.Follow(s, func(u Update) { w.update(func() { m.latest = u }) })
-	w.expect("true", func() string { return fmt.Sprint(m.latest.Why != "") })
-	return m
-}
-
-// bound waits for a binding, given as "SESSION BY".
-func (m *managed) bound(want string) {
-	m.w.Helper()
-	m.w.expect(want, func() string { return strings.TrimSpace(m.latest.Binding.SessionID + " " + m.latest.Binding.BoundBy) })
-}
-
-// stays checks a binding once all that has been written has been read.
-func (m *managed) stays(want string) {
-	m.w.Helper()
-	m.w.drain()
-	m.bound(want)
-}
-
-// has waits for the turns, given as "PROMPT>REPLY STATE" with commas between them.
-func (m *managed) has(want string) (s aca.Session) {
-	m.w.Helper()
-	m.w.expect(want, func() string {
-		var turns []string
-		s = m.latest.Session
-		for _, turn := range s.Turns {
-			turns = append(turns, fmt.Sprintf("%s>%s %s", strings.Join(turn.Prompts, "+"), turn.Reply, turn.State))
-		}
-		return strings.Join(turns, ", ")
-	})
-	return s
 }
