@@ -2,6 +2,7 @@ package pi
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"agentd/aca"
@@ -122,7 +123,8 @@ func readFooter(r *aca.Reading, footer []screen.Row) {
 	if y < 0 {
 		return
 	}
-	_, right, _ := strings.Cut(footer[y].Text, "  ")
+	left, right, _ := strings.Cut(footer[y].Text, "  ")
+	r.ContextLimit = contextLimit(left)
 	words := strings.Fields(right)
 	if len(words) > 0 && strings.HasPrefix(words[0], "(") {
 		words = words[1:]
@@ -131,4 +133,15 @@ func readFooter(r *aca.Reading, footer []screen.Row) {
 	if whole := len(words) > 1 || strings.HasPrefix(right, " "); whole && len(words) > 0 && words[0] != "no-model" {
 		r.Model = words[0]
 	}
+}
+
+// contextLimit reads the rounded count after the slash, unless the row is cut there.
+func contextLimit(stats string) int {
+	_, limit, _ := strings.Cut(stats, "/")
+	limit, _, _ = strings.Cut(limit, " ")
+	if !strings.HasSuffix(limit, "k") && !strings.HasSuffix(limit, "M") {
+		return 0
+	}
+	count, _ := strconv.ParseFloat(strings.NewReplacer("k", "e3", "M", "e6").Replace(limit), 64) // 0 if it is no number
+	return int(count)
 }

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -54,12 +55,14 @@ func FuzzScreen(f *testing.F) { sketch.Fuzz(f, New(), screens) }
 
 func TestFooter(t *testing.T) {
 	for row, want := range map[string]string{
-		"1.0%/128k (auto)   (acme) big • high":     "big",
-		"↑1.0k ↓40 ?/1.0M (auto)            small": "small",
-		"↑1.0k ↓40 R200 1.0%/128k (auto)  mock-la": "",
+		"1.0%/128k (auto)   (acme) big • high":     "big 128000",
+		"↑1.0k ↓40 ?/1.0M (auto)            small": "small 1000000",
+		"↑1.0k ↓40 R200 1.0%/128k (auto)  mock-la": " 128000",
+		"↑1.0k ↓400 R200k W200k CH16.7% 1.0%/1...": " 0",
 	} {
-		if got := read(sketch.Draw(40, started+"{rule}\n{cursor}\n{rule}\n~/demo\n"+row)).Model; got != want {
-			t.Errorf("%q: got model %q, want %q", row, got, want)
+		reading := read(sketch.Draw(40, started+"{rule}\n{cursor}\n{rule}\n~/demo\n"+row))
+		if got := fmt.Sprintf("%s %d", reading.Model, reading.ContextLimit); got != want {
+			t.Errorf("%q: got %q, want %q", row, got, want)
 		}
 	}
 }

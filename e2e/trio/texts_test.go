@@ -1,0 +1,41 @@
+package trio_test
+
+import (
+	"slices"
+	"strings"
+
+	"agentd/rpc"
+)
+
+const (
+	shellLike   = "!touch ran.txt"
+	commandLike = "/init is a word"
+)
+
+var awkward = []string{
+	shellLike, commandLike, "exit", "shot.png", "/usr/bin is full", `ends in \`, "mail me @nobody",
+	"日本語で答えて 🚀 请用中文", "one\n\n  two\nthree", strings.Repeat("eight by\n", 12_000) + "end",
+}
+
+// awkwardTexts checks that each text reaches the model once and unchanged, or is refused.
+func (r *run) awkwardTexts() {
+	before := len(r.s.Model.Texts())
+	var want []string
+	for _, text := range awkward {
+		if slices.Contains(r.refused, text) {
+			if err := r.s.Call(rpc.MethodAgentSend, rpc.SendParams{Agent: r.narrow.ID, Text: text}, &rpc.Message{}); err == nil {
+				r.Fatalf("%q is not refused", text)
+			}
+			continue
+		}
+		r.expectReply(r.narrow.Send(text), text)
+		want = append(want, text)
+	}
+	got := r.s.Model.Texts()[before:]
+	if !slices.EqualFunc(got, want, func(got, want string) bool { return strings.TrimSpace(got) == want }) {
+		r.Errorf("the model got\n%.60q, want\n%.60q", got, want)
+	}
+	if r.s.Exists("ran.txt") {
+		r.Error("a text ran as a shell command")
+	}
+}

@@ -1,0 +1,158 @@
+// Package trio_test runs the real Pi, Gemini CLI and OpenCode through what the conformance suite leaves out.
+package trio_test
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"agentd/internal/testrig"
+	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/model"
+	"agentd/rpc"
+)
+
+func TestMain(m *testing.M) { testrig.Main(m) }
+
+// subject is what the tests must know of a CLI.
+type subject struct {
+	kind string
+	// asksTrust and asksMore say whether it has a trust dialog, and edit approvals, checkbox lists and reviews.
+	asksTrust, asksMore bool
+	// refused are the awkward texts that it cannot take as text.
+	refused []string
+	// newConversation is its command for one, and oneShot the arguments that run a prompt without a terminal.
+	newConversation, oneShot string
+	contextLimit             int
+	// narrowEnv is added for the agent at 40 columns.
+	narrowEnv rpc.Env
+}
+
+var subjects = []subject{
+	{
+		kind: "pi", asksTrust: true, refused: []string{shellLike, commandLike},
+		newConversation: "/new", oneShot: "-p", contextLimit: 128000,
+	},
+	{
+		kind: "gemini", asksTrust: true, asksMore: true, refused: []string{commandLike},
+		newConversation: "/clear", oneShot: "-p", contextLimit: 1 << 20, narrowEnv: rpc.Env{"NO_COLOR": "1"},
+	},
+	{
+		kind: "opencode", asksMore: true, refused: []string{"exit"},
+		newConversation: "/new", oneShot: "run",
+	},
+}
+
+// run is two agents of one CLI in one folder. Starting them takes long, so the checks share them.
+type run struct {
+	subject
+	*testing.T
+	s            *testrig.Sandbox
+	wide, narrow *testrig.Agent
+}
+
+func TestRealCLIs(t *testing.T) {
+	for _, subject := range subjects {
+		t.Run(subject.kind, func(t *testing.T) {
+			t.Parallel()
+			r := &run{subject: subject, T: t, s: testrig.New(t)}
+			r.start()
+			r.check("awkward texts", (*run).awkwardTexts)
+			r.check("questions at 120 columns", func(r *run) { r.questions(r.wide) })
+			r.check("questions at 40 columns", func(r *run) { r.questions(r.narrow) })
+			r.check("failed turn", (*run).failedTurn)
+			r.check("context", (*run).context)
+			r.check("new conversation", (*run).followsNewConversation)
+			r.check("observed session", (*run).observedSession)
+		})
+	}
+}
+
+// check runs a subtest, unless an earlier one has left the agents in doubt.
+func (r *run) check(name string, test func(*run)) {
+	if !r.Failed() {
+		r.Run(name, func(t *testing.T) { test(&run{r.subject, t, r.s.For(t), r.wide.For(t), r.narrow.For(t)}) })
+	}
+}
+
+// start sends a message at once, which must wait for the trust dialog and not answer it.
+func (r *run) start() {
+	r.s.WriteFile("shot.png", "\x89PNG\r\n\x1a\n")
+	params := r.s.Setup(r.kind, clis.Options{Untrusted: true, Env: rpc.Env{"COLORTERM": "truecolor"}})
+	params.Name, params.Cols, params.Rows = "wide", 120, 40
+	r.wide = r.s.Start(params)
+	first := r.wide.Send("first of wide")
+	if r.asksTrust {
+		question := r.wide.AwaitQuestion()
+		if last := question.Options[len(question.Options)-1]; question.Kind != rpc.QuestionTrust || !last.Refuses {
+			r.Fatalf("got %+v, want a trust dialog that ends with a refusal", question)
+		}
+		first.AwaitHeld(rpc.HoldQuestion)
+		r.wide.Answer(question, 1)
+	}
+	r.expectReply(first, "first of wide")
+
+	params = r.s.Setup(r.kind, clis.Options{Inline: true, Env: r.narrowEnv})
+	params.Name, params.Cols, params.Rows = "narrow", 40, 24
+	r.narrow = r.s.Start(params)
+	r.expectReply(r.narrow.Send("first of narrow"), "first of narrow")
+	if r.sessionOf(r.wide) == r.sessionOf(r.narrow) {
+		r.Fatal("two agents share a session")
+	}
+}
+
+func (r *run) expectReply(message *testrig.Message, prompt string) {
+	r.Helper()
+	if got := message.AwaitReply(); got.Reply != model.ReplyTo(prompt) || got.Turn != rpc.TurnCompleted {
+		r.Fatalf("got the reply %q in a turn that is %s, want %q", got.Reply, got.Turn, model.ReplyTo(prompt))
+	}
+}
+
+func (r *run) sessionOf(agent *testrig.Agent) string {
+	r.Helper()
+	return agent.Await("bound", func(a rpc.Agent) bool { return a.Transcript != nil && a.Transcript.Path != "" }).Transcript.SessionID
+}
+
+func (r *run) failedTurn() {
+	if got := r.wide.Send("[[fail 400]]").AwaitReply(); got.Turn != rpc.TurnError {
+		r.Errorf("the turn is %s", got.Turn)
+	}
+}
+
+func (r *run) context() {
+	r.s.Model.On("count", model.Tokens(model.Usage{Input: 5000, Cached: 600, Output: 70}))
+	r.expectReply(r.wide.Send("count"), "count")
+	want := rpc.Context{Used: 5670, Limit: r.contextLimit}
+	r.wide.Await("showing its context", func(a rpc.Agent) bool { return *cmp.Or(a.Context, &rpc.Context{}) == want })
+}
+
+func (r *run) followsNewConversation() {
+	before, neighbour := r.sessionOf(r.wide), r.sessionOf(r.narrow)
+	r.wide.SendWith(rpc.SendParams{Text: r.newConversation, Command: true}).AwaitDelivered()
+	r.expectReply(r.wide.Send("a fresh start"), "a fresh start")
+	if after := r.sessionOf(r.wide); after == before || after == neighbour || r.sessionOf(r.narrow) != neighbour {
+		r.Errorf("wide went from %s to %s, and narrow from %s to %s", before, after, neighbour, r.sessionOf(r.narrow))
+	}
+}
+
+func (r *run) observedSession() {
+	bound := []string{r.sessionOf(r.wide), r.sessionOf(r.narrow)}
+	cli := r.s.Command(r.oneShot, "from elsewhere")
+	cli.Path, cli.Args[0] = filepath.Join(r.s.Bin, r.kind), r.kind
+	if output, err := cli.CombinedOutput(); err != nil {
+		r.Fatalf("%v\n%s", err, output)
+	}
+	var observed []rpc.Agent
+	r.s.Eventually("the session to be listed", func() bool {
+		r.s.RunJSON(&observed, "list")
+		observed = slices.DeleteFunc(observed, func(a rpc.Agent) bool { return a.Managed })
+		return slices.ContainsFunc(observed, func(a rpc.Agent) bool { return a.Turn == rpc.TurnCompleted })
+	})
+	if got := observed[0]; len(observed) != 1 || got.Kind != r.kind || got.Cwd != r.s.Work || got.Model == "" {
+		r.Errorf("got %+v, want one session of this CLI and folder", observed)
+	}
+	if now := []string{r.sessionOf(r.wide), r.sessionOf(r.narrow)}; !slices.Equal(now, bound) {
+		r.Errorf("the agents' sessions went from %q to %q", bound, now)
+	}
+}
