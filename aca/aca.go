@@ -49,6 +49,9 @@ type Reading struct {
 	// Clipped is true when the start of the draft is out of sight.
 	Clipped bool
 	Dialog  Dialog
+	// Settle is how long this screen must stand before it ends the start, in a CLI that draws
+	// its box and may then replace it.
+	Settle time.Duration
 	// Session is the conversation's id, or its start, where the title or screen gives it.
 	Session string
 }

@@ -160,6 +160,8 @@ func (w *watch) startEndsAt() time.Time {
 	switch {
 	case w.started:
 		return time.Time{}
+	case w.reading.Settle > 0:
+		return w.motion.changedAt.Add(w.reading.Settle)
 	case w.motion.blank:
 		return w.motion.changedAt.Add(blankStartFor)
 	}
@@ -224,9 +226,8 @@ func (w *watch) update(now time.Time) {
 		SignalAt: w.view.SignalAt,
 	}
 	known := read.Box != state.BoxAbsent || read.Question != nil || read.Menu || read.Turn
-	if !w.started {
-		w.started = (known && !read.Starting) || !now.Before(w.startEndsAt())
-	}
+	// A CLI may start again in place.
+	w.started = !read.Starting && (w.started || (known && w.reading.Settle == 0) || !now.Before(w.startEndsAt()))
 
 	verdict := state.Merge(state.Evidence{Process: w.process(), View: view})
 	working := verdict.InTurn && (read.Signal != state.SignalBlocked || w.working) && verdict.HeldBy != rpc.HoldStarting

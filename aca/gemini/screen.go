@@ -3,6 +3,7 @@ package gemini
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -48,6 +49,9 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 		return r
 	}
 	readBox(&r, s, prompt, end)
+	if r.Box == state.BoxEmpty {
+		r.Settle = settle(s.Rows[:max(0, rule)])
+	}
 	r.Model = footerModel(s.Rows[end:])
 	if rule < 0 {
 		// The minimal layout has no rule, and its status row only while there is a status.
@@ -60,6 +64,18 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
 	}
 	return r
+}
+
+// settle is how long to distrust the box at the start. The very first has only warnings above it, and
+// the trust dialog may replace it; a session that is being resumed replaces the one under the banner.
+func settle(above []screen.Row) time.Duration {
+	printed := func(row screen.Row) bool {
+		return row.Text != "" && rows.Indent(row.Text) < 3 && !strings.HasPrefix(row.Text, "⚠")
+	}
+	if len(above) > 0 && above[0].Text != "" || slices.ContainsFunc(above, printed) {
+		return 400 * time.Millisecond
+	}
+	return 3 * time.Second
 }
 
 // titleSignal reads the title's first sign. Ready is also shown under pickers and while compressing.
