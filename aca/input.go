@@ -47,6 +47,8 @@ type Input struct {
 	// question's options. The holder takes the step, waits for Question or Dialog to
 	// change, and asks again.
 	Answer func(Reading, *screen.Snapshot, Answer) (Step, error)
+	// StepGap is how long a dialog needs, after showing one step, before it takes the next.
+	StepGap time.Duration
 	// DialogDelay is how long a dialog must have been drawn before it takes keys.
 	DialogDelay time.Duration
 }

@@ -27,6 +27,7 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 	h.pauseUntil(h.watch.questions.openedAt.Add(h.watch.cli.Input.DialogDelay))
 	h.awaitScreen(unlockLimit, func(now aca.Reading) bool { return !now.Dialog.Locked })
 
+	stepGap := h.watch.cli.Input.StepGap
 	for steps := range maxAnswerSteps {
 		step, err := h.nextStep(params.Question, answer)
 		if err != nil {
@@ -49,6 +50,7 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 		}) {
 			break
 		}
+		h.pauseUntil(time.Now().Add(stepGap))
 	}
 	return rpc.AnswerResult{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the dialog did not follow the keys, and no answer was given; attach to look")
 }

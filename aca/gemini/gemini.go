@@ -2,7 +2,7 @@
 package gemini
 
 import (
-	"bytes"
+	"bufio"
 	"os"
 	"slices"
 
@@ -42,10 +42,11 @@ func launch(l aca.Launch) (aca.Launched, error) {
 	args := argv.Parse(l.Args, switches...)
 	if l.Resume != nil {
 		kept := args.Without(slices.Concat(sessionFlags, promptFlags)...)
-		if !resumable(l.Resume.Path) {
+		id := resumableID(l.Resume.Path)
+		if id == "" {
 			return withNewID(kept), nil
 		}
-		return aca.Launched{Args: append(kept, "--resume", l.Resume.SessionID), SessionID: l.Resume.SessionID}, nil
+		return aca.Launched{Args: append(kept, "--resume", id), SessionID: id}, nil
 	}
 	if args.Has(sessionFlags...) || len(l.Args) > 0 && slices.Contains(subcommands, l.Args[0]) {
 		// A session can also be resumed by its number, or as "latest".
@@ -63,18 +64,21 @@ func withNewID(args []string) aca.Launched {
 	return aca.Launched{Args: append([]string{"--session-id", id}, args...), SessionID: id}
 }
 
-// resumable is false for a session without a prompt, which Gemini CLI deletes or refuses to resume.
-func resumable(path string) bool {
-	const surelyUsed = 1 << 20
-	info, err := os.Stat(path)
-	if err != nil || info.Size() > surelyUsed {
-		return err == nil
+// resumableID returns the whole id of the session in a file. It is empty for one without a prompt,
+// which Gemini CLI deletes or refuses to resume.
+func resumableID(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
 	}
-	data, _ := os.ReadFile(path)
+	defer func() { _ = file.Close() }()
 	var session aca.Session
-	read := newReader(path)
-	for line := range bytes.Lines(data) {
-		_ = read(line, &session) // a corrupt line holds no prompt
+	for read, lines := newReader(path), bufio.NewReader(file); err == nil; {
+		var line []byte
+		line, err = lines.ReadBytes('\n')
+		if _ = read(line, &session); len(session.Turns) > 0 {
+			return session.ID
+		}
 	}
-	return len(session.Turns) > 0
+	return ""
 }

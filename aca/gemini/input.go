@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -25,6 +26,9 @@ func input() aca.Input {
 		Clear:     rows.Backspaces,
 		Interrupt: []string{aca.Escape},
 		Answer:    answer,
+		// A dialog is drawn before it is ready for the next key, and loses one that comes at once.
+		StepGap:     60 * time.Millisecond,
+		DialogDelay: 150 * time.Millisecond,
 	}
 }
 
@@ -49,14 +53,24 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 	if reading.Question.Kind == rpc.QuestionMulti {
 		return tick(reading, given)
 	}
-	options, want := reading.Question.Options, given.Options[0]
-	if step, moves := rows.Towards(options, want); moves {
+	return pick(reading, reading.Question.Options, given.Options[0], given.Text)
+}
+
+// pick takes an option: by its digit, unless that would go into the text field or could be the start of a longer number.
+func pick(reading aca.Reading, options []rpc.Option, want int, text string) (aca.Step, error) {
+	decides := reading.Question.Kind != rpc.QuestionMulti
+	step, moves := rows.Towards(options, want)
+	switch {
+	case want >= len(options) || options[want].Takes == rpc.TakesText && moves:
+		return step, nil
+	case options[want].Takes == rpc.TakesText:
+		return rows.Fill(reading.Dialog.Field, text, pasteLabel(), rows.Decide(aca.Enter))
+	case !moves:
+		return aca.Step{Key: aca.Enter, Decides: decides}, nil
+	case reading.Dialog.Focus == focusField || want >= 9 || want == 0 && (len(options) >= 9 || reading.Dialog.More):
 		return step, nil
 	}
-	if options[want].Takes == rpc.TakesText {
-		return rows.Fill(reading.Dialog.Field, given.Text, pasteLabel(), rows.Decide(aca.Enter))
-	}
-	return rows.Decide(aca.Enter), nil
+	return aca.Step{Key: strconv.Itoa(want + 1), Decides: decides}, nil
 }
 
 // tick puts each box right, from the top, and then goes down to the text field or to Done, either
@@ -78,13 +92,7 @@ func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
 		if isField && !wanted {
 			return aca.Step{}, errors.New("the question's text field already holds text; attach to finish or clear it")
 		}
-		if step, moves := rows.Towards(options, i); moves {
-			return step, nil
-		}
-		if isField {
-			return rows.Fill(reading.Dialog.Field, given.Text, pasteLabel(), rows.Decide(aca.Enter))
-		}
-		return rows.Press(aca.Enter), nil
+		return pick(reading, options, i, given.Text)
 	}
 	if onDone {
 		return rows.Decide(aca.Enter), nil
