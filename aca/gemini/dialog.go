@@ -72,6 +72,10 @@ func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
 	dialog.More = l.more
 	switch first := l.options[0].Label; {
 	case strings.HasPrefix(first, "Allow") && (blocked || f.heading == "Action Required" || strings.HasPrefix(f.heading, "? ")):
+		// The first drawing, before the diff has been measured, leaves its frame empty.
+		if y := slices.IndexFunc(f.rows, func(row screen.Row) bool { return isCorner(row, '╰') }); y > 0 && isCorner(f.rows[y-1], '╭') {
+			return nil
+		}
 		question.Kind = rpc.QuestionApproval
 		f.readApproval(question, f.rows[:l.start])
 	case strings.HasPrefix(first, "Trust folder") && !strings.HasPrefix(f.heading, "Modify"):

@@ -60,6 +60,10 @@ var screens = []sketch.Case{
 	{Name: "only a past prompt", Cols: 40, Sketch: "{paste} > hello\n\n✦ Hi\n", Want: "unknown unknown"},
 	{Name: "the first frame", Cols: 40, Sketch: strings.TrimPrefix(composer("", "", hinted, ""), "{paste}"), Want: "unknown unknown"},
 	{Name: "output that quotes a dialog", Cols: 40, Sketch: framed("✓  Shell cat\n● 1. Allow once\n  2. No"), Want: "unknown unknown"},
+	{
+		Name: "an approval before its diff is drawn", Cols: 40, Want: "waiting question",
+		Sketch: blocked + framed("? Edit  a.txt\n╭──╮\n╰──╯\nApply this change?\n\n● 1. Allow once"),
+	},
 	{Name: "an approval", Cols: 40, Sketch: approval, Want: `waiting approval "Allow execution of [Shell]?" "rm -r a" [>Allow once] [!No, suggest changes (esc)]`},
 	{
 		Name: "an approval over the box", Cols: 40, Sketch: blocked + approval + "\n" + composer("", "", hinted, ""),
