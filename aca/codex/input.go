@@ -50,8 +50,11 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, fmt.Errorf("a prompt for Codex can have at most %d characters", maxPrompt-2)
 	case command && length >= longPaste:
 		// Inside a long paste, a command is not seen as one.
-		name, rest, _ := strings.Cut(text, " ")
-		return []string{name + " ", rest + " "}, nil
+		cut := strings.IndexAny(text, " \t\n") + 1
+		if cut == 0 || cut >= longPaste {
+			_, cut = utf8.DecodeRuneInString(text)
+		}
+		return []string{text[:cut], text[cut:] + " "}, nil
 	case command:
 		return []string{text + " "}, nil
 	}

@@ -20,6 +20,7 @@ func TestCompose(t *testing.T) {
 		{long + ".png", false, []string{" ", long + ".png "}},
 		{" /compact\n", true, []string{"/compact "}},
 		{"/plan " + long, true, []string{"/plan ", long + " "}},
+		{"!" + long, true, []string{"!", long + " "}},
 		{strings.Repeat("x", maxPrompt), false, nil},
 	} {
 		if got, err := compose(c.text, c.command); !slices.Equal(got, c.want) || (err != nil) != (c.want == nil) {

@@ -119,12 +119,13 @@ func sendUrgently(c scene) {
 
 func sendCommands(c scene) {
 	c.command("!touch by-command")
+	c.command("!true " + strings.Repeat("long ", 300) + "&& touch by-long-command")
 	c.command("/rename Renamed by us")
 	c.agent.Send("after the commands").AwaitReply()
 	c.agent.Await("renamed", func(a rpc.Agent) bool { return a.Title == "Renamed by us" })
 	c.wantPrompts("after the commands")
-	if !c.s.Exists("by-command") {
-		c.Error("the shell command did not run")
+	if !c.s.Exists("by-command") || !c.s.Exists("by-long-command") {
+		c.Error("a shell command did not run")
 	}
 }
 
