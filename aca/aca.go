@@ -48,7 +48,9 @@ type Reading struct {
 	Text string
 	// Clipped is true when the start of the draft is out of sight.
 	Clipped bool
-	Dialog  Dialog
+	// Inserting is true in a modal editor's insert mode, which takes an Escape for itself.
+	Inserting bool
+	Dialog    Dialog
 	// Settle is how long this screen must stand before it ends the start, in a CLI that draws
 	// its box and may then replace it.
 	Settle time.Duration

@@ -43,6 +43,10 @@ func (h *holder) interruptTurn() bool {
 	if !inTurn() {
 		return true
 	}
+	if h.watch.reading.Inserting {
+		h.press(aca.Escape)
+		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return !now.Inserting })
+	}
 	for i, key := range input.Interrupt {
 		if i > 0 {
 			h.pauseUntil(time.Now().Add(input.InterruptGap))

@@ -126,22 +126,30 @@ func (q *questions) tick(rows []uint64, now time.Time) {
 // goesOn reports whether a newly read question is still this asking.
 func (a *asking) goesOn(next *rpc.Question, dialog aca.Dialog, blocks int, redrawing bool) bool {
 	old := &a.question
+	cut := old.Cut || next.Cut
 	switch {
 	case old.Kind != next.Kind || a.dialog.Asking != dialog.Asking:
 		return false
 	case !redrawing && (a.missing || (a.blocks != 0 && a.blocks != blocks)):
 		return false
-	case redrawing && (old.Cut || next.Cut):
+	case redrawing && cut:
 		return true
-	case aca.Squeeze(old.Text) != aca.Squeeze(next.Text) || aca.Squeeze(old.Detail) != aca.Squeeze(next.Detail):
+	case !sameWords(old.Text, next.Text, cut) || !sameWords(old.Detail, next.Detail, cut):
 		return false
 	}
 	// A text field may be drawn in a label's place.
 	inField := a.dialog.Focus+a.dialog.Field+dialog.Focus+dialog.Field != ""
-	if !inField && !old.Cut && !next.Cut && len(old.Options) != len(next.Options) {
+	if !inField && !cut && len(old.Options) != len(next.Options) {
 		return false
 	}
 	return inField || sameLabels(old.Options, next.Options)
+}
+
+// sameWords lets a text that is cut show more or less of itself, as it does when a moved
+// cursor or a text field changes the dialog's height.
+func sameWords(a, b string, cut bool) bool {
+	a, b = aca.Squeeze(a), aca.Squeeze(b)
+	return a == b || (cut && (strings.Contains(a, b) || strings.Contains(b, a)))
 }
 
 func sameLabels(a, b []rpc.Option) bool {

@@ -13,9 +13,10 @@ import (
 type footer struct {
 	// hasMode is false while a notice, the help or a list of completions takes the mode's place.
 	hasMode bool
-	// silent is true if the mode's row could not show that a turn runs: it is cut short, or
-	// Escape would only leave Vim's insert mode.
-	silent bool
+	// cut is true if the mode's row ends before it could show that a turn runs.
+	cut bool
+	// inserting is true in Vim's insert mode, where Escape does not interrupt and no hint says that it does.
+	inserting bool
 	// hints is true if a hint shows that any draft would hide.
 	hints         bool
 	interruptible bool
@@ -66,7 +67,7 @@ func (f *footer) readModeRow(row screen.Row) {
 			f.background = f.background || hasAnyPrefix(what, "sh", "background", "monitor", "local agent")
 		}
 	}
-	f.silent = strings.HasSuffix(text, "…") && !f.hints || strings.HasPrefix(text, "-- ")
+	f.cut, f.inserting = strings.HasSuffix(text, "…") && !f.hints, strings.HasPrefix(text, "-- INSERT")
 }
 
 // shows reports whether a part of a row is the hint, or what a narrow screen leaves of it.

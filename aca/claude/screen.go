@@ -49,11 +49,12 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	if !placeholder && !box.blank() {
 		reading.Box, reading.Text, reading.Clipped = state.BoxDraft, box.text(), box.clipped
 	}
+	reading.Inserting = foot.inserting
 	if foot.hasKeys || !foot.hasMode && box.cursor < 0 && reading.Box == state.BoxEmpty {
 		reading.Menu, reading.Why = true, "the keys go to the footer or to a subagent, not to the input box"
 	}
 
-	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.silent
+	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.cut || foot.inserting
 	queued := placeholder && strings.HasPrefix(box.rows[0].Text, queuedPlaceholder)
 	reading.Background = foot.background || last.background
 	reading.Turn = foot.interruptible || last.spinning || queued
