@@ -67,6 +67,8 @@ type Dialog struct {
 	Asking string
 	// Locked is true while the dialog is drawn but does not take keys yet.
 	Locked bool
+	// Delay is Input.DialogDelay for this dialog alone. The longer of the two counts.
+	Delay time.Duration
 	// More is true when options below the last one are scrolled out of sight. Those
 	// above keep their places in Question.Options, with empty labels.
 	More bool

@@ -24,7 +24,7 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 	if err != nil {
 		return rpc.AnswerResult{}, err
 	}
-	h.pauseUntil(h.watch.questions.openedAt.Add(h.watch.cli.Input.DialogDelay))
+	h.pauseUntil(h.watch.questions.openedAt.Add(max(h.watch.cli.Input.DialogDelay, h.watch.reading.Dialog.Delay)))
 	h.awaitScreen(unlockLimit, func(now aca.Reading) bool { return !now.Dialog.Locked })
 
 	stepGap := h.watch.cli.Input.StepGap

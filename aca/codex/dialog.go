@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -159,7 +160,8 @@ func readTrust(body []screen.Row, l list, r *aca.Reading) {
 	q := &rpc.Question{Kind: rpc.QuestionTrust, Text: unwrap(body[gap:]), Options: l.options(false)}
 	q.Detail = strings.ReplaceAll(unwrap(body[:gap]), "\n", "")
 	q.Options[len(q.Options)-1].Refuses = len(q.Options) > 1
-	r.Question, r.Dialog.Style = q, styleEnter
+	// It throws away the keys of its first 10 ms, or many more on a busy machine.
+	r.Question, r.Dialog = q, aca.Dialog{Style: styleEnter, Delay: 500 * time.Millisecond}
 }
 
 // readChoice reads one of the model's questions, under its "Question 1/2" counter.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"agentd/aca"
@@ -33,8 +32,6 @@ func input() aca.Input {
 		Clear:      clearKeys,
 		Interrupt:  []string{aca.Escape},
 		Answer:     answer,
-		// The trust dialog throws away the keys of its first 10 ms, or more on a busy machine.
-		DialogDelay: 150 * time.Millisecond,
 	}
 }
 

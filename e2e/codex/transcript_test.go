@@ -153,6 +153,24 @@ func TestBinding(t *testing.T) {
 	})
 }
 
+// Started by hand, Codex has no id in its title.
+func TestBindingInAShell(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	params := s.Setup("codex", clis.Options{})
+	params.Command, params.Kind = []string{"sh"}, ""
+	agent := s.Start(params)
+	agent.AwaitHeld(rpc.HoldShell)
+	agent.Type("codex", "Enter")
+	agent.Await("a ready Codex", func(a rpc.Agent) bool { return a.Kind == "codex" && a.Ready })
+	if reply := agent.Send("hello").AwaitReply().Reply; reply != model.ReplyTo("hello") {
+		t.Errorf("the reply is %q", reply)
+	}
+	if binding := agent.Get().Transcript; binding.BoundBy != "openFile" {
+		t.Errorf("got %+v", binding)
+	}
+}
+
 // runOutside runs a turn of Codex without agentd, and watches it come and go in the list.
 func runOutside(t *testing.T, s *testrig.Sandbox) (observed rpc.Agent) {
 	s.Daemon()
