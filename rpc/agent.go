@@ -18,7 +18,7 @@ type Agent struct {
 	Managed   bool `json:"managed"`
 	Sidechain bool `json:"sidechain"`
 
-	Process  Process   `json:"process"`
+	Process  Process   `json:"process,omitempty"`
 	ExitCode *int      `json:"exitCode,omitempty"`
 	Activity Activity  `json:"activity"`
 	Doing    Doing     `json:"doing,omitempty"`

@@ -118,7 +118,7 @@ func (d *daemon) takeOutcome(a *agent, m *message) {
 func (d *daemon) markDelivered(a *agent, m *message) {
 	q, delivery := &a.queue, a.report.Delivery
 	m.Turn, m.joined = rpc.TurnRunning, delivery.Joined
-	a.State.LastSend, a.State.Unseen = m.SentAt, false
+	a.State.LastSend = m.SentAt
 	q.retryAfter = 0
 	switch {
 	case delivery.Turnless:
@@ -219,11 +219,10 @@ func (a *agent) outcomeOf(m *message, turn aca.Turn, recorded bool) rpc.Turn {
 // holdForOwnMessages keeps the agent from reading as ready, or as having a person's draft,
 // between our paste and the start of its turn.
 func (a *agent) holdForOwnMessages() {
-	q, delivery := &a.queue, &a.report.Delivery
-	if q.sending != nil && delivery.ID == q.sending.ID && delivery.Outcome == holder.OutcomePending {
-		a.verdict.Draft = false
-	}
-	if q.sending != nil || q.expected != nil {
+	// The transcript may prove a message delivered before the screen has caught up.
+	typing := a.report.Delivery.Outcome == holder.OutcomePending
+	a.verdict.Draft = a.verdict.Draft && !typing
+	if typing || a.queue.sending != nil || a.queue.expected != nil {
 		a.holdAsTurn("a message is going in, and its turn is about to start")
 	}
 }

@@ -12,10 +12,16 @@ import (
 // when the CLI's signals and screen do not.
 const outcomeWithin = 1200 * time.Millisecond
 
+// shownWithin is how long a turn that the transcript told of first waits for the holder to
+// tell of it too, so that it is not taken for two.
+const shownWithin = 700 * time.Millisecond
+
 // turn is what the daemon remembers of the latest turn, beside the stored state.
 type turn struct {
 	// overAt is when the prompt was first seen back.
 	overAt time.Time
+	// onlyRecordedAt is when the transcript told of it, until the holder has as well.
+	onlyRecordedAt time.Time
 	// madeWay is true if it was interrupted for a message, not by a person.
 	madeWay bool
 }
@@ -27,6 +33,9 @@ func (d *daemon) trackTurn(a *agent) {
 	}
 	if a.State.Turn != rpc.TurnRunning && a.turnBegan() {
 		d.beginTurn(a)
+	}
+	if a.report.Turns > a.State.Turns {
+		a.turn.onlyRecordedAt = time.Time{}
 	}
 	a.State.Turns = a.report.Turns
 	if sending := a.queue.sending; sending != nil && sending.When == rpc.WhenInterrupt && a.report.Interrupted {
@@ -56,7 +65,7 @@ func (a *agent) turnBegan() bool {
 
 func (d *daemon) beginTurn(a *agent) {
 	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
-	a.turn = turn{}
+	a.turn = turn{onlyRecordedAt: time.Now()}
 	a.queue.turnBegan()
 	a.session.recheck()
 	if verdict := a.verdict; !verdict.InTurn && a.running() {
@@ -96,6 +105,8 @@ func (a *agent) turnOutcome() rpc.Turn {
 		a.turn.overAt = now()
 	}
 	switch {
+	case a.running() && !a.passed(a.turn.onlyRecordedAt.Add(shownWithin)):
+		return rpc.TurnRunning
 	case recordedEnd:
 		return recorded.State
 	case !a.running():
