@@ -46,7 +46,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		if id == "" {
 			return withNewID(kept), nil
 		}
-		return aca.Launched{Args: append(kept, "--resume", id), SessionID: id}, nil
+		return aca.Launched{Args: append(kept, "--resume", id), Env: markResumed(l), SessionID: id}, nil
 	}
 	if args.Has(sessionFlags...) || len(l.Args) > 0 && slices.Contains(subcommands, l.Args[0]) {
 		// A session can also be resumed by its number, or as "latest".
@@ -54,7 +54,11 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		if !args.Has("--session-id") && uuid.Validate(id) != nil {
 			id = ""
 		}
-		return aca.Launched{Args: l.Args, SessionID: id}, nil
+		launched := aca.Launched{Args: l.Args, SessionID: id}
+		if args.Has("--resume", "-r", "--session-file") {
+			launched.Env = markResumed(l)
+		}
+		return launched, nil
 	}
 	return withNewID(l.Args), nil
 }

@@ -3,7 +3,6 @@ package gemini
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -50,7 +49,7 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 	}
 	readBox(&r, s, prompt, end)
 	if r.Box == state.BoxEmpty {
-		r.Settle = settle(s.Rows[:max(0, rule)])
+		r.Settle = settle(s.Title, s.Rows[:max(0, rule)])
 	}
 	r.Model = footerModel(s.Rows[end:])
 	if rule < 0 {
@@ -64,18 +63,6 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
 	}
 	return r
-}
-
-// settle is how long to distrust the box at the start. The very first has only warnings above it, and
-// the trust dialog may replace it; a session that is being resumed replaces the one under the banner.
-func settle(above []screen.Row) time.Duration {
-	printed := func(row screen.Row) bool {
-		return row.Text != "" && rows.Indent(row.Text) < 3 && !strings.HasPrefix(row.Text, "⚠")
-	}
-	if len(above) > 0 && above[0].Text != "" || slices.ContainsFunc(above, printed) {
-		return 400 * time.Millisecond
-	}
-	return 3 * time.Second
 }
 
 // titleSignal reads the title's first sign. Ready is also shown under pickers and while compressing.

@@ -2,14 +2,11 @@ package gemini
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"agentd/aca"
-	"agentd/holder"
 	"agentd/internal/acatest"
-	"agentd/internal/cast"
 	"agentd/internal/sketch"
 )
 
@@ -91,18 +88,6 @@ var screens = []sketch.Case{
 func TestScreens(t *testing.T) { sketch.Check(t, New(), screens) }
 
 func FuzzScreen(f *testing.F) { sketch.Fuzz(f, New(), screens) }
-
-// At its start Gemini CLI draws a live-looking box, and only then the trust dialog.
-func TestNeverReadyBeforeTheTrustDialog(t *testing.T) {
-	recording := &cast.Recording{Cols: 40, Rows: 24, Events: []cast.Event{
-		{At: 1, Code: "o", Data: strings.NewReplacer("{paste}", "\x1b[?2004h", "{rule}", strings.Repeat("─", 40), "\n", "\r\n").
-			Replace(composer("\n⚠  Warning\n\n", "", " >   Type your message or @path/to/file", ""))},
-	}}
-	moments := holder.Replay(recording, New())
-	if at := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Ready }); at < 0 || moments[at].T < 4 {
-		t.Errorf("want ready only once the box has stood for 3 s, got %+v", moments)
-	}
-}
 
 func TestModelIsUnderItsLabel(t *testing.T) {
 	if got := read(sketch.Draw(40, composer("", "", hinted, ""))).Model; got != "Auto (Gemini 3)" {

@@ -82,7 +82,7 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 	}
 	// A picker leaves the box in sight, and takes the cursor to a panel of another colour.
 	if !cursor.Visible || cursor.Y < 1 || cursor.Y >= gap || cursor.X < 0 ||
-		rows.At(box[cursor.Y], cursor.X).BG != rows.At(caption, 0).BG {
+		rows.At(box[gap], cursor.X).BG != rows.At(caption, 0).BG {
 		r.Menu, r.Why = true, "the cursor is not in the input box"
 		return
 	}

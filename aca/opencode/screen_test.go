@@ -49,6 +49,8 @@ var screens = []sketch.Case{
 		Name: "the placeholder, typed", Cols: 50, Sketch: box("{cursor}\x1b[37mAsk anything… \"Fix it\"{/}", caption, ""),
 		Want: `idle draft "Ask anything… \"Fix it\""`,
 	},
+	{Name: "the cursor on a paste", Cols: 50, Sketch: box("{cursor}"+lit("[Pasted ~3 lines]"), caption, ""), Want: `idle draft "[Pasted ~3 lines]"`},
+	{Name: "a picker in the box's middle", Cols: 50, Sketch: box("  "+lit("{cursor}Search\x1b[B\x1b[6D      ")+"\x1b[A", caption, ""), Want: "unknown unknown"},
 	{Name: "a draft of spaces", Cols: 50, Sketch: box("  {cursor}", caption, ""), Want: `idle draft ""`},
 	{Name: "before the agents are loaded", Cols: 50, Sketch: box("{cursor}", "", ""), Want: "unknown starting"},
 	{Name: "a turn without animations", Cols: 50, Sketch: box("{cursor}", caption, "[⋯] esc interrupt"), Want: "working turn"},

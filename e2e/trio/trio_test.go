@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"agentd/internal/testrig"
@@ -63,6 +64,7 @@ func TestRealCLIs(t *testing.T) {
 			r.check("questions at 40 columns", func(r *run) { r.questions(r.narrow) })
 			r.check("failed turn", (*run).failedTurn)
 			r.check("context", (*run).context)
+			r.check("resume with a message waiting", (*run).resume)
 			r.check("new conversation", (*run).followsNewConversation)
 			r.check("observed session", (*run).observedSession)
 		})
@@ -125,6 +127,20 @@ func (r *run) context() {
 	r.expectReply(r.wide.Send("count"), "count")
 	want := rpc.Context{Used: 5670, Limit: r.contextLimit}
 	r.wide.Await("showing its context", func(a rpc.Agent) bool { return *cmp.Or(a.Context, &rpc.Context{}) == want })
+}
+
+// resume sends before the conversation has been loaded, which must not cost the model its history.
+func (r *run) resume() {
+	before := r.sessionOf(r.wide)
+	r.wide.Do(rpc.MethodAgentStop)
+	r.wide.Resume()
+	r.expectReply(r.wide.Send("back again"), "back again")
+	remembers := func(request model.Request) bool {
+		return request.Side == "" && strings.Contains(request.Body, "back again") && strings.Contains(request.Body, "first of wide")
+	}
+	if after := r.sessionOf(r.wide); after != before || !slices.ContainsFunc(r.s.Model.Requests(), remembers) {
+		r.Errorf("the session went from %s to %s, or the model got no history", before, after)
+	}
 }
 
 func (r *run) followsNewConversation() {

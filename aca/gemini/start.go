@@ -1,0 +1,43 @@
+package gemini
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+// resumedMark, in the title, tells the parser that a conversation is yet to be loaded. Until
+// it is, the box looks live, and a prompt would go to the model without the conversation.
+const resumedMark = "resumed: "
+
+func markResumed(l aca.Launch) rpc.Env {
+	return rpc.Env{"CLI_TITLE": resumedMark + cmp.Or(strings.TrimPrefix(l.Env["CLI_TITLE"], resumedMark), filepath.Base(l.Cwd))}
+}
+
+// settle is how long to distrust an empty box at the start, given the rows above its status rule.
+// The very first box has only warnings above it, and the trust dialog may replace it.
+func settle(title string, above []screen.Row) time.Duration {
+	shows := func(match func(screen.Row) bool) bool { return slices.ContainsFunc(above, match) }
+	first := (len(above) == 0 || above[0].Text == "") && !shows(func(row screen.Row) bool {
+		return row.Text != "" && rows.Indent(row.Text) < 3 && !strings.HasPrefix(row.Text, "⚠")
+	})
+	// Where the banner or its last tip is in sight, so is the first prompt after it.
+	greeting := shows(func(row screen.Row) bool {
+		return strings.Contains(row.Text, "Gemini CLI v") || strings.Contains(row.Text, ". Be specific for")
+	})
+	history := shows(func(row screen.Row) bool { return strings.HasPrefix(strings.TrimPrefix(row.Text, " "), "> ") })
+	switch {
+	case strings.Contains(title, "("+resumedMark) && (first || greeting) && !history:
+		return 20 * time.Second
+	case first:
+		return 3 * time.Second
+	}
+	return 400 * time.Millisecond
+}
