@@ -23,6 +23,11 @@ type foreground struct {
 	// changes counts the times that another program took over.
 	changes  int
 	stopExit func()
+	// searchedAt is when the process tree was last searched, and search the timer for the next time.
+	searchedAt time.Time
+	search     *time.Timer
+	// searchedStarted is true if the program had finished starting by then.
+	searchedStarted bool
 }
 
 type program struct {
@@ -32,8 +37,12 @@ type program struct {
 	shell bool
 }
 
-// directoryCheckAfter leaves a wrapper the time to change its directory.
-const directoryCheckAfter = 300 * time.Millisecond
+const (
+	// directoryCheckAfter leaves a wrapper the time to change its directory.
+	directoryCheckAfter = 300 * time.Millisecond
+	// searchEvery rations searches of the process tree, which on some systems read every process.
+	searchEvery = 200 * time.Millisecond
+)
 
 func (h *holder) startForeground() {
 	pid := h.pty.pid
@@ -82,14 +91,19 @@ func (h *holder) checkForeground() {
 
 func (h *holder) identify(group int) program {
 	now := h.foreground
+	args, err := proc.Args(group)
+	if isInteractiveShell(args) {
+		return program{pid: group, shell: true}
+	}
+	if group == now.group && now.cli != nil && isRunning(now.pid) && !h.searchIsDue() {
+		return now.program
+	}
+	h.foreground.searchedAt, h.foreground.searchedStarted = time.Now(), h.watch.started
 	if found, ok := h.findCLI(group); ok {
 		h.foreground.recognised = true
 		return found
 	}
-	args, err := proc.Args(group)
 	switch {
-	case isInteractiveShell(args):
-		return program{pid: group, shell: true}
 	case group == now.group && !now.shell && now.recognised && (now.cli == nil || now.cli.Kind != aca.Generic):
 		return program{pid: now.pid}
 	case err != nil && group != h.pty.pid:
@@ -99,6 +113,29 @@ func (h *holder) identify(group int) program {
 		return program{cli: h.launched, pid: group}
 	}
 	return program{cli: h.clis.ByKind(aca.Generic), pid: group}
+}
+
+func isRunning(pid int) bool {
+	info, err := proc.Stat(pid)
+	return err == nil && !info.Zombie
+}
+
+// searchIsDue reports whether to look now for a CLI behind the running program. If it is
+// only too soon, the look is put off, since no more output may come to prompt it.
+func (h *holder) searchIsDue() bool {
+	now := &h.foreground
+	known := now.cli.Kind != aca.Generic
+	if known && (now.pid != h.pty.pid || (now.searchedStarted)) {
+		return false
+	}
+	wait := time.Until(now.searchedAt.Add(searchEvery))
+	if wait > 0 && h.watch.lastOutput.After(now.searchedAt) {
+		if now.search != nil {
+			now.search.Stop()
+		}
+		now.search = time.AfterFunc(wait, h.tick)
+	}
+	return wait <= 0
 }
 
 // findCLI returns the outermost known CLI in the foreground group.

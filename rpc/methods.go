@@ -5,6 +5,7 @@ const (
 	MethodInitialize   = "initialize"    // InitializeParams → InitializeResult
 	MethodDaemonStatus = "daemon/status" // none → DaemonStatus
 	MethodDaemonStop   = "daemon/stop"   // none → {}
+	MethodHostList     = "host/list"     // none → HostList
 	MethodKindList     = "kind/list"     // KindListParams → KindList
 
 	MethodAgentList      = "agent/list"      // ListParams → AgentList

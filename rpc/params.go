@@ -112,6 +112,8 @@ type MessageListParams struct {
 	Agent string `json:"agent,omitempty"`
 	// Open keeps what may need a person: queued, sending, failed and unconfirmed.
 	Open bool `json:"open,omitempty"`
+	// Local leaves out the messages of other machines.
+	Local bool `json:"local,omitempty"`
 }
 
 // MessageParams names a message.

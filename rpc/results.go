@@ -45,6 +45,8 @@ type Kind struct {
 // AgentList is the result of agent/list.
 type AgentList struct {
 	Agents []Agent `json:"agents"`
+	// Unreachable are the hosts whose agents may be missing or unknown.
+	Unreachable []Host `json:"unreachable,omitempty"`
 }
 
 // Subscription is the state from which notifications go on.
@@ -89,7 +91,7 @@ type Reply struct {
 }
 
 // Terminal says how to reach an agent's terminal: by Socket, or for an agent on
-// another machine by running Command, which attaches to it.
+// another machine by running Command, whose stdin and stdout stand in for that socket.
 type Terminal struct {
 	Socket  string   `json:"socket,omitempty"`
 	Command []string `json:"command,omitempty"`

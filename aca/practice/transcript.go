@@ -45,8 +45,6 @@ func readEntry(line []byte, session *aca.Session) error {
 	case agent.EntryPrompt:
 		session.Begin(e.At)
 		session.Prompted(e.Text, e.At)
-	case agent.EntryQueued:
-		session.Prompted(e.Text, e.At)
 	case agent.EntryCommand:
 		session.Called(aca.Call{ID: call, Doing: rpc.DoingRunning}, e.At)
 	case agent.EntryEdit:

@@ -22,7 +22,8 @@ import (
 )
 
 func init() {
-	root.AddCommand(&cobra.Command{
+	var stdio bool
+	command := &cobra.Command{
 		Use:   "attach NAME",
 		Short: "Use an agent's terminal as if you had started it here",
 		Long: `Use an agent's terminal as if you had started it here.
@@ -31,8 +32,16 @@ Ctrl+\ detaches and leaves the agent running; detach_key in the config picks ano
 Several terminals can attach at once. The agent takes the size of the one last typed in.`,
 		Example: "  agentd attach api",
 		Args:    argsOfUse,
-		RunE:    func(cmd *cobra.Command, args []string) error { return attachTo(cmd, args[0]) },
-	})
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if stdio {
+				return relayTerminal(cmd, args[0])
+			}
+			return attachTo(cmd, args[0])
+		},
+	}
+	command.Flags().BoolVar(&stdio, "stdio", false, "relay the terminal's stream for agentd on another machine")
+	_ = command.Flags().MarkHidden("stdio")
+	root.AddCommand(command)
 }
 
 // attachTo joins this terminal to an agent's, until the person detaches or the agent exits.
@@ -55,10 +64,6 @@ func attachTo(cmd *cobra.Command, nameOrID string) error {
 	defer markSeen(cmd, agent)
 	ctx, stop := untilSignal(cmd)
 	defer stop()
-	if len(terminal.Command) > 0 {
-		return attachThrough(ctx, terminal.Command)
-	}
-
 	conn, err := dialTerminal(agent, terminal)
 	if err != nil {
 		return err
@@ -110,15 +115,13 @@ func markSeen(cmd *cobra.Command, agent rpc.Agent) {
 	}
 }
 
-// attachThrough runs the command that reaches a terminal on another machine.
-func attachThrough(ctx context.Context, command []string) error {
-	remote := exec.CommandContext(ctx, command[0], command[1:]...)
-	remote.Stdin, remote.Stdout, remote.Stderr = os.Stdin, os.Stdout, os.Stderr
-	remote.Cancel = func() error { return remote.Process.Signal(syscall.SIGTERM) }
-	if err := remote.Run(); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("attaching through %s: %w", command[0], err)
+// relayTerminal is the far end of an attach from another machine.
+func relayTerminal(cmd *cobra.Command, nameOrID string) error {
+	_, conn, err := openTerminal(cmd, nameOrID)
+	if err != nil {
+		return err
 	}
-	return nil
+	return relay(conn)
 }
 
 // untilSignal returns a context that ends at any signal that would end the process.
@@ -139,8 +142,11 @@ func findTerminal(cmd *cobra.Command, nameOrID string) (agent rpc.Agent, termina
 }
 
 func dialTerminal(agent rpc.Agent, terminal rpc.Terminal) (net.Conn, error) {
-	if terminal.Socket == "" {
-		return nil, rpc.Errorf(rpc.CodeRefused, "remote", "%s's terminal is on another machine; run this command there, or use 'agentd attach'", agent.Name)
+	if len(terminal.Command) > 0 {
+		// It ends when its stdin does, which is when this process ends.
+		remote := exec.Command(terminal.Command[0], terminal.Command[1:]...)
+		remote.Stderr = os.Stderr
+		return sock.Start(remote)
 	}
 	conn, err := sock.Dial(terminal.Socket)
 	if err != nil && agent.Process == rpc.ProcessExited {
@@ -152,7 +158,7 @@ func dialTerminal(agent rpc.Agent, terminal rpc.Terminal) (net.Conn, error) {
 	return conn, nil
 }
 
-// openTerminal connects to the holder of an agent on this machine.
+// openTerminal connects to an agent's holder.
 func openTerminal(cmd *cobra.Command, nameOrID string) (rpc.Agent, net.Conn, error) {
 	agent, terminal, err := findTerminal(cmd, nameOrID)
 	if err != nil {

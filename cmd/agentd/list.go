@@ -31,6 +31,9 @@ Filters: ` + strings.Join(rpc.Filters(), ", ") + ".",
 		if err != nil {
 			return err
 		}
+		for _, host := range list.Unreachable {
+			remark(cmd, "agentd: the host %s cannot be reached: %s", host.Name, host.Error)
+		}
 		hint := "No agents to show. Start one with agentd start claude, or look further with --all --filter all."
 		if filter.word != "" && filter.word != "all" {
 			hint = "No agent is " + filter.word + "."

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"net"
 	"os"
 	"os/signal"
 	"syscall"
@@ -56,12 +57,17 @@ func forward(paths home.Paths) error {
 	if err != nil {
 		return err
 	}
+	return relay(socket)
+}
+
+// relay joins a socket to stdin and stdout, until the socket ends.
+func relay(socket net.Conn) error {
 	go func() {
 		_, _ = io.Copy(socket, os.Stdin)
 		if half, ok := socket.(interface{ CloseWrite() error }); ok {
 			_ = half.CloseWrite()
 		}
 	}()
-	_, err = io.Copy(os.Stdout, socket)
+	_, err := io.Copy(os.Stdout, socket)
 	return err
 }

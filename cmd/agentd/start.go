@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {
 	flags.StringVar(&params.Kind, "kind", "", "the `kind` of CLI, or a profile from config.toml (default: from CMD)")
 	flags.StringVar(&params.Cwd, "cwd", "", "the `directory` to run in (default: this one)")
 	flags.StringVar(&params.Prompt, "prompt", "", "a first `message`, or - for stdin; it goes in when the agent is ready")
+	flags.StringVar(&params.Host, "host", "", "the `host` from config.toml to run on, where --cwd is then a path")
 	_ = cmd.MarkFlagDirname("cwd")
 }
 
@@ -53,8 +55,10 @@ func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (a
 	if params.Prompt, err = textArgument(cmd, params.Prompt); err != nil {
 		return agent, err
 	}
-	if params.Cwd, err = filepath.Abs(params.Cwd); err != nil {
-		return agent, fmt.Errorf("finding this directory: %w", err)
+	if remote := params.Host != "" || strings.Contains(params.Name, "/"); !remote {
+		if params.Cwd, err = filepath.Abs(params.Cwd); err != nil {
+			return agent, fmt.Errorf("finding this directory: %w", err)
+		}
 	}
 	for _, word := range append([]string{params.Cwd}, command...) {
 		if !utf8.ValidString(word) {

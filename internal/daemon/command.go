@@ -44,6 +44,11 @@ func (c *call) clientEnv(given rpc.Env) (rpc.Env, error) {
 
 // clientDir returns the real path of a directory, which may be relative to the client's.
 func (c *call) clientDir(dir string) (string, error) {
+	// No shell has expanded it when the client is on another machine.
+	if rest, inHome := strings.CutPrefix(dir+"/", "~/"); inHome {
+		userHome, _ := os.UserHomeDir()
+		dir = filepath.Join(userHome, rest)
+	}
 	if !filepath.IsAbs(dir) {
 		base, err := proc.Cwd(c.peer)
 		if err != nil {

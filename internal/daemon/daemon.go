@@ -16,6 +16,7 @@ import (
 	"agentd/aca"
 	"agentd/internal/config"
 	"agentd/internal/home"
+	"agentd/internal/hosts"
 	"agentd/internal/sock"
 	"agentd/internal/transcript"
 	"agentd/internal/version"
@@ -43,6 +44,7 @@ type daemon struct {
 	startedAt time.Time
 	store     *store.Store
 	library   *transcript.Library
+	hosts     *hosts.Hosts
 	settings  *settings
 	notifier  *notifier
 	places    places
@@ -93,6 +95,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	d.openLibrary()
 	defer d.library.Close()
+	d.openHosts()
+	defer d.hosts.Wait()
 	defer d.shutDown(listener)
 	if err := d.restore(); err != nil {
 		return fmt.Errorf("reading the store: %w", err)

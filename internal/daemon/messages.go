@@ -123,6 +123,8 @@ func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.Messag
 			return list, err
 		}
 		id = shown.ID
+	} else if !params.Local {
+		list.Messages = append(list.Messages, d.currentHosts().Messages(params)...)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -28,6 +28,7 @@ func init() {
 		rpc.MethodInitialize:   taking((*daemon).initialize),
 		rpc.MethodDaemonStatus: taking((*daemon).status),
 		rpc.MethodDaemonStop:   taking((*daemon).stopServing),
+		rpc.MethodHostList:     taking((*daemon).listHosts),
 		rpc.MethodKindList:     taking((*daemon).listKinds),
 
 		rpc.MethodAgentList:      taking((*daemon).list),
@@ -79,6 +80,9 @@ func (d *daemon) handle(c *call) (any, error) {
 		return nil, rpc.Errorf(rpc.CodeUnknownMethod, "unknownMethod",
 			"this daemon (agentd %s) has no method %.80q; after an upgrade, run agentd daemon restart", version.String(), c.Method)
 	}
+	if host := d.hostOf(c); host != "" {
+		return d.hosts.Forward(c, host, c.Request)
+	}
 	return do(d, c)
 }
 
@@ -107,6 +111,9 @@ func (d *daemon) status(*call, struct{}) (rpc.DaemonStatus, error) {
 	problems := d.library.Problems()
 	if _, err := d.settings.current(); err != nil {
 		problems = append(slices.Clip(problems), err.Error())
+	}
+	for _, host := range d.unreachableHosts() {
+		problems = append(slices.Clip(problems), "the host "+host.Name+" cannot be reached: "+host.Error)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

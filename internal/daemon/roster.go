@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func (d *daemon) list(c *call, params rpc.ListParams) (rpc.AgentList, error) {
+func (d *daemon) list(_ *call, params rpc.ListParams) (rpc.AgentList, error) {
 	cfg, err := d.settings.current()
 	if err != nil {
 		return rpc.AgentList{}, err
@@ -22,18 +22,20 @@ func (d *daemon) list(c *call, params rpc.ListParams) (rpc.AgentList, error) {
 		return rpc.AgentList{}, rpc.Errorf(rpc.CodeInvalidParams, "badFilter",
 			"there is no filter %.40q; use one of %s", filter, strings.Join(rpc.Filters(), ", "))
 	}
-	agents, err := d.roster(params.WindowMinutes, params.All)
-	return rpc.AgentList{Agents: slices.DeleteFunc(agents, func(a rpc.Agent) bool { return !a.Matches(filter) })}, err
+	agents, err := d.roster(params)
+	agents = slices.DeleteFunc(agents, func(a rpc.Agent) bool { return !a.Matches(filter) })
+	return rpc.AgentList{Agents: agents, Unreachable: d.unreachableHosts()}, err
 }
 
-// roster returns the managed agents, oldest first, and then the observed sessions, latest first.
-func (d *daemon) roster(windowMinutes float64, all bool) ([]rpc.Agent, error) {
-	if windowMinutes < 0 {
+// roster returns the managed agents, oldest first, then the observed sessions, latest first,
+// and then those of other machines.
+func (d *daemon) roster(params rpc.ListParams) ([]rpc.Agent, error) {
+	if params.WindowMinutes < 0 {
 		return nil, rpc.Errorf(rpc.CodeInvalidParams, "badWindow", "windowMinutes must be more than 0")
 	}
 	var since time.Time
-	if cfg, _ := d.settings.current(); !all {
-		since = time.Now().Add(-minutes(cmp.Or(windowMinutes, cfg.WindowMinutes)))
+	if cfg, _ := d.settings.current(); !params.All {
+		since = time.Now().Add(-minutes(cmp.Or(params.WindowMinutes, cfg.WindowMinutes)))
 	}
 	observed := d.library.Observed(since)
 
@@ -51,6 +53,9 @@ func (d *daemon) roster(windowMinutes float64, all bool) ([]rpc.Agent, error) {
 
 	for _, session := range observed {
 		agents = append(agents, d.placed(session))
+	}
+	if !params.Local {
+		agents = append(agents, d.currentHosts().Agents(params)...)
 	}
 	return agents, nil
 }

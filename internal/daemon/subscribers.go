@@ -15,6 +15,8 @@ type subscriber struct {
 	early []notification
 	// keepsOld is true if its window is wider than the one that the library keeps.
 	keepsOld bool
+	// local is true if it wants only this machine's agents.
+	local bool
 }
 
 // notification is one change. Its value is encoded once for all subscribers.
@@ -34,7 +36,7 @@ func (s *subscriber) tell(n notification) {
 
 func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscription, error) {
 	cfg, _ := d.settings.current()
-	s := &subscriber{conn: c.Conn, early: []notification{}, keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes}
+	s := &subscriber{conn: c.Conn, early: []notification{}, local: params.Local, keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes}
 	d.mu.Lock()
 	if earlier := d.subscribers[c.Conn]; earlier != nil {
 		s.seq = earlier.seq
@@ -42,7 +44,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	d.subscribers[c.Conn] = s
 	d.mu.Unlock()
 
-	agents, err := d.roster(params.WindowMinutes, params.All)
+	agents, err := d.roster(rpc.ListParams{WindowMinutes: params.WindowMinutes, All: params.All, Local: params.Local})
 	c.AfterReply(func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -79,7 +81,7 @@ func everyone(*subscriber) bool { return true }
 
 // broadcastAgent tells of an agent's change. Before is empty for one that is new to this daemon.
 func (d *daemon) broadcastAgent(before, after *rpc.Agent) {
-	d.broadcast(rpc.MethodAgentDidChange, "agent", after, everyone)
+	d.broadcast(rpc.MethodAgentDidChange, "agent", after, audienceOf(after.ID))
 	d.notifier.consider(before, after)
 	d.wakeWaiters(after.ID)
 }
@@ -90,7 +92,7 @@ func (d *daemon) broadcastRemoval(id string, to func(*subscriber) bool) {
 }
 
 func (d *daemon) broadcastMessage(m rpc.Message) {
-	d.broadcast(rpc.MethodMessageDidChange, "message", m, everyone)
+	d.broadcast(rpc.MethodMessageDidChange, "message", m, audienceOf(m.ID))
 }
 
 func (d *daemon) observedChanged(session transcript.Observed) {

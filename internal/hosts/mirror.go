@@ -1,0 +1,108 @@
+package hosts
+
+import (
+	"reflect"
+	"slices"
+
+	"agentd/rpc"
+)
+
+func (l *link) qualify(nameOrID string) string { return l.name + "/" + nameOrID }
+
+func (l *link) qualifyAgent(a *rpc.Agent) {
+	a.ID, a.Name, a.Host = l.qualify(a.ID), l.qualify(a.Name), l.name
+}
+
+func (l *link) qualifyMessage(m *rpc.Message) { m.ID, m.Agent = l.qualify(m.ID), l.qualify(m.Agent) }
+
+func (l *link) qualifyMessages(list *rpc.MessageList) {
+	for i := range list.Messages {
+		l.qualifyMessage(&list.Messages[i])
+	}
+}
+
+func (l *link) mirrored() []rpc.Agent {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.agents)
+}
+
+func (l *link) apply(req *rpc.Request) {
+	var change struct {
+		Agent   rpc.Agent
+		Message rpc.Message
+		ID      string
+	}
+	if req.Decode(&change) != nil {
+		return
+	}
+	switch req.Method {
+	case rpc.MethodAgentDidChange:
+		l.qualifyAgent(&change.Agent)
+		l.put(change.Agent)
+	case rpc.MethodAgentDidRemove:
+		l.drop(l.qualify(change.ID))
+	case rpc.MethodMessageDidChange:
+		l.qualifyMessage(&change.Message)
+		l.events.Message(change.Message)
+	}
+}
+
+func (l *link) put(after rpc.Agent) {
+	var before rpc.Agent
+	l.mu.Lock()
+	if i := slices.IndexFunc(l.agents, func(a rpc.Agent) bool { return a.ID == after.ID }); i >= 0 {
+		before, l.agents[i] = l.agents[i], after
+	} else {
+		l.agents = append(l.agents, after)
+	}
+	l.mu.Unlock()
+	if !reflect.DeepEqual(&before, &after) {
+		l.events.Agent(&before, &after)
+	}
+}
+
+func (l *link) drop(id string) {
+	l.mu.Lock()
+	l.agents = slices.DeleteFunc(l.agents, func(a rpc.Agent) bool { return a.ID == id })
+	l.mu.Unlock()
+	l.events.Removed(id)
+}
+
+func (l *link) replaceAll(agents []rpc.Agent) {
+	present := map[string]bool{}
+	for _, a := range agents {
+		l.qualifyAgent(&a)
+		present[a.ID] = true
+		l.put(a)
+	}
+	for _, a := range l.mirrored() {
+		if !present[a.ID] {
+			l.drop(a.ID)
+		}
+	}
+}
+
+func (l *link) mirrorOf(nameOrID string) (rpc.Agent, bool) {
+	wanted := l.qualify(nameOrID)
+	for _, a := range l.mirrored() {
+		if a.ID == wanted || a.Name == wanted {
+			return a, true
+		}
+	}
+	return rpc.Agent{}, false
+}
+
+func (l *link) markLost() {
+	for _, a := range l.mirrored() {
+		l.put(l.asLost(a))
+	}
+}
+
+// asLost takes back all that a mirrored agent says of the present.
+func (l *link) asLost(a rpc.Agent) rpc.Agent {
+	a.Activity, a.Doing, a.Ready, a.HeldBy = rpc.ActivityUnknown, "", false, rpc.HoldUnknown
+	a.Draft, a.Unseen, a.Question = false, false, nil
+	a.Warning = "the host " + l.name + " cannot be reached"
+	return a
+}
