@@ -226,6 +226,10 @@ func (w *watch) update(now time.Time) {
 		SignalAt: w.view.SignalAt,
 	}
 	known := read.Box != state.BoxAbsent || read.Question != nil || read.Menu || read.Turn
+	if was := w.view.Question; was != nil && was.Kind == rpc.QuestionTrust && read.Question == nil {
+		// The start goes on after a trust dialog, and the first box must settle like any other.
+		w.started = false
+	}
 	// A CLI may start again in place.
 	w.started = !read.Starting && (w.started || (known && w.reading.Settle == 0) || !now.Before(w.startEndsAt()))
 

@@ -13,6 +13,8 @@ import (
 type footer struct {
 	// hasMode is false while a notice, the help or a list of completions takes the mode's place.
 	hasMode bool
+	// bare is true if no hint of any sort follows the mode.
+	bare bool
 	// cut is true if the mode's row ends before it could show that a turn runs.
 	cut bool
 	// inserting is true in Vim's insert mode, where Escape does not interrupt and no hint says that it does.
@@ -56,7 +58,7 @@ func (f *footer) readModeRow(row screen.Row) {
 	text, _, _ := strings.Cut(strings.TrimSpace(row.Text), "   ") // a notice may follow, set to the right
 	for part := range strings.SplitSeq(text, " · ") {
 		switch {
-		case strings.HasSuffix(part, " to interrupt"), shows(part, "esc to interrupt"):
+		case strings.Contains(part, " to interrupt"), shows(part, "esc to interrupt"):
 			f.interruptible, f.hints = true, true
 		case shows(part, "? for shortcuts"), shows(part, "← for agents"), shows(part, "↓ to manage"):
 			f.hints = true
@@ -67,12 +69,14 @@ func (f *footer) readModeRow(row screen.Row) {
 			f.background = f.background || hasAnyPrefix(what, "sh", "background", "monitor", "local agent")
 		}
 	}
-	f.cut, f.inserting = strings.HasSuffix(text, "…") && !f.hints, strings.HasPrefix(text, "-- INSERT")
+	f.bare = !f.hints && !strings.Contains(text, " to cycle)")
+	f.cut, f.inserting = strings.Contains(text, "…") && !f.hints, strings.HasPrefix(text, "-- INSERT")
 }
 
 // shows reports whether a part of a row is the hint, or what a narrow screen leaves of it.
+// On a full row, only one space parts it from a notice.
 func shows(part, hint string) bool {
-	start, cut := strings.CutSuffix(part, "…")
+	start, _, cut := strings.Cut(part, "…")
 	start = strings.TrimRight(start, " ·")
-	return start == hint || cut && start != "" && strings.HasPrefix(hint, start)
+	return strings.HasPrefix(start, hint) || cut && start != "" && strings.HasPrefix(hint, start)
 }

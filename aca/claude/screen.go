@@ -2,6 +2,7 @@ package claude
 
 import (
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"agentd/aca"
@@ -10,6 +11,8 @@ import (
 	"agentd/internal/state"
 	"agentd/rpc"
 )
+
+const offerWithin = 300 * time.Millisecond
 
 // read is the screen parser. It rests on one fact of Claude Code's layout: replies, drafts and
 // status lines are indented, so only its own marks and rules start in the first column.
@@ -52,6 +55,10 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	reading.Inserting = foot.inserting
 	if foot.hasKeys || !foot.hasMode && box.cursor < 0 && reading.Box == state.BoxEmpty {
 		reading.Menu, reading.Why = true, "the keys go to the footer or to a subagent, not to the input box"
+	}
+	if reading.Box == state.BoxEmpty && foot.bare {
+		// The first frames have a box, with only the mode below it, and an offer may still replace it.
+		reading.Settle = offerWithin
 	}
 
 	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.cut || foot.inserting

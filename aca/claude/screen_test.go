@@ -1,18 +1,42 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"agentd/aca"
+	"agentd/holder"
 	"agentd/internal/acatest"
+	"agentd/internal/cast"
 	"agentd/internal/screen"
+	"agentd/rpc"
 )
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
+
+// In these recordings a live-looking box stands for some 40 ms before an offer replaces it.
+func TestNotReadyBeforeAStartupOffer(t *testing.T) {
+	for _, name := range []string{"startup-fullscreen-120x40", "startup-inline-40x24", "osc7501-startup-fullscreen-80x24"} {
+		data, err := os.ReadFile(filepath.Join("testdata", name+".cast"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		recording, err := cast.Read(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		moments := holder.Replay(recording, New())
+		offer := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Question != nil && m.Question.Kind == rpc.QuestionOther })
+		if ready := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Ready }); offer < 0 || ready < offer {
+			t.Errorf("%s: ready at change %d, the offer at %d", name, ready, offer)
+		}
+	}
+}
 
 const testCols = 40
 
@@ -77,6 +101,7 @@ func TestBox(t *testing.T) {
 		{"cut hint", empty + "  ⏵⏵ accept edits on · 1 shell · esc t…", "empty turn background", ""},
 		{"hint cut off", empty + "  ⏵⏵ bypass permissions on · 2 skills …", "empty mute", ""},
 		{"Vim's insert mode", empty + "  -- INSERT -- ⏸ manual mode on · ← f…", "empty mute", ""},
+		{"a notice close behind the hint", empty + "  ⏸ plan · esc to interrupt ◐ medium", "empty turn", ""},
 		{"another interrupt key", empty + mode + " · f2 to interrupt", "empty turn", ""},
 		{"background, hint hidden", working + "● Text\n===\n>a‹ ›\n===\n" + mode + " · 1 shell", "draft working turn background", "a"},
 		{"background after a turn", working + "✻ Baked for 1s\n===\n>a‹ ›\n===\n" + mode + " · 1 shell", "draft working background", "a"},
