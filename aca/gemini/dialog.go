@@ -37,6 +37,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 		return
 	}
 	top := rows.Above(s.Rows, bottom-1, func(row screen.Row) bool { return !isCorner(row, '│') })
+	whole := top >= 0
 	left := rows.Indent(s.Rows[bottom].Text)
 	right := left + len([]rune(strings.TrimSpace(s.Rows[bottom].Text))) - 1
 	f := frame{rows: rows.Columns(s.Rows[top+1:bottom], left+2, right), width: right - left - 3}
@@ -44,7 +45,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 		f.rows, top = f.rows[1:], top+1
 	}
 	f.cursor = screen.Cursor{X: s.Cursor.X - left - 2, Y: s.Cursor.Y - top - 1}
-	if top >= 0 && len(f.rows) > 0 {
+	if len(f.rows) > 0 && (whole || isHeading(f.rows[0].Text)) {
 		f.heading = f.rows[0].Text
 		if count := counter().FindStringSubmatch(f.heading); count != nil {
 			f.heading, r.Dialog.Asking = strings.TrimSuffix(f.heading, count[0]), count[1]
@@ -55,8 +56,14 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a frame that asks nothing is the last thing on screen"
 		return
 	}
-	r.Question.Cut = r.Question.Cut || top < 0 || elision().MatchString(rows.Line(f.rows))
+	r.Question.Cut = r.Question.Cut || f.heading == "" || elision().MatchString(rows.Line(f.rows))
 	r.Why = "a dialog is the last thing on screen"
+}
+
+// isHeading knows the first rows of the usual dialogs, for when the border above is out of sight.
+func isHeading(text string) bool {
+	return slices.ContainsFunc([]string{"? ", "Answer Questions", "Ready to start", "Action Required", "Do you trust"},
+		func(start string) bool { return strings.HasPrefix(text, start) })
 }
 
 func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
@@ -65,7 +72,7 @@ func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
 		return f.askUser(dialog, plan)
 	}
 	l, ok := readList(f.rows, f.width)
-	if !ok {
+	if !ok || l.onDone {
 		return nil
 	}
 	question := &rpc.Question{Options: l.options, Cut: l.cut()}

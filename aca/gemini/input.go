@@ -79,6 +79,9 @@ func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
 	options := slices.Clone(reading.Question.Options)
 	onDone := reading.Dialog.Focus == focusDone
 	if onDone {
+		if slices.ContainsFunc(given.Options, func(want int) bool { return want >= len(options) }) {
+			return rows.Press(aca.Up), nil // to a place where the list shows its end
+		}
 		options = append(options, rpc.Option{Label: "Done", Selected: true})
 	}
 	// Ticking "All of the above" would also change boxes that are out of sight.

@@ -57,7 +57,9 @@ func readList(inside []screen.Row, width int) (l list, ok bool) {
 			l.extend(inside[y-1], row, width)
 		}
 	}
-	return l, l.onDone && len(l.options) > 0 || rows.Selected(l.options) >= 0
+	// A short screen shows one entry at a time, so with Done every option is out of sight.
+	l.more = l.more || l.onDone && len(l.options) == 0
+	return l, l.onDone || rows.Selected(l.options) >= 0
 }
 
 func (l *list) add(row rows.Numbered, y int) {

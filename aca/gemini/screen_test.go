@@ -74,6 +74,10 @@ var screens = []sketch.Case{
 		Name: "a wrapped label", Cols: 40, Sketch: asking("● 1.  A rather long label that has\n     to wrap\n      About it\n  2.  Enter a custom value"),
 		Want: `waiting choice "Which?" "" [>A rather long label that has to wrap] [_Enter a custom value]`,
 	},
+	{
+		Name: "the top out of sight", Cols: 40, Want: `waiting choice "Which?" "" [>Red] [_Enter a custom value]`,
+		Sketch: framed("Answer Questions\n\n← □ A │ ≡ Review →\n\nWhich?\n\n● 1.  Red\n  2.  Enter a custom value"+hint) + strings.Repeat("\n", 13),
+	},
 	{Name: "a scrolled list", Cols: 40, Sketch: listEnd, Want: `waiting multi "Which?" "" [] [] [All of the above] [_Enter a custom value]`},
 	{
 		Name: "a plan", Cols: 40, Sketch: framed("Ready to start implementation?\n\n 1. First this\n\n● 1.  Yes\n  2.  Type your feedback..." + hint),
@@ -119,6 +123,7 @@ func TestAnswer(t *testing.T) {
 	check(listEnd, "", "1", 2)
 	check(asking("  1.  Red\n● 2.  {cursor}Say which"), "", "Up", 0)
 	check(listEnd, "", "refused", 6)
+	check(asking("▲\n●  Done\n   Finish selection\n▼"), "", "Up", 6)
 	check(listEnd, "", "refused", 3)
 	check(asking("  1. [x] Lint\n  2. [ ] Enter a custom value\n●  Done"), "", "Enter!", 0)
 	check(asking("  1.  Red\n● 2.  {cursor}Say which"), "green", "green", 1)

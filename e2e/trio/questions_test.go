@@ -57,7 +57,9 @@ func (r *run) editApproval(agent *testrig.Agent) {
 func (r *run) ask(agent *testrig.Agent, step model.Step) (*testrig.Message, rpc.Question) {
 	prompt := agent.Name + " " + step.Do
 	r.s.Model.On(prompt, step)
-	return agent.Send(prompt), agent.AwaitQuestion()
+	message := agent.Send(prompt)
+	// Gemini CLI's first drawing of a list may have room for only one option.
+	return message, *agent.Await("asking", func(a rpc.Agent) bool { return a.Question != nil && len(a.Question.Options) > 1 }).Question
 }
 
 // next returns the question after the one answered, which a CLI may draw a little later.
