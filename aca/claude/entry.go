@@ -3,6 +3,8 @@ package claude
 import (
 	"bytes"
 	"errors"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -41,7 +43,7 @@ type entry struct {
 		Origin origin  `json:"origin"`
 	} `json:"attachment"`
 	Compaction struct {
-		PostTokens int `json:"postTokens"`
+		PostTokens tokens `json:"postTokens"`
 	} `json:"compactMetadata"`
 
 	AITitle     string `json:"aiTitle"`
@@ -57,12 +59,23 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "human" || o.Kind == "" }
 
 type usage struct {
-	Input       int `json:"input_tokens"`
-	CacheWrites int `json:"cache_creation_input_tokens"`
-	CacheReads  int `json:"cache_read_input_tokens"`
+	Input       tokens `json:"input_tokens"`
+	CacheWrites tokens `json:"cache_creation_input_tokens"`
+	CacheReads  tokens `json:"cache_read_input_tokens"`
 }
 
-func (u usage) context() int { return u.Input + u.CacheWrites + u.CacheReads }
+func (u usage) context() int { return int(u.Input + u.CacheWrites + u.CacheReads) }
+
+// tokens is a count as any gateway may spell it. One that is no number costs only itself.
+type tokens int
+
+// UnmarshalJSON reads 12, 12.0 and "12" alike.
+func (t *tokens) UnmarshalJSON(data []byte) error {
+	if n, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64); err == nil && 0 <= n && n <= math.MaxInt32 {
+		*t = tokens(n)
+	}
+	return nil
+}
 
 type block struct {
 	Type      string         `json:"type"`

@@ -175,7 +175,7 @@ func system(e *entry, session *aca.Session) {
 		}
 	case "compact_boundary":
 		session.Touch(e.time())
-		session.Context.Used = e.Compaction.PostTokens
+		session.Context.Used = int(e.Compaction.PostTokens)
 	}
 }
 

@@ -87,6 +87,10 @@ func TestSessionFacts(t *testing.T) {
 	if used := fold(t, "s.jsonl", recordedLines(t, "compact-clear-fullscreen-120x40")...).Context.Used; used != 3439 {
 		t.Errorf("context after compaction = %d", used)
 	}
+	odd := `{"type":"assistant","message":{"usage":{"input_tokens":1.0,"cache_read_input_tokens":"2","cache_creation_input_tokens":{}}}}`
+	if used := fold(t, "s.jsonl", odd).Context.Used; used != 3 {
+		t.Errorf("context with oddly spelled counts = %d", used)
+	}
 	named := append(recordedLines(t, "named-fullscreen-40x24"), `{"type":"ai-title","aiTitle":"Made up"}`)
 	if title := fold(t, "s.jsonl", named...).Title; title != "worker one" {
 		t.Errorf("title = %q, want the person's own", title)
