@@ -103,6 +103,10 @@ func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Questi
 	if rows.Selected(question.Options) < 0 {
 		return nil
 	}
+	if question.Detail == "" && strings.HasSuffix(question.Text, "Shell command") {
+		// The command is drawn a frame later, and must not be approved unseen.
+		question.Options, question.Cut = nil, true
+	}
 	return question
 }
 

@@ -48,6 +48,8 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 	options := reading.Question.Options
 	multi := reading.Question.Kind == rpc.QuestionMulti
 	switch at := rows.Selected(options); {
+	case len(options) == 0:
+		return aca.Step{}, errors.New("the dialog does not show its command yet; read the question again")
 	case reading.Dialog.Focus == focusField && !slices.Contains(given.Options, at):
 		return aca.Step{}, errors.New("someone is typing an answer; attach to finish or cancel it")
 	case reading.Dialog.Focus == focusField:

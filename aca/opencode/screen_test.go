@@ -61,6 +61,10 @@ var screens = []sketch.Case{
 		Name: "an approval", Cols: 50, Sketch: approval,
 		Want: `waiting approval "Permission required: Shell command" "rm -r a" [Allow once] [>Allow always] [!Reject]`,
 	},
+	{
+		Name: "an approval before its command is drawn", Cols: 50, Sketch: strings.Replace(approval, "$ rm -r a", "", 1),
+		Want: `waiting approval "Permission required: Shell command" ""`,
+	},
 	{Name: "a checkbox list", Cols: 50, Sketch: ticks, Want: `waiting multi "Which?" "" [>+Lint] [Tests] [_Type your own answer]`},
 	{
 		Name: "a wrapped label", Cols: 40, Sketch: page("Which?\n\n" + lit("1.") + " A rather long label that\n   has to wrap\n   {grey}About it{/}"),
