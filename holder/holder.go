@@ -145,6 +145,7 @@ func (h *holder) refreshReport() {
 	if report.Turns != h.watch.turns {
 		report.Turns, report.Looked, report.Interrupted = h.watch.turns, false, false
 	}
+	report.Looked = report.Looked && !h.watch.working
 }
 
 func (h *holder) hasExited() bool { return h.report.Process == rpc.ProcessExited }

@@ -43,6 +43,14 @@ func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string)
 		return err
 	}
 	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: params.Agent})
+	if err == nil && agent.Activity == rpc.ActivityWaiting && agent.Question == nil {
+		// The CLI has signalled a question that it is yet to draw.
+		const drawnWithinMs = 3500
+		wait := rpc.WaitParams{Agent: agent.ID, For: "waiting", TimeoutMs: drawnWithinMs}
+		if drawn, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentWait, wait); err == nil {
+			agent = drawn
+		}
+	}
 	if err != nil {
 		return err
 	}

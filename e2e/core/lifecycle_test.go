@@ -99,7 +99,9 @@ func TestRemoveCancelsTheQueue(t *testing.T) {
 func TestUnseenLastsUntilSomeoneLooks(t *testing.T) {
 	s, agent := started(t, fake.Faults{})
 	for _, look := range []func(){func() { agent.Do(rpc.MethodAgentMarkSeen) }, func() { agent.Press("C-u") }} {
-		agent.Send("x")
+		// An answer on the way is no look at the turn's end.
+		agent.Send("approve; work 200ms")
+		agent.Answer(agent.AwaitQuestion(), 1)
 		agent.AwaitReady()
 		s.RestartDaemon()
 		if got := agent.Get(); !got.Unseen || got.Turn != rpc.TurnCompleted {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"
 )
@@ -150,4 +151,17 @@ func TestNotifyCommandGetsEventsAndMayHang(t *testing.T) {
 	if slices.Sort(events); !slices.Equal(events, []string{"failed", "finished", "waiting"}) {
 		t.Errorf("got %q", events)
 	}
+}
+
+func TestWaitingLastsUntilASignalledQuestionIsDrawnOrGivenUp(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	s.WriteFile(s.AgentdHome+"/config.toml", `notify_command = ["touch", "`+s.Path("notified")+`"]`)
+	agent := s.Start(rpc.StartParams{Kind: "practice", Command: []string{"sh", "-c", `printf '\033]7501;state=blocked\033\\'; exec cat`}})
+	agent.AwaitHeld(rpc.HoldQuestion)
+	if got := s.Try("wait", agent.Name, "--for", "waiting", "--timeout", "0.01"); got.Code != 3 && !s.Exists("notified") {
+		t.Errorf("the wait ended with no question to answer: %+v", got)
+	}
+	s.Run("wait", agent.Name, "--for", "waiting")
+	s.Eventually("the notification", func() bool { return s.Exists("notified") })
 }

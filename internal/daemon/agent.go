@@ -34,6 +34,10 @@ type agent struct {
 	// timer refreshes the agent at wakeAt, the earliest time that the last refresh waits for.
 	timer  *time.Timer
 	wakeAt time.Time
+	// signalledAt is when it began to wait with no question on screen, and asksUnread is
+	// true once none is to be expected.
+	signalledAt time.Time
+	asksUnread  bool
 	// changing is true during a resume or a removal.
 	changing bool
 }
@@ -68,6 +72,7 @@ func (d *daemon) refresh(a *agent) {
 	d.trackReplies(a)
 	a.holdForOwnMessages()
 	d.show(a)
+	d.trackUnreadQuestion(a)
 	d.offerNext(a)
 	d.showMessages(a)
 	d.wakeWaiters(a.ID)
@@ -79,6 +84,23 @@ func (d *daemon) refresh(a *agent) {
 		a.timer.Stop()
 	} else {
 		a.timer.Reset(time.Until(a.wakeAt))
+	}
+}
+
+// trackUnreadQuestion notices a blocked signal that no dialog follows. CLIs signal a
+// question up to a second or so before they draw it.
+func (d *daemon) trackUnreadQuestion(a *agent) {
+	const drawnWithin = 3 * time.Second
+	if a.shown.Activity != rpc.ActivityWaiting || a.shown.Question != nil {
+		a.signalledAt, a.asksUnread = time.Time{}, false
+		return
+	}
+	if a.signalledAt.IsZero() {
+		a.signalledAt = time.Now()
+	}
+	if !a.asksUnread && a.passed(a.signalledAt.Add(drawnWithin)) {
+		a.asksUnread = true
+		d.notifier.tell("waiting", &a.shown)
 	}
 }
 

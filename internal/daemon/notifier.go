@@ -53,16 +53,18 @@ func eventOf(before, after *rpc.Agent) string {
 }
 
 func (n *notifier) consider(before, after *rpc.Agent) {
-	name := eventOf(before, after)
-	if name == "" {
-		return
+	if name := eventOf(before, after); name != "" {
+		n.tell(name, after)
 	}
+}
+
+func (n *notifier) tell(name string, agent *rpc.Agent) {
 	select {
 	case n.slots <- struct{}{}:
 		go func(e event) {
 			defer func() { <-n.slots }()
 			n.run(e)
-		}(event{Event: name, Agent: *after})
+		}(event{Event: name, Agent: *agent})
 	default:
 		n.log.Warn("notify_command was skipped: too many are still running")
 	}

@@ -88,15 +88,15 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	var met, gone bool
 	_, told := d.observed[last.ID]
 	err = d.await(c, last.ID, limit, func() bool {
-		drained := true
-		if a := d.agents[last.ID]; a != nil {
-			last, drained = a.shown, a.drained()
+		a := d.agents[last.ID]
+		if a != nil {
+			last = a.shown
 		} else if observed, ok := d.observed[last.ID]; ok {
 			last, told = observed, true
 		} else {
 			gone = last.Managed || told
 		}
-		met = !gone && reaches(&last, goal, drained)
+		met = !gone && reaches(&last, goal) && (a == nil || a.settledIn(goal))
 		return met || gone || last.Process == rpc.ProcessExited
 	})
 	switch {
@@ -110,16 +110,25 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "exited", "%s exited before it was %s", last.Name, goal)
 }
 
-func reaches(a *rpc.Agent, goal string, drained bool) bool {
+func reaches(a *rpc.Agent, goal string) bool {
 	switch goal {
 	case "ready":
-		return a.Ready && drained
-	case "idle":
-		return a.Activity == rpc.ActivityIdle && drained
+		return a.Ready
 	case "exited":
 		return a.Process == rpc.ProcessExited
 	}
 	return string(a.Activity) == goal
+}
+
+// settledIn keeps a wait from ending too soon for the command that follows it in a script.
+func (a *agent) settledIn(goal string) bool {
+	switch goal {
+	case "ready", "idle":
+		return a.drained()
+	case "waiting":
+		return a.shown.Question != nil || a.asksUnread
+	}
+	return true
 }
 
 func standing(a *rpc.Agent) string {
