@@ -37,6 +37,13 @@ const (
 	MethodMessageCancel = "message/cancel" // MessageParams → Message
 	MethodMessageEdit   = "message/edit"   // MessageEditParams → Message
 	MethodMessageRetry  = "message/retry"  // MessageEditParams → Message
+
+	MethodPlanRun    = "plan/run"    // PlanRunParams → Plan
+	MethodPlanResume = "plan/resume" // PlanResumeParams → Plan
+	MethodPlanList   = "plan/list"   // none → PlanList
+	MethodPlanGet    = "plan/get"    // PlanParams → Plan
+	MethodPlanWait   = "plan/wait"   // PlanWaitParams → Plan
+	MethodPlanStop   = "plan/stop"   // PlanParams → Plan
 )
 
 // Notifications. The first is the client's; the others follow agent/subscribe.
@@ -45,4 +52,8 @@ const (
 	MethodAgentDidChange   = "agent/didChange"   // AgentChange
 	MethodAgentDidRemove   = "agent/didRemove"   // AgentRemoval
 	MethodMessageDidChange = "message/didChange" // MessageChange
+	MethodPlanDidChange    = "plan/didChange"    // PlanChange
 )
+
+// MethodAgentSetupOutput is a notification with SetupOutput, for the client whose agent/start runs a set-up.
+const MethodAgentSetupOutput = "agent/setupOutput"

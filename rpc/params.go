@@ -56,6 +56,8 @@ type StartParams struct {
 	Cols    int      `json:"cols,omitempty"`
 	Rows    int      `json:"rows,omitempty"`
 	Host    string   `json:"host,omitempty"`
+	// Worktree moves the agent from Cwd to a worktree of the same repository.
+	Worktree *Worktree `json:"worktree,omitempty"`
 }
 
 // ResumeParams restarts an exited agent or takes over an observed session.
@@ -73,6 +75,11 @@ type RenameParams struct {
 // RemoveParams stops an agent if it runs, cancels its queue and forgets it.
 type RemoveParams struct {
 	Agent string `json:"agent"`
+	// Worktree also removes the git worktree that it runs in, and Force does so despite unsaved work.
+	Worktree bool `json:"worktree,omitempty"`
+	Force    bool `json:"force,omitempty"`
+	// Env is for git, and defaults to that of the client's process.
+	Env Env `json:"env,omitempty"`
 }
 
 // SendParams queues a message.

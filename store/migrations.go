@@ -50,6 +50,22 @@ CREATE TABLE texts (
 	text       TEXT NOT NULL,
 	reply      TEXT NOT NULL
 ) STRICT;
+
+CREATE TABLE plans (
+	id         TEXT PRIMARY KEY,
+	file       TEXT NOT NULL,
+	cwd        TEXT NOT NULL,
+	parallel   INTEGER NOT NULL,
+	started_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE tasks (
+	plan_id  TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
+	position INTEGER NOT NULL,
+	spec     TEXT NOT NULL,
+	progress TEXT NOT NULL,
+	PRIMARY KEY (plan_id, position)
+) STRICT;
 `}
 
 func migrate(db *sql.DB) error {

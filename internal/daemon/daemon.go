@@ -17,9 +17,11 @@ import (
 	"agentd/internal/config"
 	"agentd/internal/home"
 	"agentd/internal/hosts"
+	"agentd/internal/plan"
 	"agentd/internal/sock"
 	"agentd/internal/transcript"
 	"agentd/internal/version"
+	"agentd/internal/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )
@@ -48,6 +50,8 @@ type daemon struct {
 	settings  *settings
 	notifier  *notifier
 	places    places
+	worktrees worktree.Keeper
+	plans     *plan.Runner
 
 	mu     sync.Mutex
 	agents map[string]*agent
@@ -99,6 +103,9 @@ func Run(ctx context.Context, options Options) error {
 	defer d.hosts.Wait()
 	defer d.shutDown(listener)
 	if err := d.restore(); err != nil {
+		return fmt.Errorf("reading the store: %w", err)
+	}
+	if d.plans, err = plan.Open(d.ctx, planHost{d}, d.store, d.Log); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
 	}
 	d.Log.Info("serving", "pid", os.Getpid(), "version", version.String())

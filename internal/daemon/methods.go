@@ -60,6 +60,13 @@ func init() {
 		rpc.MethodMessageCancel: taking((*daemon).cancelMessage),
 		rpc.MethodMessageEdit:   taking((*daemon).editMessage),
 		rpc.MethodMessageRetry:  taking((*daemon).retryMessage),
+
+		rpc.MethodPlanRun:    taking((*daemon).runPlan),
+		rpc.MethodPlanResume: taking((*daemon).resumePlan),
+		rpc.MethodPlanList:   taking((*daemon).listPlans),
+		rpc.MethodPlanGet:    taking((*daemon).getPlan),
+		rpc.MethodPlanWait:   taking((*daemon).waitForPlan),
+		rpc.MethodPlanStop:   taking((*daemon).stopPlan),
 	}
 }
 

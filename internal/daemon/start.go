@@ -10,6 +10,7 @@ import (
 
 	"agentd/aca"
 	"agentd/holder"
+	"agentd/internal/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )
@@ -25,6 +26,10 @@ type run struct {
 }
 
 func (d *daemon) start(c *call, params rpc.StartParams) (rpc.Agent, error) {
+	return d.startAs(c, newID("a-"), params)
+}
+
+func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent, error) {
 	cfg, err := d.settings.current()
 	if err != nil {
 		return rpc.Agent{}, err
@@ -48,7 +53,15 @@ func (d *daemon) start(c *call, params rpc.StartParams) (rpc.Agent, error) {
 		return rpc.Agent{}, err
 	}
 	defer release()
-	r, err := d.prepare(store.Agent{ID: newID("a-"), Name: name, Launch: launch, CreatedAt: now()}, env, nil)
+	if params.Worktree != nil {
+		dir, leave, err := d.openWorktree(c, name, launch, env, *params.Worktree)
+		if err != nil {
+			return rpc.Agent{}, err
+		}
+		defer leave()
+		launch.Cwd, env = dir, worktree.Env(env)
+	}
+	r, err := d.prepare(store.Agent{ID: id, Name: name, Launch: launch, CreatedAt: now()}, env, nil)
 	if err != nil {
 		return rpc.Agent{}, err
 	}

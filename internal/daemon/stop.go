@@ -43,6 +43,11 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 		}
 		a.changing = true
 		defer func() { a.changing = false }()
+		if params.Worktree {
+			if err := d.endWithWorktree(c, a, params); err != nil {
+				return err
+			}
+		}
 		if err := d.endHolder(d.ctx, a); err != nil {
 			return err
 		}

@@ -1,0 +1,187 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agentd/internal/plan"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+func (d *daemon) runPlan(c *call, params rpc.PlanRunParams) (rpc.Plan, error) {
+	if params.File == "" {
+		return rpc.Plan{}, rpc.Errorf(rpc.CodeInvalidParams, "noFile", "give the plan's path as the param file")
+	}
+	if _, err := d.settings.current(); err != nil {
+		return rpc.Plan{}, err
+	}
+	cwd, err := c.clientDir(params.Cwd)
+	if err != nil {
+		return rpc.Plan{}, err
+	}
+	env, err := c.clientEnv(params.Env)
+	if err != nil {
+		return rpc.Plan{}, err
+	}
+	file := realFile(cwd, params.File)
+	// Reading anything but a regular file could block for ever.
+	if info, err := os.Stat(file); params.Text == "" && (err != nil || !info.Mode().IsRegular()) {
+		return rpc.Plan{}, rpc.Errorf(rpc.CodeNotFound, "noFile", "there is no plan file %s", file)
+	}
+	parsed, err := plan.Parse(file, params.Text, func(task store.TaskSpec) (string, error) { return d.vetTask(c, task, cwd, env) })
+	if err != nil {
+		return rpc.Plan{}, cmp.Or(c.Err(), err)
+	}
+	parsed.Cwd = cwd
+	return d.plans.Run(parsed, env, params.Again)
+}
+
+// realFile gives a file one name, however it was reached.
+func realFile(dir, file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(dir, file)
+	}
+	real, _ := filepath.EvalSymlinks(file)
+	return cmp.Or(real, filepath.Clean(file))
+}
+
+// vetTask makes the checks of a start, and names the key that fails one.
+func (d *daemon) vetTask(ctx context.Context, task store.TaskSpec, cwd string, env rpc.Env) (key string, err error) {
+	if err := checkName(task.Name); err != nil {
+		return "name", err
+	}
+	cfg, _ := d.settings.current()
+	launch, err := resolveLaunch(nil, task.Kind, cfg, d.settings.clis())
+	if launch.Cwd = cwd; err == nil {
+		err = d.checkProgram(launch, env)
+	}
+	if err != nil {
+		return "agent", err
+	}
+	if err := checkStart(d.settings.cli(launch.Kind), rpc.StartParams{Prompt: task.Prompt}); err != nil {
+		return "prompt", err
+	}
+	if task.Worktree.Branch == "" {
+		return "", nil
+	}
+	git, err := clientGit(cwd, env)
+	if err == nil {
+		err = git.Vet(ctx, task.Worktree)
+	}
+	if err != nil && rpc.AsError(err).Reason == "invalidBase" {
+		return "base", err
+	}
+	return "worktree", err
+}
+
+// planName returns the name of a plan, with a file's path made real.
+func (c *call) planName(name string) string {
+	if dir, err := c.clientDir(""); err == nil && (strings.Contains(name, "/") || strings.EqualFold(filepath.Ext(name), ".toml")) {
+		return realFile(dir, name)
+	}
+	return name
+}
+
+func (d *daemon) resumePlan(c *call, params rpc.PlanResumeParams) (rpc.Plan, error) {
+	env, err := c.clientEnv(params.Env)
+	if err != nil {
+		return rpc.Plan{}, err
+	}
+	return d.plans.Resume(c.planName(params.Plan), env)
+}
+
+func (d *daemon) listPlans(*call, struct{}) (rpc.PlanList, error) {
+	return rpc.PlanList{Plans: d.plans.List()}, nil
+}
+
+func (d *daemon) getPlan(c *call, params rpc.PlanParams) (rpc.Plan, error) {
+	return d.plans.Get(c.planName(params.Plan))
+}
+
+func (d *daemon) waitForPlan(c *call, params rpc.PlanWaitParams) (rpc.Plan, error) {
+	limit, err := timeoutOf(params.TimeoutMs)
+	if err != nil {
+		return rpc.Plan{}, err
+	}
+	c.Detach()
+	ctx := c.Context
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	found, err := d.plans.Wait(ctx, c.planName(params.Plan), params.After)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: the plan %s is still running", found.Name)
+	}
+	return found, err
+}
+
+func (d *daemon) stopPlan(c *call, params rpc.PlanParams) (rpc.Plan, error) {
+	c.Detach()
+	return d.plans.Stop(c, c.planName(params.Plan))
+}
+
+// planHost lets plans do what a client could.
+type planHost struct{ d *daemon }
+
+// ownCall is a request with no client behind it.
+func ownCall(ctx context.Context) *call { return &call{Context: ctx, Request: &rpc.Request{}} }
+
+func (planHost) NewID(prefix string) string { return newID(prefix) }
+
+func (h planHost) Start(ctx context.Context, id string, params rpc.StartParams) (rpc.Agent, error) {
+	wanted := params.Name
+	for {
+		h.d.mu.Lock()
+		params.Name = freeName(wanted, h.d.nameTaken)
+		h.d.mu.Unlock()
+		if checkName(params.Name) != nil {
+			params.Name = "" // the number made it too long
+		}
+		if agent, err := h.d.startAs(ownCall(ctx), id, params); err == nil || rpc.AsError(err).Reason != "nameTaken" {
+			return agent, err
+		}
+	}
+}
+
+func (h planHost) AwaitAgent(ctx context.Context, id string, holds func(*rpc.Agent) bool) (rpc.Agent, error) {
+	h.d.mu.Lock()
+	defer h.d.mu.Unlock()
+	err := h.d.await(ctx, id, 0, func() bool { return h.d.agents[id] == nil || holds(&h.d.agents[id].shown) })
+	if a := h.d.agents[id]; a != nil {
+		return a.shown, err
+	}
+	return rpc.Agent{}, noAgent(id)
+}
+
+func (h planHost) Send(params rpc.SendParams) (rpc.Message, error) {
+	return h.d.send(ownCall(h.d.ctx), params)
+}
+
+func (h planHost) AwaitTurn(ctx context.Context, message string) (rpc.Message, error) {
+	return h.d.waitForMessage(ownCall(ctx), rpc.MessageWaitParams{ID: message, For: "reply"})
+}
+
+func (h planHost) Cancel(message string) {
+	c, params := ownCall(h.d.ctx), rpc.MessageParams{ID: message}
+	// Cancelling a failed one would dismiss it before a person has seen it.
+	if found, err := h.d.getMessage(c, params); err == nil && found.Status.Pending() {
+		_, _ = h.d.cancelMessage(c, params)
+	}
+}
+
+func (h planHost) Stop(agent string) {
+	_, _ = h.d.stopAgent(ownCall(h.d.ctx), rpc.AgentParams{Agent: agent})
+}
+
+func (h planHost) Changed(changed rpc.Plan) {
+	h.d.mu.Lock()
+	defer h.d.mu.Unlock()
+	h.d.broadcast(rpc.MethodPlanDidChange, "plan", changed, everyone)
+}

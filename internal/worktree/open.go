@@ -1,0 +1,166 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"agentd/internal/script"
+	"agentd/rpc"
+)
+
+// Keeper keeps one daemon's changes to worktrees out of each other's way. The zero Keeper is ready.
+type Keeper struct {
+	// mu is held while git adds or removes a worktree, since two such runs can trip over each other.
+	mu sync.Mutex
+	// opening counts, by a worktree's path, the agents that are on their way into it.
+	opening map[string]int
+}
+
+// Vet refuses a request that could never be met in this repository. It makes nothing.
+func (g Git) Vet(ctx context.Context, want rpc.Worktree) error {
+	// Git reads these three as other things than a branch of that name.
+	special := want.Branch == "HEAD" || want.Branch == "@" || strings.HasPrefix(want.Branch, "-")
+	if _, err := g.run(ctx, "check-ref-format", "refs/heads/"+want.Branch); err != nil || special {
+		return cmp.Or[error](ctx.Err(), rpc.Errorf(rpc.CodeInvalidParams, "invalidBranch",
+			"%.80q is an invalid branch name; use one such as fix/login, with no dash first, no spaces and none of ~^:?*[\\", want.Branch))
+	}
+	if strings.HasPrefix(want.Base, "-") {
+		return rpc.Errorf(rpc.CodeInvalidParams, "invalidBase", "%.80q is an invalid base; name a branch, a tag or a commit", want.Base)
+	}
+	all, err := g.checkouts(ctx)
+	if err == nil && all[0].branch == want.Branch {
+		return rpc.Errorf(rpc.CodeRefused, "mainCheckout",
+			"the branch %s is in the main checkout, %s; name another branch, or start there without a worktree", want.Branch, all[0].path)
+	}
+	return err
+}
+
+// Open makes or finds the worktree of a branch and runs its set-up. It returns the directory
+// that matches g.Dir there. The worktree cannot be removed until release is called.
+func (k *Keeper) Open(ctx context.Context, g Git, want rpc.Worktree, show func(string)) (dir string, release func(), err error) {
+	if err := g.Vet(ctx, want); err != nil {
+		return "", nil, err
+	}
+	k.mu.Lock()
+	root, project, err := g.findOrAdd(ctx, want)
+	if err != nil {
+		k.mu.Unlock()
+		return "", nil, err
+	}
+	if k.opening == nil {
+		k.opening = map[string]int{}
+	}
+	k.opening[root]++
+	k.mu.Unlock()
+	release = func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		if k.opening[root]--; k.opening[root] == 0 {
+			delete(k.opening, root)
+		}
+	}
+
+	dir = g.counterpart(ctx, root)
+	env := rpc.Env{}
+	maps.Copy(env, Env(g.Env))
+	env["AGENTD_PROJECT"] = project
+	for _, command := range want.Setup {
+		show("$ " + command + "\n")
+		if err = script.Run(ctx, command, dir, env, show); err != nil {
+			err = rpc.Errorf(rpc.CodeFailed, "setupFailed", "no agent was started in %s, because the set-up command %v", dir, err)
+			break
+		}
+	}
+	if err == nil {
+		err = g.in(dir).verify(ctx, root, want.Branch)
+	}
+	if err != nil {
+		release()
+		return "", nil, cmp.Or(ctx.Err(), err)
+	}
+	return dir, release, nil
+}
+
+// findOrAdd returns the paths of the branch's worktree and of the main checkout.
+func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, project string, err error) {
+	all, err := g.checkouts(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	project = all[0].path
+	if i := slices.IndexFunc(all, func(c checkout) bool { return c.branch == want.Branch }); i >= 0 {
+		if !all[i].stale {
+			return all[i].path, project, nil
+		}
+		// Its folder was deleted behind git's back.
+		if _, err := g.run(ctx, "worktree", "remove", "--", all[i].path); err != nil {
+			return "", "", err
+		}
+		all = slices.Delete(all, i, i+1)
+	}
+	flags, start, err := g.startingPoint(ctx, want)
+	if err != nil {
+		return "", "", err
+	}
+	root = freePath(all, want.Branch)
+	if _, err := g.run(ctx, slices.Concat([]string{"worktree", "add", "--quiet"}, flags, []string{"--", root, start})...); err != nil {
+		return "", "", err
+	}
+	root, err = filepath.EvalSymlinks(root)
+	return root, project, err
+}
+
+// startingPoint returns what git worktree add is to check out, and the flags that make the branch.
+func (g Git) startingPoint(ctx context.Context, want rpc.Worktree) (flags []string, start string, err error) {
+	if g.commit(ctx, "refs/heads/"+want.Branch) != "" {
+		return nil, want.Branch, nil
+	}
+	if want.Base == "" {
+		remote, _ := g.run(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes/*/"+want.Branch)
+		if remote != "" && !strings.Contains(remote, "\n") {
+			return []string{"--track", "-b", want.Branch}, remote, nil
+		}
+	}
+	base := cmp.Or(want.Base, "HEAD")
+	if start = g.commit(ctx, base); start == "" {
+		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "there is no commit %.80q in %s for the branch %s to start from", base, g.Dir, want.Branch)
+	}
+	return []string{"-b", want.Branch}, start, nil
+}
+
+// freePath lies beside the main checkout, where no tool that walks the project meets it.
+func freePath(all []checkout, branch string) string {
+	base := filepath.Join(all[0].path+".worktrees", strings.ReplaceAll(branch, "/", "-"))
+	for path, n := base, 2; ; path, n = base+"-"+strconv.Itoa(n), n+1 {
+		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(all, func(c checkout) bool { return c.path == path }) {
+			return path
+		}
+	}
+}
+
+// counterpart returns the folder under root that g.Dir is in its own checkout, or else root.
+func (g Git) counterpart(ctx context.Context, root string) string {
+	prefix, _ := g.run(ctx, "rev-parse", "--show-prefix")
+	dir := filepath.Join(root, prefix)
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		return root
+	}
+	return dir
+}
+
+// verify makes sure that the set-up has left g.Dir in the worktree and on its branch.
+func (g Git) verify(ctx context.Context, root, branch string) error {
+	top, _ := g.run(ctx, "rev-parse", "--show-toplevel")
+	head, _ := g.run(ctx, "symbolic-ref", "--quiet", "HEAD")
+	if top != root || head != "refs/heads/"+branch {
+		return rpc.Errorf(rpc.CodeFailed, "wrongCheckout", "no agent was started, because %s is not a checkout of the branch %s; see git worktree list", g.Dir, branch)
+	}
+	return nil
+}
