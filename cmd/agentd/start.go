@@ -21,7 +21,8 @@ func init() {
 		Long: `Start an agent in a terminal of its own, with this directory and environment.
 Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 		Example: `  agentd start --name api claude
-  agentd start --name docs --cwd ../site --prompt "fix the broken links" codex`,
+  agentd start --name docs --cwd ../site --prompt "fix the broken links" codex
+  agentd start --worktree fix/login --setup "npm ci" claude`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			agent, err := startAgent(cmd, params, args)
 			if err != nil {
@@ -46,6 +47,7 @@ func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {
 	flags.StringVar(&params.Prompt, "prompt", "", "a first `message`, or - for stdin; it goes in when the agent is ready")
 	flags.StringVar(&params.Host, "host", "", "the `host` from config.toml to run on, where --cwd is then a path")
 	_ = cmd.MarkFlagDirname("cwd")
+	addWorktreeFlags(cmd, params)
 }
 
 func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (agent rpc.Agent, err error) {
@@ -66,7 +68,7 @@ func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (a
 		}
 	}
 	params.Command, params.Env = command, rpc.EnvFrom(os.Environ())
-	agent, err = callDaemon[rpc.Agent](cmd, rpc.MethodAgentStart, params)
+	agent, err = requestStart(cmd, params)
 	if agent.Warning != "" {
 		remark(cmd, "agentd: %s", agent.Warning)
 	}
