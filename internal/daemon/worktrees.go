@@ -64,10 +64,10 @@ func (d *daemon) endWithWorktree(c *call, a *agent, params rpc.RemoveParams) err
 
 // otherUser names an agent but one that runs under root or, short of force, could be resumed there.
 func (d *daemon) otherUser(root, but string, force bool) string {
-	agents, _ := d.roster(0, false)
+	agents, _ := d.roster(rpc.ListParams{Local: true})
 	for _, other := range agents {
 		uses := other.PID != 0 || other.Matches("active") || (other.Managed && (!force || other.Process != rpc.ProcessExited))
-		if uses && other.ID != but && other.Host == "" && worktree.Contains(root, other.Cwd) {
+		if uses && other.ID != but && worktree.Contains(root, other.Cwd) {
 			return other.Name
 		}
 	}
