@@ -36,6 +36,8 @@ type watch struct {
 	finished bool
 	view     state.View
 	started  bool
+	// hadBox is true once an input box has counted since the start.
+	hadBox bool
 	// turns counts the turns seen to start. One turn may count twice, but none is missed.
 	turns int
 
@@ -58,7 +60,7 @@ func newWatch(cols, rows int, cli *aca.CLI, idPrefix string, now time.Time) *wat
 func (w *watch) follow(cli *aca.CLI, now time.Time) {
 	w.cli = cli
 	w.reading, w.finished, w.view = aca.Reading{}, false, state.View{}
-	w.started = cli == nil || cli.Kind == aca.Generic
+	w.started, w.hadBox = cli == nil || cli.Kind == aca.Generic, false
 	w.motion.reset(now)
 	w.questions.close()
 	w.touch(now)
@@ -230,8 +232,13 @@ func (w *watch) update(now time.Time) {
 		// The start goes on after a trust dialog, and the first box must settle like any other.
 		w.started = false
 	}
+	if !w.hadBox && w.reading.Settle > 0 {
+		// The first box must settle also where it was so long in coming that the start had timed out.
+		w.started = false
+	}
 	// A CLI may start again in place.
 	w.started = !read.Starting && (w.started || (known && w.reading.Settle == 0) || !now.Before(w.startEndsAt()))
+	w.hadBox = w.started && (w.hadBox || read.Box != state.BoxAbsent)
 
 	verdict := state.Merge(state.Evidence{Process: w.process(), View: view})
 	working := verdict.InTurn && (read.Signal != state.SignalBlocked || w.working) && verdict.HeldBy != rpc.HoldStarting

@@ -48,17 +48,17 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 		return r
 	}
 	readBox(&r, s, prompt, end)
-	if r.Box == state.BoxEmpty {
-		r.Settle = settle(s.Title, s.Rows[:max(0, rule)])
-	}
 	r.Model = footerModel(s.Rows[end:])
 	if rule < 0 {
 		// The minimal layout has no rule, and its status row only while there is a status.
 		r.Turn = slices.ContainsFunc(s.Rows[max(0, prompt-maxHeader):prompt], isSpinning)
-		return r
+	} else {
+		r.Background = strings.Contains(rows.Line(s.Rows[rule:prompt]), "Background process")
+		readWork(&r, s.Rows[:rule])
 	}
-	r.Background = strings.Contains(rows.Line(s.Rows[rule:prompt]), "Background process")
-	readWork(&r, s.Rows[:rule])
+	if r.Box == state.BoxEmpty && !r.Turn {
+		r.Settle = settle(s.Title, s.Rows[:max(0, rule)])
+	}
 	if r.Turn && r.Text == "" && rows.At(s.Rows[prompt], 1).Rune == '!' {
 		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
 	}

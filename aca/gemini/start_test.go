@@ -19,9 +19,12 @@ func TestFirstBoxMustStand(t *testing.T) {
 		"\n⚠  Warning\n\n": 3, banner: 0, resumed + banner: 20, resumed + banner + " > hello\n\n": 0, resumed + "  the end of a long reply\n\n": 0,
 	} {
 		drawn := output.Replace(composer(above, "", " >   Type your message or @path/to/file", ""))
-		moments := holder.Replay(&cast.Recording{Cols: 40, Rows: 24, Events: []cast.Event{{Code: "o", Data: drawn}}}, New())
-		if at := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Ready }); at < 0 || int(moments[at].T) != seconds {
-			t.Errorf("under %q, want ready after %d s; got %+v", above, seconds, moments)
+		// On a busy machine the screen stays blank for longer than the holder waits for a start.
+		for _, blank := range []float64{1, 60} {
+			moments := holder.Replay(&cast.Recording{Cols: 40, Rows: 24, Events: []cast.Event{{At: blank, Code: "o", Data: drawn}}}, New())
+			if at := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Ready }); at < 0 || int(moments[at].T-blank) != seconds {
+				t.Errorf("under %q, want ready %d s after %v s; got %+v", above, seconds, blank, moments)
+			}
 		}
 	}
 }
