@@ -11,7 +11,7 @@ const name = "api"
 
 // tell runs the story. Each claim in it is checked before it is made.
 func (s *stage) tell() {
-	s.say("This runs the real daemon in a temporary home, with a practice agent: a script, no AI.")
+	s.say("The real daemon, in a temporary home, with a practice agent: a script, no AI.")
 
 	s.chapter("Start an agent")
 	s.run("start", "--name", name, "--kind", "practice", "--", "agentd", "practice")
