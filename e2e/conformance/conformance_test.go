@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"agentd/internal/testrig"
+	"agentd/internal/testrig/clis"
 	"agentd/rpc"
 )
 
@@ -28,7 +29,7 @@ var checks = []struct {
 }
 
 func TestConformance(t *testing.T) {
-	for _, kind := range []string{"claude", "codex", "pi", "opencode", "practice"} {
+	for _, kind := range append(slices.Clone(clis.Kinds), "practice") {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			sandbox := testrig.New(t)
