@@ -32,33 +32,9 @@ type session struct {
 func inWindow(t *testing.T, s *testrig.Sandbox, cols, rows int, args ...string) session {
 	t.Helper()
 	window := attachtest.NewWindow(t, attachtest.Options{Cols: cols, Rows: rows})
-	// A session's leader takes the terminal with it on macOS, so a shell stays as a person's would.
 	cmd := s.Command(args...)
-	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `"$@"; echo "status $?"; read -r line; echo "read $line"; read -r line`, "sh", cmd.Path}, args...)
-	startOn(t, window.TTY, cmd)
+	window.Shell(cmd)
 	return session{window, cmd}
-}
-
-// startOn starts a command with a controlling terminal, and kills it when the test ends.
-func startOn(tb testing.TB, tty *os.File, cmd *exec.Cmd) {
-	tb.Helper()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	if err := cmd.Start(); err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		_ = cmd.Wait()
-	})
-}
-
-// awaitEnd waits for the command's end, and checks that the shell has its terminal back.
-func (w session) awaitEnd(status int) {
-	w.AwaitText(fmt.Sprint("status ", status))
-	w.AwaitRestored()
-	w.Type("next\r")
-	w.AwaitText("read next")
 }
 
 // awaitSameAs waits until the window has the agent's cells, with their colours.
@@ -94,7 +70,7 @@ func TestModesGoOffAtDetachAndComeBack(t *testing.T) {
 		s.Eventually("the prompt", func() bool { return len(agent.Prompts()) == i+1 })
 		w.awaitSameAs(s, agent.Agent)
 		w.Type(key)
-		w.awaitEnd(0)
+		w.AwaitEnd(0)
 	}
 	if input := agent.Input(); strings.Contains(input, "92") || strings.Contains(input, detachKey) {
 		t.Errorf("the agent got the detach key: %q", input)
@@ -113,7 +89,7 @@ func TestSignalsAndADeadHolderRestoreTheTerminal(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT} {
 		w := attached()
 		_ = syscall.Kill(proc.Children(w.cmd.Process.Pid)[0], signal)
-		w.awaitEnd(0)
+		w.AwaitEnd(0)
 	}
 	w := attached()
 	info, err := proc.Stat(pid)
@@ -122,7 +98,7 @@ func TestSignalsAndADeadHolderRestoreTheTerminal(t *testing.T) {
 	}
 	_ = syscall.Kill(info.Parent, syscall.SIGKILL)
 	w.AwaitText("its holder has ended")
-	w.awaitEnd(1)
+	w.AwaitEnd(1)
 }
 
 func TestTheAgentSeesTheSizeOfTheWindowLastTypedIn(t *testing.T) {
@@ -152,7 +128,7 @@ func TestRunShowsAllOfAShortProgram(t *testing.T) {
 	w := inWindow(t, s, 80, 24, "run", "--name", "job", "--", "sh", "-c", "echo first; seq 100; echo last; exit 3")
 	w.AwaitText("first\n1\n2\n")
 	w.AwaitText("100\nlast\n[job exited with code 3]")
-	w.awaitEnd(0)
+	w.AwaitEnd(0)
 }
 
 func TestAStalledWindowDoesNotHoldTheAgent(t *testing.T) {
@@ -177,7 +153,7 @@ func TestAnotherDetachKey(t *testing.T) {
 	w.Type(detachKey + "\x03\x1a")
 	w.AwaitText(`^\^C^Z`)
 	w.Type("\x1d")
-	w.awaitEnd(0)
+	w.AwaitEnd(0)
 }
 
 func TestRefusals(t *testing.T) {
@@ -242,7 +218,7 @@ func TestARecordingCanBeReplayed(t *testing.T) {
 			return strings.Contains(s.Try("--json", "replay", end.file, "--kind", "practice").Stdout, `"draft":true`)
 		})
 		end.do(w)
-		w.awaitEnd(0)
+		w.AwaitEnd(0)
 		if info, err := os.Stat(s.Path(end.file)); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("got %v, %v", info, err)
 		}
@@ -268,7 +244,7 @@ func TestRealCLIs(t *testing.T) {
 			w.Resize(70, 20)
 			w.awaitSameAs(s, agent)
 			w.Type("\x1b[92;5u")
-			w.awaitEnd(0)
+			w.AwaitEnd(0)
 			agent.AwaitReady()
 		})
 	}

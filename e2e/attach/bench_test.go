@@ -43,7 +43,7 @@ func BenchmarkKeyEcho(b *testing.B) {
 	routes := []*route{{name: "bare", cmd: exec.Command("sh", "-c", script)}, {name: "attach", cmd: s.Command("attach", "job")}}
 	for _, r := range routes {
 		master, tty := attachtest.OpenPTY(b)
-		startOn(b, tty, r.cmd)
+		attachtest.StartOn(b, tty, r.cmd)
 		readUntil(b, master, "ready")
 		r.master = master
 	}

@@ -183,6 +183,9 @@ func TestForcedRemovalSparesTheBranchAndTheMainCheckout(t *testing.T) {
 	s := newTeam(t)
 	dir := s.start("--name", "one", "--worktree", "b").Cwd
 	s.commit(dir, "unmerged")
+	s.git(dir, "switch", "--quiet", "--detach")
+	s.commit(dir, "on no branch")
+	s.refuses(5, "on no branch", "rm", "one", "--worktree")
 	s.WriteFile(dir+"/new", "text")
 	s.Run("rm", "one", "--worktree", "--force")
 	equal(t, "the worktree is there", s.Exists(dir), false)

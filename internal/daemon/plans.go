@@ -46,6 +46,9 @@ func realFile(dir, file string) string {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
 	}
+	if strings.HasPrefix(file, "/dev/") {
+		return file // such as the client's stdin, which is not the daemon's
+	}
 	real, _ := filepath.EvalSymlinks(file)
 	return cmp.Or(real, filepath.Clean(file))
 }

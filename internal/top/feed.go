@@ -1,0 +1,84 @@
+package top
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"agentd/internal/client"
+	"agentd/internal/home"
+	"agentd/rpc"
+)
+
+// feed follows the daemon. It gathers changes until the dashboard asks, so neither a burst
+// nor a long attach holds the daemon up.
+type feed struct {
+	stop    context.CancelFunc
+	changed chan struct{}
+	ended   chan error
+
+	mu     sync.Mutex
+	agents map[string]rpc.Agent
+	synced bool
+	// mail counts the changes to messages, and the connections, between which some are missed.
+	mail int
+}
+
+// news is the feed's latest state, or the error that ended it.
+type news struct {
+	from   *feed
+	agents []rpc.Agent
+	mail   int
+	err    error
+}
+
+func follow(ctx context.Context, paths home.Paths, window time.Duration) *feed {
+	f := &feed{changed: make(chan struct{}, 1), ended: make(chan error, 1), agents: map[string]rpc.Agent{}}
+	ctx, f.stop = context.WithCancel(ctx)
+	go func() {
+		f.ended <- client.Watch(ctx, paths, rpc.SubscribeParams{WindowMinutes: window.Minutes(), All: window == 0}, client.Watcher{
+			OnAgent:   func(a rpc.Agent) { f.change(func() { f.agents[a.ID] = a }) },
+			OnRemove:  func(a rpc.Agent) { f.change(func() { delete(f.agents, a.ID) }) },
+			OnMessage: func(rpc.Message) { f.change(func() { f.mail++ }) },
+			OnSynced:  func() { f.change(func() { f.synced, f.mail = true, f.mail+1 }) },
+		})
+	}()
+	return f
+}
+
+func (f *feed) change(apply func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if apply(); f.synced {
+		select {
+		case f.changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// next waits for news.
+func (f *feed) next() tea.Msg {
+	select {
+	case err := <-f.ended:
+		return news{from: f, err: err}
+	case <-f.changed:
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return news{from: f, agents: slices.Collect(maps.Values(f.agents)), mail: f.mail}
+}
+
+// call makes one request. It is not repeated, since it may have gone through.
+func call(ctx context.Context, paths home.Paths, method string, params, result any) error {
+	conn, err := client.Connect(ctx, paths, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	return conn.Call(ctx, method, params, result)
+}

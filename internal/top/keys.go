@@ -1,0 +1,163 @@
+package top
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"agentd/internal/display"
+	"agentd/rpc"
+)
+
+// binding is a key of the list. The help is made from the same table.
+type binding struct {
+	keys, help string
+	do         func(*model) tea.Cmd
+}
+
+func bindings() []binding {
+	return []binding{
+		{"up k", "select the agent above", func(m *model) tea.Cmd { return m.move(-1) }},
+		{"down j", "select the agent below", func(m *model) tea.Cmd { return m.move(1) }},
+		{"home g", "select the first, which needs you most", func(m *model) tea.Cmd { return m.move(-len(m.rows)) }},
+		{"end G", "select the last", func(m *model) tea.Cmd { return m.move(len(m.rows)) }},
+		{"enter", "attach; the detach key (Ctrl+\\) comes back here", onAgent((*model).attach)},
+		{"s", "send a message", onAgent((*model).compose)},
+		{"a", "answer its question", onAgent((*model).openQuestion)},
+		{"i", "interrupt its turn", request(rpc.MethodAgentInterrupt, "interrupted")},
+		{"c", "continue its paused queue", request(rpc.MethodAgentContinue, "continued")},
+		{"m", "mark it as seen", request(rpc.MethodAgentMarkSeen, "marked as seen")},
+		{"x", "stop it, after a y", onAgent((*model).confirmStop)},
+		{"r", "resume it, with this environment", request(rpc.MethodAgentResume, "resumed")},
+		{"f", "next filter: " + strings.Join(filters, ", "), (*model).nextFilter},
+		{"+ =", "show sessions started elsewhere from longer ago", func(m *model) tea.Cmd { return m.stepWindow(true) }},
+		{"- _", "show fewer of them", func(m *model) tea.Cmd { return m.stepWindow(false) }},
+		{"?", "this help", func(m *model) tea.Cmd { return m.open(help{}) }},
+		{"q", "quit; the agents go on", func(*model) tea.Cmd { return tea.Quit }},
+	}
+}
+
+func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
+	m.notice = display.Cell{}
+	switch name := key.String(); {
+	case name == "ctrl+c" && m.dialog == nil:
+		return tea.Quit
+	case name == "ctrl+c", name == "esc":
+		if c, ok := m.dialog.(*composer); ok {
+			m.drafts[c.agent.ID] = c.text.String()
+		}
+		return m.open(nil)
+	case name == "pgdown":
+		m.scrollBy(1)
+	case name == "pgup":
+		m.scrollBy(-1)
+	case m.dialog != nil:
+		return m.dialog.press(m, key)
+	default:
+		for _, b := range bindings() {
+			if slices.Contains(strings.Fields(b.keys), name) {
+				return b.do(m)
+			}
+		}
+	}
+	return nil
+}
+
+func (m *model) open(d dialog) tea.Cmd {
+	m.dialog, m.scroll = d, 0
+	return nil
+}
+
+func (m *model) move(rows int) tea.Cmd {
+	m.selectRow(m.position() + rows)
+	return nil
+}
+
+var filters = []string{"all", "active", "waiting", "done", "working", "idle"}
+
+func (m *model) nextFilter() tea.Cmd {
+	m.Filter = filters[(slices.Index(filters, m.Filter)+1)%len(filters)]
+	return nil
+}
+
+const day = 24 * time.Hour
+
+var windows = []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 6 * time.Hour, day, 7 * day}
+
+// stepWindow moves along windows. Past the last, there is no limit.
+func (m *model) stepWindow(wider bool) tea.Cmd {
+	i, exact := slices.BinarySearch(windows, m.Window)
+	if m.Window == 0 {
+		i = len(windows)
+	}
+	if !wider {
+		i--
+	} else if exact {
+		i++
+	}
+	if m.Window = 0; i < len(windows) {
+		m.Window = windows[max(i, 0)]
+	}
+	return m.subscribe()
+}
+
+func onAgent(do func(*model, rpc.Agent) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		if a := m.agent(m.selected); a != nil {
+			return do(m, *a)
+		}
+		return nil
+	}
+}
+
+func request(method, done string) func(*model) tea.Cmd {
+	return onAgent(func(m *model, a rpc.Agent) tea.Cmd { return m.request(method, a, done) })
+}
+
+func (m *model) request(method string, a rpc.Agent, done string) tea.Cmd {
+	return func() tea.Msg {
+		err := call(m.ctx, m.Paths, method, rpc.AgentParams{Agent: a.ID}, &rpc.Agent{})
+		return outcome(func(m *model) { m.report(err, a.Name+": "+done) })
+	}
+}
+
+func (m *model) attach(a rpc.Agent) tea.Cmd {
+	var said strings.Builder
+	cmd := m.Attach(a.ID)
+	cmd.Stderr = &said
+	return tea.ExecProcess(cmd, func(err error) tea.Msg {
+		remark := strings.TrimPrefix(said.String(), "agentd: ")
+		if err != nil && remark != "" {
+			err = errors.New(remark)
+		}
+		return outcome(func(m *model) { m.report(err, remark) })
+	})
+}
+
+// stopper asks before it stops an agent.
+type stopper struct{ agent rpc.Agent }
+
+func (m *model) confirmStop(a rpc.Agent) tea.Cmd { return m.open(stopper{a}) }
+
+func (stopper) input() *editor { return nil }
+
+func (stopper) footer() string { return "y stop  n keep" }
+
+func (s stopper) press(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if m.open(nil); strings.ToLower(key.String()) != "y" {
+		return nil
+	}
+	m.notice = display.Cell{Text: s.agent.Name + ": stopping"}
+	return m.request(rpc.MethodAgentStop, s.agent, "stopped")
+}
+
+type help struct{}
+
+func (help) input() *editor { return nil }
+
+func (help) footer() string { return "esc back  pgup/pgdn scroll" }
+
+func (help) press(m *model, _ tea.KeyPressMsg) tea.Cmd { return m.open(nil) }
