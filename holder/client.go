@@ -33,6 +33,10 @@ func Spawn(binary, kind string, spec Spec) (*os.Process, error) {
 	command := exec.Command(binary, "holder", "--aca", kind)
 	// The runtime sizes its caches before main runs, so the limit is given here as well.
 	command.Dir, command.Env, command.Stdin = "/", []string{"GOMAXPROCS=1"}, stdin
+	if options := os.Getenv("GORACE"); options != "" {
+		// A holder has no stderr, so a build with the race detector needs its log_path.
+		command.Env = append(command.Env, "GORACE="+options)
+	}
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	stdout, err := command.StdoutPipe()
 	if err != nil {

@@ -1,7 +1,6 @@
 package holder
 
 import (
-	"context"
 	"os"
 	"strings"
 	"time"
@@ -11,11 +10,11 @@ import (
 	"agentd/rpc"
 )
 
-// handle serves the control socket.
-func (h *holder) handle(_ context.Context, req *rpc.Request) (any, error) {
+// handle serves the control socket, whose connections are numbered in their order of arrival.
+func (h *holder) handle(req *rpc.Request, arrival int) (any, error) {
 	switch req.Method {
 	case methodHello:
-		return locked(h, req, func(struct{}) (Hello, error) { return h.greet(req.Conn), nil })
+		return locked(h, req, func(struct{}) (Hello, error) { return h.greet(req.Conn, arrival), nil })
 	case methodOffer:
 		return h.reporting(locked(h, req, func(offer Offer) (any, error) {
 			// An offer that a dead daemon left in the socket must not surprise its successor.
@@ -81,9 +80,12 @@ func (h *holder) reporting(_ any, err error) (any, error) {
 	return h.told, nil
 }
 
-// greet puts a daemon in charge, in place of any other.
-func (h *holder) greet(daemon *rpc.Conn) Hello {
-	h.daemon = daemon
+// greet puts a daemon in charge, in place of any that came before it. A dead daemon's greeting
+// may be read after its successor's.
+func (h *holder) greet(daemon *rpc.Conn, arrival int) Hello {
+	if arrival > h.daemonArrival {
+		h.daemon, h.daemonArrival = daemon, arrival
+	}
 	return Hello{ProtocolVersion: protocolVersion, PID: os.Getpid(), Record: h.spec.Record, Report: h.told}
 }
 

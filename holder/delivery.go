@@ -104,6 +104,7 @@ func (d *delivery) advance() (Outcome, string) {
 	reading := d.watch.reading
 	ours := d.oursAlone()
 	d.shown = d.shown || ours
+	d.exposed = d.exposed || d.keyboard.enteredAt.After(d.pastedAt)
 	switch {
 	case d.hasExited() || d.programGone():
 		return d.afterProgramEnded()
@@ -185,8 +186,9 @@ func (d *delivery) wentIn() bool {
 // standBy gives the keyboard back, since a person may have a question to answer, until
 // the box can be acted on.
 func (d *delivery) standBy() {
-	d.releaseKeyboard()
+	// Before the release, since the keys that were held back reach the box too.
 	typedAt, withdrawn := d.keyboard.typedAt, d.inbox.withdrawn
+	d.releaseKeyboard()
 	visible := d.watch.reading.Box != state.BoxAbsent
 	d.await(0, func() bool {
 		reading := d.watch.reading

@@ -43,8 +43,9 @@ type holder struct {
 	inbox      inbox
 	leftover   leftover
 	// report is what the daemon is to know, and told what it was last sent.
-	report, told Report
-	daemon       *rpc.Conn
+	report, told  Report
+	daemon        *rpc.Conn
+	daemonArrival int
 }
 
 func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holder {

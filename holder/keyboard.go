@@ -26,6 +26,8 @@ type keyboard struct {
 	held  [][]byte
 	// typedAt is when a person's keys last reached the agent.
 	typedAt time.Time
+	// enteredAt is when a person last pressed an Enter that may have reached the input box.
+	enteredAt time.Time
 	// queuedIn is the turn count at which a person last pressed Enter during a turn.
 	queuedIn int
 }
@@ -63,6 +65,10 @@ func (h *holder) personTypes(keys []byte) {
 	}
 	now := time.Now()
 	h.keyboard.typedAt = now
+	// An open question takes one Enter. What follows it finds the box, whatever the screen still shows.
+	if bytes.Contains(keys, []byte(aca.Enter)) && (string(keys) != aca.Enter || !h.watch.questions.takesKeys()) {
+		h.keyboard.enteredAt = now
+	}
 	h.leftover.restored = false
 	if !h.watch.working {
 		h.report.Looked = true

@@ -60,6 +60,11 @@ func (q *questions) open() *rpc.Question {
 	return &question
 }
 
+// takesKeys reports whether a question is open that no key has yet answered.
+func (q *questions) takesKeys() bool {
+	return q.asking != nil && q.asking.spentAt.IsZero() && q.asking.question.HeldBy == ""
+}
+
 func (q *questions) spend(rows []uint64, now time.Time) {
 	if q.asking != nil {
 		q.asking.spentAt, q.asking.spentRows = now, rows

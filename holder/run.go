@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -45,7 +46,15 @@ func Main(kind string, clis func(profiles json.RawMessage) aca.Set) error {
 		fmt.Println(err)
 		return err
 	}
-	fmt.Println(startedWord)
+	if _, err := fmt.Println(startedWord); err != nil {
+		// The daemon has died, and its successor may have looked for holders before we listened.
+		go func() {
+			h.stopping.RLock()
+			defer h.stopping.RUnlock()
+			h.stop()
+			h.dismiss()
+		}()
+	}
 	h.serve(listeners)
 	return nil
 }
@@ -87,7 +96,12 @@ func start(spec Spec, kind string, clis aca.Set) (h *holder, l listeners, err er
 }
 
 func (h *holder) serve(l listeners) {
-	go sock.AcceptAll(l.control, func(conn net.Conn) { rpc.Serve(conn, h.handle) })
+	arrivals := 0
+	go sock.AcceptAll(l.control, func(conn net.Conn) {
+		arrivals++
+		arrival := arrivals
+		rpc.Serve(conn, func(_ context.Context, req *rpc.Request) (any, error) { return h.handle(req, arrival) })
+	})
 	go sock.AcceptAll(l.terminal, func(conn net.Conn) { go h.hub.Serve(conn) })
 	outputEnded := make(chan struct{})
 	go func() {

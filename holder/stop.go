@@ -34,8 +34,10 @@ func (h *holder) family() []proc.Info {
 	all := proc.All()
 	children := map[int][]proc.Info{}
 	var family []proc.Info
+	// Once the agent has ended, its pid may lead a stranger's session.
+	reused := slices.ContainsFunc(all, func(info proc.Info) bool { return info.PID == h.pty.pid && info.Parent != os.Getpid() })
 	for _, info := range all {
-		if info.Parent == os.Getpid() || info.Session == h.pty.pid {
+		if info.Parent == os.Getpid() || (info.Session == h.pty.pid && !reused) {
 			family = append(family, info)
 		} else {
 			children[info.Parent] = append(children[info.Parent], info)
