@@ -55,6 +55,9 @@ func open(path string) (*Store, error) {
 	if err = s.check(); err == nil {
 		err = migrate(s.durable)
 	}
+	if err == nil {
+		err = s.checkRows()
+	}
 	if err != nil {
 		_ = s.Close()
 		return nil, fmt.Errorf("opening the store %s: %w", path, err)
@@ -84,6 +87,24 @@ func (s *Store) check() error {
 		return errDamaged
 	}
 	return nil
+}
+
+// checkRows reads what a starting daemon needs. SQLite's own check does not see into a row,
+// nor miss a table or a column.
+func (s *Store) checkRows() error {
+	agents, err := s.Agents()
+	for i := 0; i < len(agents) && err == nil; i++ {
+		if _, err = s.Bindings(agents[i].ID); err == nil {
+			_, err = s.Unsettled(agents[i].ID)
+		}
+	}
+	if err == nil {
+		_, err = s.Plans()
+	}
+	if cause, ok := errors.AsType[*sqlite.Error](err); err != nil && (!ok || cause.Code() == sqlite3.SQLITE_ERROR) {
+		return errDamaged
+	}
+	return err
 }
 
 func isDamage(err error) bool {
