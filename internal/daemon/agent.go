@@ -66,6 +66,7 @@ func (d *daemon) refresh(a *agent) {
 		return
 	}
 	a.wakeAt = time.Time{}
+	_ = d.catchUp(a) // It was logged when it first failed.
 	a.verdict = state.Merge(a.evidence())
 	d.trackDelivery(a)
 	d.trackTurn(a)

@@ -232,7 +232,7 @@ func (d *daemon) redirect(a *agent, kind string) {
 	for _, m := range a.queue.waiting {
 		if m.Kind == aca.Generic && kind != aca.Generic {
 			m.Kind = kind
-			d.logFailure("saving a message", d.store.SaveMessage(&m.Message))
+			d.save(a, m)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (d *daemon) send(_ *call, params rpc.SendParams) (rpc.Message, error) {
 func (d *daemon) enqueue(a *agent, params rpc.SendParams) (rpc.Message, error) {
 	if params.Key != "" {
 		if earlier, err := d.store.MessageByKey(a.ID, params.Key); !errors.Is(err, store.ErrNotFound) {
-			return d.withHold(earlier), err
+			return d.upToDate(earlier).Message, err
 		}
 	}
 	params.When = cmp.Or(params.When, rpc.WhenReady)
@@ -104,14 +104,15 @@ func (a *agent) checkRunning() error {
 	return nil
 }
 
-// withHold adds what the store does not keep.
-func (d *daemon) withHold(stored store.Message) rpc.Message {
-	if a := d.agents[stored.Agent]; a != nil {
-		if live := a.queue.find(stored.ID); live != nil {
-			stored.Status, stored.HeldBy = live.Status, live.HeldBy
-		}
+// upToDate adds what the store does not keep, or has not yet taken.
+func (d *daemon) upToDate(stored store.Message) store.Message {
+	_, live := d.unsettled(stored)
+	if live == nil {
+		return stored
 	}
-	return stored.Message
+	latest := live.Message
+	latest.Text, latest.Truncated, latest.Reply = stored.Text, stored.Truncated, stored.Reply
+	return latest
 }
 
 func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.MessageList, error) {
@@ -130,7 +131,7 @@ func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.Messag
 	defer d.mu.Unlock()
 	history, err := d.store.History(id, params.Open)
 	for _, stored := range history {
-		list.Messages = append(list.Messages, d.withHold(stored))
+		list.Messages = append(list.Messages, d.upToDate(stored).Message)
 	}
 	return list, err
 }
@@ -139,7 +140,7 @@ func (d *daemon) getMessage(_ *call, params rpc.MessageParams) (rpc.Message, err
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	stored, err := d.loadMessage(params.ID)
-	return d.withHold(stored), err
+	return stored.Message, err
 }
 
 func (d *daemon) loadMessage(id string) (store.Message, error) {
@@ -147,7 +148,10 @@ func (d *daemon) loadMessage(id string) (store.Message, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		err = rpc.Errorf(rpc.CodeNotFound, "noMessage", "there is no message %.40q; agentd messages NAME lists them", id)
 	}
-	return stored, err
+	if _, live := d.unsettled(stored); live != nil {
+		stored.Reply = live.reply
+	}
+	return d.upToDate(stored), err
 }
 
 // unsettled returns a stored message's agent and its live form, as far as they exist.

@@ -17,6 +17,8 @@ type message struct {
 	store.Message
 	// shown is the message as subscribers last saw it.
 	shown rpc.Message
+	// reply is set when its turn ends.
+	reply string
 	receipt
 }
 
@@ -31,6 +33,8 @@ type queue struct {
 	followed []*message
 	// expected holds the next message back while the last one's turn is yet to be seen.
 	expected *expectedTurn
+	// unsaved have changed in a way that the store could not take, as on a full disk.
+	unsaved []*message
 
 	retryAt    time.Time
 	retryAfter time.Duration
@@ -43,7 +47,7 @@ func (q *queue) paused() bool {
 }
 
 func (q *queue) find(id string) *message {
-	for _, m := range slices.Concat(q.waiting, q.followed) {
+	for _, m := range slices.Concat(q.waiting, q.followed, q.unsaved) {
 		if m.ID == id {
 			return m
 		}
@@ -97,7 +101,8 @@ func (d *daemon) offerNext(a *agent) {
 		q.retryAt, q.retryAfter = time.Time{}, 0
 	}
 	m := q.next()
-	if m == nil || client == nil || a.changing || a.holdOn(m, m) != "" || !a.passed(q.retryAt) {
+	// The holder remembers one outcome, so the last must be in the store before it gets another offer.
+	if m == nil || client == nil || a.changing || len(q.unsaved) > 0 || a.holdOn(m, m) != "" || !a.passed(q.retryAt) {
 		return
 	}
 	whole, err := d.store.Message(m.ID)
@@ -128,9 +133,10 @@ func (d *daemon) offer(a *agent, to *link, offer holder.Offer) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a.queue.offering = false
-	if err != nil && rpc.AsError(err).Code != rpc.CodeRefused && to.client == client {
-		// The connection broke, so the offer may have arrived. Only a new hello can tell.
+	if err != nil && rpc.AsError(err).Code != rpc.CodeRefused && to.client == client && client != nil {
+		// The offer may have arrived. Only the hello of a new connection can tell.
 		to.client = nil
+		go client.Close()
 	}
 	d.takeReport(a, to, report)
 }
@@ -139,7 +145,7 @@ func (d *daemon) offer(a *agent, to *link, offer holder.Offer) {
 func (d *daemon) requeue(a *agent, m *message) {
 	q := &a.queue
 	m.Status, m.SentAt, m.receipt, q.sending = rpc.StatusQueued, time.Time{}, receipt{}, nil
-	d.logFailure("saving a message", d.store.SaveMessage(&m.Message))
+	d.save(a, m)
 	q.retryAfter = min(max(2*q.retryAfter, firstRetryAfter), lastRetryAfter)
 	q.retryAt = time.Now().Add(q.retryAfter)
 	a.passed(q.retryAt)
@@ -153,14 +159,42 @@ func (d *daemon) settle(a *agent, m *message, status rpc.Status, reason string) 
 		q.sending = nil
 	}
 	m.Status, m.Reason, m.HeldBy, m.Paused = status, reason, "", false
-	d.saveMessage(m)
+	d.saveMessage(a, m)
 	d.logFailure("pruning messages", d.store.Prune(a.ID))
 	d.Log.Info("message settled", "agent", a.ID, "message", m.ID, "status", status)
 }
 
-func (d *daemon) saveMessage(m *message) {
-	d.logFailure("saving a message", d.store.SaveMessage(&m.Message))
+func (d *daemon) saveMessage(a *agent, m *message) {
+	d.save(a, m)
 	d.showMessage(m)
+}
+
+// save stores a change that cannot be refused, now or as soon as the store takes it.
+func (d *daemon) save(a *agent, m *message) {
+	if q := &a.queue; !slices.Contains(q.unsaved, m) {
+		if q.unsaved = append(q.unsaved, m); len(q.unsaved) == 1 {
+			d.logFailure("saving a message", d.catchUp(a))
+		}
+	}
+}
+
+// catchUp stores the unsaved messages, and has the agent refreshed later if it cannot.
+func (d *daemon) catchUp(a *agent) (err error) {
+	q := &a.queue
+	for ; len(q.unsaved) > 0; q.unsaved = slices.Delete(q.unsaved, 0, 1) {
+		m := q.unsaved[0]
+		if m.reply != "" {
+			err = d.store.SaveReply(m.ID, m.reply)
+		}
+		if err == nil {
+			err = d.store.SaveMessage(&m.Message)
+		}
+		if err != nil {
+			a.passed(time.Now().Add(lastRetryAfter))
+			return err
+		}
+	}
+	return nil
 }
 
 // pause holds the messages that were queued by a time. The zero time means by now.
@@ -168,7 +202,7 @@ func (d *daemon) pause(a *agent, by time.Time) {
 	for _, m := range a.queue.waiting {
 		if !m.Paused && m.Status == rpc.StatusQueued && (by.IsZero() || !m.CreatedAt.After(by)) {
 			m.Paused = true
-			d.logFailure("pausing a message", d.store.SaveMessage(&m.Message))
+			d.save(a, m)
 		}
 	}
 }
@@ -177,7 +211,7 @@ func (d *daemon) unpause(a *agent) {
 	for _, m := range a.queue.waiting {
 		if m.Paused {
 			m.Paused = false
-			d.logFailure("releasing a message", d.store.SaveMessage(&m.Message))
+			d.save(a, m)
 		}
 	}
 }

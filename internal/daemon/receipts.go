@@ -73,7 +73,7 @@ func (a *agent) turnOf(m *message) (aca.Turn, bool) {
 // trackDelivery follows the message that is with the holder.
 func (d *daemon) trackDelivery(a *agent) {
 	q := &a.queue
-	if m := q.sending; m != nil && !q.offering && (a.link == nil || a.link.client != nil) {
+	if m := q.sending; m != nil && (a.link == nil || (a.link.client != nil && !q.offering)) {
 		d.takeOutcome(a, m)
 	}
 	if expected := q.expected; expected != nil {
@@ -87,7 +87,8 @@ func (d *daemon) trackDelivery(a *agent) {
 
 func (d *daemon) takeOutcome(a *agent, m *message) {
 	delivery := a.report.Delivery
-	holderDied := a.link == nil && a.report.ExitCode == nil
+	// An exit code from the store is not the holder's last word.
+	holderDied := a.link == nil && (a.report.ExitCode == nil || a.report.Seq == 0)
 	_, recorded := a.turnOf(m)
 	switch {
 	case delivery.ID != m.ID && !holderDied, delivery.Outcome == holder.OutcomeRefused && !holderDied:
@@ -134,8 +135,9 @@ func (d *daemon) markUnconfirmed(a *agent, m *message, reason string) {
 	// Only the latest is watched for late proof.
 	a.queue.followed = slices.DeleteFunc(a.queue.followed, func(old *message) bool { return old.Status == rpc.StatusUnconfirmed })
 	a.queue.followed = append(a.queue.followed, m)
-	d.settle(a, m, rpc.StatusUnconfirmed, reason)
+	// In this order, a daemon that dies in between has released nothing.
 	d.pause(a, time.Time{})
+	d.settle(a, m, rpc.StatusUnconfirmed, reason)
 }
 
 // failMisdirected fails the queued messages of a program that another has replaced.
@@ -176,7 +178,7 @@ func (d *daemon) trackReplies(a *agent) {
 				return false
 			}
 			m.Status, m.Reason, m.Turn, a.State.LastSend = rpc.StatusDelivered, "", rpc.TurnRunning, m.SentAt
-			d.saveMessage(m)
+			d.saveMessage(a, m)
 		}
 		outcome := a.outcomeOf(m, turn, recorded)
 		if outcome == rpc.TurnRunning {
@@ -188,9 +190,8 @@ func (d *daemon) trackReplies(a *agent) {
 				turn = a.session.Turns[i]
 			}
 		}
-		d.logFailure("saving a reply", d.store.SaveReply(m.ID, turn.Reply))
-		m.Turn = outcome
-		d.saveMessage(m)
+		m.Turn, m.reply = outcome, turn.Reply
+		d.saveMessage(a, m)
 		return true
 	})
 }

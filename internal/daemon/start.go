@@ -176,6 +176,10 @@ func (d *daemon) register(r *run, prompt string) (*agent, error) {
 	a := d.agents[r.record.ID]
 	if a != nil {
 		r.record.Name = a.Name
+		// The new holder knows nothing of the last one's deliveries.
+		if err := d.catchUp(a); err != nil {
+			return nil, notStored("the agent", err)
+		}
 	}
 	if err := d.store.PutAgent(&r.record); err != nil {
 		return nil, notStored("the agent", err)

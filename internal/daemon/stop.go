@@ -64,7 +64,7 @@ func (d *daemon) forget(a *agent) {
 	for _, m := range a.queue.followed {
 		if m.Turn == rpc.TurnRunning {
 			m.Turn = cmp.Or(m.outcome, rpc.TurnInterrupted)
-			d.saveMessage(m)
+			d.saveMessage(a, m)
 		}
 	}
 	d.logFailure("deleting an agent", d.store.DeleteAgent(a.ID))

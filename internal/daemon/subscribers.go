@@ -38,6 +38,11 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	cfg, _ := d.settings.current()
 	s := &subscriber{conn: c.Conn, early: []notification{}, local: params.Local, keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes}
 	d.mu.Lock()
+	if err := c.Err(); err != nil {
+		// The client has left, and may already have been cleaned up after.
+		d.mu.Unlock()
+		return rpc.Subscription{}, err
+	}
 	if earlier := d.subscribers[c.Conn]; earlier != nil {
 		s.seq = earlier.seq
 	}

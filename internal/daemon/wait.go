@@ -175,5 +175,5 @@ func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Mess
 			"%s exited before message %s went in; it stays queued for agentd resume %s", a.Name, m.ID, a.Name)
 	}
 	stored, err = d.loadMessage(m.ID)
-	return d.withHold(stored), err
+	return stored.Message, err
 }
