@@ -172,6 +172,19 @@ func TestLastResortTakesOnlyANewSessionOfTheDirectory(t *testing.T) {
 	w.neverShowed("own", "cleared")
 }
 
+func TestEndOfItsOwnTurnDoesNotClaimTheNextSession(t *testing.T) {
+	w := newWorld(t)
+	w.delays.claim = time.Millisecond
+	m := w.open().manage("")
+	w.begin("own", "prompt:a", "end")
+	m.bound("own directory")
+	m.Recheck()
+	w.drain()
+	w.beginAgo(-time.Second, "strangers", "prompt:b", "end")
+	w.shows("strangers", "idle completed unseen")
+	m.stays("own directory")
+}
+
 func TestLastResortWaitsWhileItIsAmbiguous(t *testing.T) {
 	for name, rival := range map[string]func(*world){
 		"another agent":   func(w *world) { w.manage("") },

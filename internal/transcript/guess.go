@@ -115,7 +115,18 @@ func (f *Follower) mayMoveTo(e *entry) bool {
 		return e.session.Cwd != ""
 	}
 	// With a binding to lose or no directory to go by, the agent must have been seen to start that turn.
-	return f.binding == (rpc.Transcript{}) && e.session.Cwd != "" || f.stirredAt(e.session.Latest().StartedAt, startSlack)
+	return f.binding == (rpc.Transcript{}) && e.session.Cwd != "" || f.startedTurnAt(e.session.Latest().StartedAt)
+}
+
+// startedTurnAt reports whether the agent stirred at that time, other than to end the turn of its present session.
+func (f *Follower) startedTurnAt(at time.Time) bool {
+	var ended time.Time
+	if f.entry != nil && f.entry.session != nil {
+		ended = f.entry.session.Latest().EndedAt
+	}
+	return slices.ContainsFunc(f.moments, func(moment time.Time) bool {
+		return moment.Sub(at).Abs() < min(startSlack, moment.Sub(ended))
+	})
 }
 
 func (f *Follower) stirredAt(at time.Time, slack time.Duration) bool {
