@@ -236,3 +236,13 @@ func TestEachQueuedMessageGetsItsOwnReply(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptWaitsForATurnThatIsYetToShow(t *testing.T) {
+	s, agent := started(t, fake.Faults{BusyAfter: time.Second})
+	held := agent.Send("hold gate")
+	s.Eventually("the Enter", func() bool { return strings.Contains(agent.Input(), "\r") })
+	agent.Do(rpc.MethodAgentInterrupt)
+	if got := held.AwaitReply(); got.Turn != rpc.TurnInterrupted {
+		t.Errorf("got %+v", got)
+	}
+}

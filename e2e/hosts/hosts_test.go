@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -142,6 +143,14 @@ func TestMachinesThatListEachOtherBesideOneThatHangs(t *testing.T) {
 		return len(open.Messages) == 1 && open.Messages[0].Text == "queued"
 	})
 	one.Run("cancel", open.Messages[0].ID)
+
+	commit := exec.Command("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "first")
+	commit.Dir, commit.Env = two.Work, two.Env.Pairs()
+	check(t, commit.Run())
+	failed := one.Try("start", "--host", "two", "--worktree", "fix", "--setup", "echo set$((1+1))up; seq 100000; false", "cat")
+	if failed.Code == 0 || !strings.Contains(failed.Stderr, "set2up") {
+		t.Errorf("the set-up's output did not come: %.200s", failed.Stderr)
+	}
 
 	two.Run("rename", "one/a", "renamed")
 	awaitNames(one, "renamed", "two/b")

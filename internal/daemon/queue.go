@@ -88,6 +88,8 @@ func (a *agent) holdOn(m, next *message) rpc.Hold {
 		return rpc.HoldDraft
 	case !verdict.Ready && (!overtakes || !verdict.ReadyInTurn):
 		return verdict.HeldBy
+	case m.When == rpc.WhenInterrupt && a.turnIsYetToShow():
+		return rpc.HoldTurn
 	case m != next || a.queue.sending != nil:
 		return rpc.HoldQueue
 	}

@@ -160,6 +160,13 @@ func (d *daemon) pauseOrGoOn(a *agent) {
 	}
 }
 
+// turnIsYetToShow reports whether the daemon knows of a turn that the holder does not see,
+// and for which it would press no interrupt key.
+func (a *agent) turnIsYetToShow() bool {
+	onScreen := state.Merge(state.Evidence{Process: a.report.Process, View: a.report.View})
+	return a.verdict.HeldBy == rpc.HoldTurn && !onScreen.InTurn
+}
+
 // holdAsTurn overrules a verdict that would let a message in too early.
 func (a *agent) holdAsTurn(why string) {
 	verdict := &a.verdict

@@ -47,6 +47,17 @@ func (d *daemon) insert(c *call, params rpc.InsertParams) (rpc.Agent, error) {
 
 func (d *daemon) interrupt(c *call, params rpc.AgentParams) (rpc.Agent, error) {
 	c.Detach()
+	a, err := d.lockManaged(params.Agent)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	err = d.await(c, a.ID, proofWithin, func() bool { return !a.turnIsYetToShow() })
+	d.mu.Unlock()
+	if errors.Is(err, errTimedOut) {
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the screen of %s shows no turn to interrupt, so no key was pressed; attach to look", params.Agent)
+	} else if err != nil {
+		return rpc.Agent{}, err
+	}
 	return d.viaHolder(params.Agent, func(client *holder.Client) (holder.Report, error) { return client.Interrupt(c) })
 }
 

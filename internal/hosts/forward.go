@@ -64,6 +64,9 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 	} else {
 		req.Detach()
 	}
+	if req.Method == rpc.MethodAgentStart {
+		defer l.hearSetup(req)()
+	}
 	var result json.RawMessage
 	if last, known := l.mirrorOf(agent); known && req.Method == rpc.MethodAgentGet {
 		if err = l.callNow(ctx, req.Method, params, &result); errors.Is(err, rpc.ErrClosed) {
@@ -110,6 +113,26 @@ func (l *link) awaitEarlierSends(req *rpc.Request) (done func()) {
 		<-earlier
 	}
 	return func() { close(mine) }
+}
+
+// hearSetup passes a worktree's set-up output to a client until its start is done.
+func (l *link) hearSetup(start *rpc.Request) (done func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.starters[start] = true
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.starters, start)
+	}
+}
+
+func (l *link) tellStarters(output *rpc.Request) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for start := range l.starters {
+		start.Conn.Notify(output.Method, output.Params)
+	}
 }
 
 // call makes a request, and again after a cut if that can do no harm.

@@ -40,13 +40,15 @@ type link struct {
 	changed chan struct{}
 	fault   string
 	agents  []rpc.Agent
+	// starters are the clients whose agent/start is on its way.
+	starters map[*rpc.Request]bool
 	// lastSend closes when the latest send has its answer.
 	lastSend chan struct{}
 }
 
 func newLink(h *Hosts, name string, host config.Host) *link {
 	l := &link{
-		Hosts: h, name: name, host: host, madeAt: time.Now(), fault: "still connecting",
+		Hosts: h, name: name, host: host, madeAt: time.Now(), starters: map[*rpc.Request]bool{}, fault: "still connecting",
 		tried: make(chan struct{}), ended: make(chan struct{}), hurry: make(chan struct{}, 1), changed: make(chan struct{}),
 	}
 	l.ctx, l.stop = context.WithCancel(h.ctx)
@@ -87,6 +89,11 @@ func (l *link) connect(connected func()) error {
 	}
 	notifications := make(chan *rpc.Request, 256)
 	conn := rpc.NewClient(socket, func(ctx context.Context, req *rpc.Request) (any, error) {
+		if req.Method == rpc.MethodAgentSetupOutput {
+			// At once, so that it comes before the start's result.
+			l.tellStarters(req)
+			return nil, nil
+		}
 		select {
 		case notifications <- req:
 		case <-ctx.Done():
