@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/holder"
 	"agentd/internal/home"
 	"agentd/internal/proc"
 	"agentd/internal/testrig"
@@ -85,10 +84,6 @@ func must(t *testing.T, err error) {
 }
 
 func pathsOf(s *testrig.Sandbox) home.Paths { return home.In(s.AgentdHome) }
-
-func filesOf(s *testrig.Sandbox, agent *testrig.Fake) holder.Files {
-	return holder.Files{Folder: pathsOf(s).Run, Agent: agent.ID}
-}
 
 func holderOf(t *testing.T, agent *testrig.Fake) int {
 	t.Helper()

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -90,19 +89,6 @@ func killDaemons(t *testing.T, s *testrig.Sandbox, random *rand.Rand, progress <
 // dither moves the next fault to a random point. It waits for nothing.
 func dither(random *rand.Rand, most time.Duration) {
 	time.Sleep(time.Duration(random.Int64N(int64(most))))
-}
-
-// attached returns a person's window on the agent.
-func attached(t *testing.T, s *testrig.Sandbox, agent *testrig.Fake) *attachtest.Window {
-	t.Helper()
-	window := attachtest.NewWindow(t, attachtest.Options{Cols: 80, Rows: 24})
-	attach := s.Command("attach", agent.ID)
-	attach.Stdin, attach.Stdout, attach.Stderr = window.TTY, window.TTY, window.TTY
-	attach.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	must(t, attach.Start())
-	t.Cleanup(func() { _, _ = attach.Process.Kill(), attach.Wait() })
-	window.AwaitText("Type a prompt")
-	return window
 }
 
 // party is one agent's sender and person.
