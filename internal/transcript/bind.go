@@ -226,7 +226,8 @@ func (l *Library) runningOwner(e *entry) *Follower {
 // offer lets the managed agents claim a session that has changed. A new one that may
 // be theirs is kept out of sight for a moment, as a CLI may name it a little later.
 func (l *Library) offer(e *entry) {
-	isNew := e.turn.state == ""
+	// The first look may have come between the file's creation and its first line.
+	isNew := e.turn.state == "" || (e.turn.state == rpc.TurnNone && e.withheld.IsZero() && e.published == nil)
 	for f := range l.followers {
 		if f.subject.CLI != e.cli {
 			continue

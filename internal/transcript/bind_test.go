@@ -62,6 +62,8 @@ func TestBindingFollowsClearAndResume(t *testing.T) {
 	m.has("a> completed")
 	w.expect("working", func() string { return string(m.latest.Signal) })
 
+	w.add("second", "") // as yet empty
+	w.drain()
 	w.begin("second", "prompt:b") // before the CLI names it
 	m.stays("first pidFile")
 	w.note(m.pid, "second", state.SignalIdle)

@@ -178,7 +178,7 @@ func (w *world) neverShowed(sessions ...string) {
 	defer w.mu.Unlock()
 	for _, o := range append(listed, w.history...) {
 		if slices.Contains(sessions, o.Agent.Transcript.SessionID) {
-			w.Fatalf("%s was shown as observed", o.Agent.Transcript.SessionID)
+			w.Fatalf("%s was shown as observed: %+v", o.Agent.Transcript.SessionID, o.Agent)
 		}
 	}
 }
