@@ -7,7 +7,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors race lint tools clean
+.PHONY: build demo test test-go test-editors race lint tools bench dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -37,6 +37,19 @@ lint:
 
 tools:
 	scripts/tools
+
+# make bench ROWS='Turns|Echo' runs only those benchmarks of e2e/bench. The table alone goes to stdout.
+ROWS ?= .
+bench:
+	@scripts/tools agents >&2
+	@scripts/dist binary bin/bench/agentd
+	@rm -f bin/bench/table.md
+	@AGENTD_TEST_BINARY=$(CURDIR)/bin/bench/agentd go test ./e2e/bench -run '^$$' -bench '$(ROWS)' -benchtime 1x -timeout 30m \
+		-table $(CURDIR)/bin/bench/table.md >&2
+	@cat bin/bench/table.md
+
+dist:
+	scripts/dist
 
 clean:
 	rm -rf bin dist

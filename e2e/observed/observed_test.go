@@ -1,3 +1,4 @@
+// Package observed_test checks sessions that were started outside agentd, from their files to the command line.
 package observed_test
 
 import (
@@ -12,9 +13,12 @@ import (
 	"time"
 
 	"agentd/internal/testrig"
+	"agentd/internal/testrig/claudelog"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"
 )
+
+func TestMain(m *testing.M) { testrig.Main(m) }
 
 // expectList checks the directories of the agents that list prints.
 func expectList(s *testrig.Sandbox, want string, flags ...string) {
@@ -32,17 +36,17 @@ func expectList(s *testrig.Sandbox, want string, flags ...string) {
 func TestWindowAndFilters(t *testing.T) {
 	t.Parallel()
 	s := testrig.New(t)
-	old := newSession(t, s.Home, 1, "/old", 2*time.Hour)
-	old.write(old.prompt("Hello.") + old.finish("From long ago."))
-	idle := newSession(t, s.Home, 2, "/idle é", 10*time.Minute)
-	idle.write(idle.prompt("Hello.") + "{corrupt\r\n" + idle.finish("Hi."))
-	reads := newSession(t, s.Home, 3, "/reads", 0)
-	reads.write(reads.prompt("Read.") + reads.call("Read"))
-	asks := newSession(t, s.Home, 4, "/asks", 0)
-	asks.write(asks.prompt("Ask.") + asks.call("AskUserQuestion"))
-	sub := newSession(t, s.Home, 5, "/worktree", 0)
-	sub.path, sub.sidechain = strings.TrimSuffix(old.path, ".jsonl")+"/subagents/agent-1.jsonl", true
-	sub.write(sub.prompt("Help."))
+	old := claudelog.New(t, s.Home, 1, "/old", 2*time.Hour)
+	old.Write(old.Prompt("Hello.") + old.Finish("From long ago."))
+	idle := claudelog.New(t, s.Home, 2, "/idle é", 10*time.Minute)
+	idle.Write(idle.Prompt("Hello.") + "{corrupt\r\n" + idle.Finish("Hi."))
+	reads := claudelog.New(t, s.Home, 3, "/reads", 0)
+	reads.Write(reads.Prompt("Read.") + reads.Call("Read"))
+	asks := claudelog.New(t, s.Home, 4, "/asks", 0)
+	asks.Write(asks.Prompt("Ask.") + asks.Call("AskUserQuestion"))
+	sub := claudelog.New(t, s.Home, 5, "/worktree", 0)
+	sub.Path, sub.Sidechain = strings.TrimSuffix(old.Path, ".jsonl")+"/subagents/agent-1.jsonl", true
+	sub.Write(sub.Prompt("Help."))
 
 	expectList(s, "asks idle é reads")
 	expectList(s, "asks reads", "--window", "5m")
@@ -51,7 +55,7 @@ func TestWindowAndFilters(t *testing.T) {
 	for filter, want := range map[string]string{"active": "asks reads", "waiting": "asks", "reading": "reads", "idle": "idle é", "done": ""} {
 		expectList(s, want, "--filter", filter)
 	}
-	if got := s.Run("reply", old.id); strings.TrimSpace(got) != "From long ago." {
+	if got := s.Run("reply", old.ID); strings.TrimSpace(got) != "From long ago." {
 		t.Errorf("reply = %q", got)
 	}
 }
@@ -61,11 +65,11 @@ func TestConfigSetsTheWindowAndTheFilter(t *testing.T) {
 	s := testrig.New(t)
 	s.WriteFile(filepath.Join(s.AgentdHome, "config.toml"), "window_minutes = 5\ndefault_filter = \"idle\"\n")
 	for i, age := range []time.Duration{time.Minute, 10 * time.Minute} {
-		done := newSession(t, s.Home, i, fmt.Sprint("/done", i), age)
-		done.write(done.prompt("Hello.") + done.finish("Hi."))
+		done := claudelog.New(t, s.Home, i, fmt.Sprint("/done", i), age)
+		done.Write(done.Prompt("Hello.") + done.Finish("Hi."))
 	}
-	busy := newSession(t, s.Home, 2, "/busy", 0)
-	busy.write(busy.prompt("Hello."))
+	busy := claudelog.New(t, s.Home, 2, "/busy", 0)
+	busy.Write(busy.Prompt("Hello."))
 	expectList(s, "done0")
 	expectList(s, "busy done0", "--filter", "all")
 }
@@ -89,13 +93,15 @@ func TestSubscriberFollowsASessionToItsEnd(t *testing.T) {
 		return *latest.Load()
 	}
 
-	outside := newSession(t, s.Home, 1, s.Work, 0)
+	outside := claudelog.New(t, s.Home, 1, s.Work, 0)
 	cli := exec.Command("sleep", "600")
-	outside.must(cli.Start())
+	if err := cli.Start(); err != nil {
+		t.Fatal(err)
+	}
 	defer func() { _, _ = cli.Process.Kill(), cli.Wait() }()
 	pid := cli.Process.Pid
-	s.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", s.Home, pid), fmt.Sprintf(`{"pid":%d,"sessionId":%q}`, pid, outside.id))
-	outside.write(outside.prompt("Test it.") + outside.call("Bash"))
+	s.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", s.Home, pid), fmt.Sprintf(`{"pid":%d,"sessionId":%q}`, pid, outside.ID))
+	outside.Write(outside.Prompt("Test it.") + outside.Call("Bash"))
 	agent := await("a running command", func(a *rpc.Agent) bool { return a.Doing == rpc.DoingRunning && a.PID == pid })
 	if agent.Managed || agent.Ready || agent.Model != "claude-test" || agent.Project != s.Work || agent.Context.Used != 1000 {
 		t.Errorf("agent = %+v", agent)
@@ -106,12 +112,14 @@ func TestSubscriberFollowsASessionToItsEnd(t *testing.T) {
 		}
 	}
 
-	outside.write(outside.result("ok") + outside.finish("All pass."))
+	outside.Write(outside.Result("ok") + outside.Finish("All pass."))
 	await("the turn's end", func(a *rpc.Agent) bool { return a.Unseen && a.Turn == rpc.TurnCompleted })
 	expectList(s, filepath.Base(s.Work), "--filter", "done")
 	s.Agent(agent.ID).Do(rpc.MethodAgentMarkSeen)
 	await("it to be seen", func(a *rpc.Agent) bool { return !a.Unseen })
-	outside.must(cli.Process.Kill())
+	if err := cli.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
 	await("the exit", func(a *rpc.Agent) bool { return a.Process == rpc.ProcessExited })
 }
 
