@@ -144,7 +144,8 @@ func TestParallelIsACapAndSubscribersSeeIt(t *testing.T) {
 	if err := conn.Call(t.Context(), rpc.MethodAgentSubscribe, nil, &rpc.Subscription{}); err != nil {
 		t.Fatal(err)
 	}
-	text := "\ufeffparallel = 2\n" + task("a", "hold gate") + task("b", "two") + task("c", "three") + task("d", "four")
+	text := "\ufeffparallel = 2\n" + task("a", "hold gate") + task("b", "two") + task("c", "three") +
+		strings.Replace(task("d", "four"), "agent = 'fake'", "Agent = 'Fake'", 1)
 	s.WriteFile("plan.toml", strings.ReplaceAll(text, "\n", "\r\n"))
 	s.MustCall(rpc.MethodPlanRun, rpc.PlanRunParams{File: "plan.toml", Cwd: s.Work, Env: s.Env}, &rpc.Plan{})
 	s.awaitStates("running done done done")

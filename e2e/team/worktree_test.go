@@ -85,6 +85,8 @@ func TestWorktreeOfAnExistingBranch(t *testing.T) {
 	for _, branch := range []string{"local", "theirs"} {
 		equal(t, branch, s.git(s.start("--name", branch, "--worktree", branch).Cwd, "rev-parse", "HEAD"), first)
 	}
+	s.git(s.Work, "worktree", "lock", "--reason", "initializing", s.worktree("theirs"))
+	s.refuses(5, "not finished making", "start", "--worktree", "theirs", "fake")
 	s.Run("rm", "local")
 	if err := os.RemoveAll(s.worktree("local")); err != nil {
 		t.Fatal(err)

@@ -92,6 +92,9 @@ func (d *daemon) agentEnv(client rpc.Env, record *store.Agent, cfg *config.Confi
 
 // resolveLaunch works out the command and its kind from a command, a kind, or a profile's name as either.
 func resolveLaunch(command []string, kind string, cfg *config.Config, clis aca.Set) (store.Launch, error) {
+	if _, exact := cfg.Agents[kind]; !exact {
+		kind = strings.ToLower(kind)
+	}
 	launch := store.Launch{Command: command, Kind: kind}
 	if _, ok := cfg.Agents[kind]; ok {
 		launch.Profile, launch.Kind = kind, ""

@@ -46,8 +46,8 @@ func (g Git) in(dir string) Git {
 func (g Git) run(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, g.Program, args...)
-	// Without its optional locks, git status leaves the index to the agent.
-	cmd.Env = append(Env(g.Env).Pairs(), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+	// Without its optional locks, git status leaves the index to the agent. Some of git's words are read.
+	cmd.Env = append(Env(g.Env).Pairs(), "GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en", "GIT_TERMINAL_PROMPT=0")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = g.Dir, &stdout, &stderr
 	// Asked politely, git takes a half-made worktree away again.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 5*time.Second
@@ -65,6 +65,8 @@ func (g Git) run(ctx context.Context, args ...string) (string, error) {
 type checkout struct {
 	path, branch  string
 	locked, stale bool
+	// unfinished is true while git checks its files out, and for good if git was killed then.
+	unfinished bool
 }
 
 // checkouts returns the repository's worktrees, the main one first.
@@ -84,7 +86,7 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 			case "branch":
 				c.branch = strings.TrimPrefix(value, "refs/heads/")
 			case "locked":
-				c.locked = true
+				c.locked, c.unfinished = true, value == "initializing"
 			case "prunable":
 				c.stale = true
 			}

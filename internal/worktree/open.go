@@ -96,6 +96,9 @@ func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, project st
 	}
 	project = all[0].path
 	if i := slices.IndexFunc(all, func(c checkout) bool { return c.branch == want.Branch }); i >= 0 {
+		if all[i].unfinished {
+			return "", "", refusal("locked", "git has not finished making the worktree %s; try again, or see git worktree list", all[i].path)
+		}
 		if !all[i].stale {
 			return all[i].path, project, nil
 		}
