@@ -7,8 +7,8 @@ import (
 	"agentd/rpc"
 )
 
-// keptTurns bounds a session's memory. Messages go in one a turn, so a few are enough.
-const keptTurns = 8
+// KeptTurns bounds a session's memory. Messages go in one a turn, so a few are enough.
+const KeptTurns = 8
 
 // Session is what a transcript says so far.
 type Session struct {
@@ -94,7 +94,7 @@ func (s *Session) Begin(at time.Time) {
 		s.End(rpc.TurnInterrupted, at)
 	}
 	s.Touch(at)
-	if len(s.Turns) == keptTurns {
+	if len(s.Turns) == KeptTurns {
 		s.Turns = slices.Delete(s.Turns, 0, 1)
 	}
 	s.Turns = append(s.Turns, Turn{State: rpc.TurnRunning, StartedAt: at})

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"
@@ -52,6 +53,20 @@ func TestAMessageThatAPersonSubmitsByAccidentIsNotSentAgain(t *testing.T) {
 	window.AwaitText("You said: once")
 	s.Eventually("the transcript to prove the message", func() bool { return m.Get().Status == rpc.StatusDelivered })
 	wantPrompts(t, s, agent, "once")
+}
+
+func TestAMessageNeverGetsAnotherTurnsReply(t *testing.T) {
+	s, agent := started(t, fake.Faults{})
+	window := attached(t, s, agent)
+	m := agent.Send("hold gate")
+	m.AwaitDelivered()
+	s.KillDaemon()
+	s.Release("gate")
+	window.Type(strings.Repeat("a later turn\r", aca.KeptTurns) + "the last\r")
+	window.AwaitText("You said: the last")
+	if reply := m.AwaitReply().Reply; reply != "" && reply != "You said: hold gate" {
+		t.Errorf("the reply is %q", reply)
+	}
 }
 
 // A holder that wakes finds the greetings of dead daemons in its socket, beside the live one's.

@@ -92,6 +92,8 @@ func (a *agent) holdOn(m, next *message) rpc.Hold {
 		return rpc.HoldTurn
 	case m != next || a.queue.sending != nil:
 		return rpc.HoldQueue
+	case a.transcriptUnread():
+		return rpc.HoldUnknown
 	}
 	return ""
 }

@@ -184,11 +184,9 @@ func (d *daemon) trackReplies(a *agent) {
 		if outcome == rpc.TurnRunning {
 			return false
 		}
-		if !recorded && !m.joined {
+		if !recorded && !m.joined && outcome != rpc.TurnNone {
 			// The CLI changed the text beyond recognition, so its turn is told by time.
-			if i := slices.IndexFunc(a.session.Turns, func(t aca.Turn) bool { return notBefore(t.StartedAt, m.SentAt) }); i >= 0 && outcome != rpc.TurnNone {
-				turn = a.session.Turns[i]
-			}
+			turn = a.session.firstTurnSince(m.SentAt)
 		}
 		m.Turn, m.reply = outcome, turn.Reply
 		d.saveMessage(a, m)
@@ -211,7 +209,7 @@ func (a *agent) outcomeOf(m *message, turn aca.Turn, recorded bool) rpc.Turn {
 	case m.outcome == "":
 		return rpc.TurnRunning
 	}
-	if a.cli.Transcripts != nil && m.outcome != rpc.TurnInterrupted && !m.Command && !a.passed(m.endedAt.Add(replyWithin)) {
+	if a.cli.Transcripts != nil && m.outcome != rpc.TurnInterrupted && !m.Command && (a.transcriptUnread() || !a.passed(m.endedAt.Add(replyWithin))) {
 		return rpc.TurnRunning
 	}
 	return m.outcome

@@ -13,6 +13,9 @@ import (
 	"agentd/store"
 )
 
+// firstReadWithin bounds how long a slow transcript keeps a restored agent's queue waiting.
+const firstReadWithin = 10 * time.Second
+
 // session is an agent's tie to its CLI's transcript.
 type session struct {
 	aca.Session
@@ -26,6 +29,8 @@ type session struct {
 	follower *transcript.Follower
 	// pid is the process that the follower was made for.
 	pid int
+	// readBy is when a new daemon stops waiting for its first look at the transcript.
+	readBy time.Time
 	// diff belongs to the question with the id diffFor.
 	diff    []rpc.FileDiff
 	diffFor string
@@ -74,8 +79,22 @@ func (d *daemon) restoreSession(a *agent) error {
 		a.session.moveTo(binding.Transcript)
 		a.session.kind = binding.Kind
 	}
-	d.follow(a, 0)
+	if d.follow(a, 0); a.session.follower != nil {
+		a.session.readBy = time.Now().Add(firstReadWithin)
+	}
 	return err
+}
+
+// transcriptUnread is true while a new daemon lacks what may be the only evidence of a turn.
+func (a *agent) transcriptUnread() bool { return !a.passed(a.session.readBy) }
+
+// firstTurnSince returns the first turn to start after a time, unless that may have been forgotten.
+func (s *session) firstTurnSince(at time.Time) aca.Turn {
+	i := slices.IndexFunc(s.Turns, func(turn aca.Turn) bool { return notBefore(turn.StartedAt, at) })
+	if i < 0 || (i == 0 && len(s.Turns) == aca.KeptTurns) {
+		return aca.Turn{}
+	}
+	return s.Turns[i]
 }
 
 func (s *session) moveTo(binding rpc.Transcript) {
@@ -115,7 +134,7 @@ func (d *daemon) follow(a *agent, pid int) {
 
 func (d *daemon) takeUpdate(a *agent, update transcript.Update) {
 	s := &a.session
-	s.Session, s.why, s.signal = update.Session, update.Why, update.Signal
+	s.Session, s.why, s.signal, s.readBy = update.Session, update.Why, update.Signal, time.Time{}
 	if s.diff == nil {
 		// The call may have been written after its question was drawn.
 		s.diffFor = ""
