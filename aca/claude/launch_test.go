@@ -45,7 +45,7 @@ func TestHookSettings(t *testing.T) {
 	const (
 		own     = `{"statusLine":{"type":"command","command":"echo 'a'","padding":2}}`
 		chained = `{"statusLine":{"command":"'/my bin' 'hook' --then 'echo '\\''a'\\'''","padding":2,"type":"command"}}`
-		hook    = `{"hooks":[{"command":"'/my bin' 'hook'","type":"command"}]}`
+		hook    = `{"hooks":[{"async":true,"command":"'/my bin' 'hook'","type":"command"}]}`
 		stop    = `{"hooks":{"Stop":[` + hook + `]}}`
 	)
 	for _, c := range []struct{ name, file, text, given, want string }{

@@ -33,7 +33,9 @@ func hookSettings(run aca.Launch, args arguments) (string, bool) {
 			hooks = object{}
 		}
 		stop, _ := hooks["Stop"].([]any)
-		hooks["Stop"] = append(stop, object{"hooks": []any{object{"type": "command", "command": shellWords(run.Hook...)}}})
+		// Without async, the end of each turn would wait for the hook.
+		hook := object{"type": "command", "command": shellWords(run.Hook...), "async": true}
+		hooks["Stop"] = append(stop, object{"hooks": []any{hook}})
 		settings["hooks"] = hooks
 	}
 	text, err := json.Marshal(settings)
