@@ -18,7 +18,7 @@ import (
 )
 
 func init() {
-	var stdio bool
+	var stdio, replace bool
 	command := &cobra.Command{
 		Use:     "serve",
 		Short:   "Run the daemon in the foreground, or with --stdio forward to it",
@@ -32,10 +32,19 @@ func init() {
 			if stdio {
 				return forward(paths)
 			}
+			if replace {
+				way, err := client.MakeWay(cmd.Context(), paths)
+				if err != nil {
+					return err
+				}
+				defer func() { _ = way.Close() }()
+			}
 			return serve(cmd.Context(), paths)
 		},
 	}
 	command.Flags().BoolVar(&stdio, "stdio", false, "speak the protocol on stdin and stdout, starting the daemon if need be")
+	command.Flags().BoolVar(&replace, "replace", false, "take over from a daemon that already runs, as a service must")
+	command.MarkFlagsMutuallyExclusive("stdio", "replace")
 	root.AddCommand(command)
 }
 

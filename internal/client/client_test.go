@@ -104,3 +104,19 @@ func TestWatchReportsOnlyWhatDiffersAfterARestart(t *testing.T) {
 		t.Fatalf("saw %q (%v), want %q", seen, err, want)
 	}
 }
+
+func TestNoClientLaunchesADaemonWhileTheWayIsKept(t *testing.T) {
+	paths := newHome(t)
+	daemonPID(t, paths)
+	way, err := MakeWay(t.Context(), paths)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if _, err := Connect(ctx, paths, nil); !errors.Is(err, context.DeadlineExceeded) || launches(paths) != 1 {
+		t.Errorf("Connect gave %v after %d launches", err, launches(paths))
+	}
+	_ = way.Close()
+	daemonPID(t, paths)
+}

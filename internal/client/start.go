@@ -31,14 +31,9 @@ func dialOrStart(ctx context.Context, paths home.Paths) (net.Conn, error) {
 	if socket, err := dial(paths); !worthRetrying(err) {
 		return socket, err
 	}
-	if err := paths.Make(); err != nil {
-		return nil, err
-	}
-	// The daemon's own lock keeps it single. This one only spares a crowd of clients
-	// from launching one each.
-	turn, err := os.OpenFile(filepath.Join(paths.Run, "start.lock"), os.O_CREATE|os.O_RDWR, 0o600)
+	turn, err := openStartLock(paths)
 	if err != nil {
-		return nil, fmt.Errorf("starting the daemon: %w", err)
+		return nil, err
 	}
 	defer func() { _ = turn.Close() }()
 
@@ -68,6 +63,19 @@ func dialOrStart(ctx context.Context, paths home.Paths) (net.Conn, error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// openStartLock opens the file whose lock gives the right to launch a daemon. The daemon's
+// own lock keeps it single; this one spares a crowd of clients from launching one each.
+func openStartLock(paths home.Paths) (*os.File, error) {
+	if err := paths.Make(); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(paths.Run, "start.lock"), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("starting the daemon: %w", err)
+	}
+	return file, nil
 }
 
 // worthRetrying is true when there is no daemon yet, or its backlog is full.

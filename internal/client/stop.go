@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
+	"syscall"
 	"time"
 
 	"agentd/internal/home"
@@ -47,4 +49,27 @@ func Stop(ctx context.Context, paths home.Paths) (pid int, err error) {
 	case <-ctx.Done():
 		return pid, rpc.Errorf(rpc.CodeTimeout, "timeout", "the daemon did not stop within %v; kill -9 %d ends it, and harms no agent", stopTimeout, pid)
 	}
+}
+
+// MakeWay stops any daemon, and keeps clients from launching another until the result is
+// closed. They wait for the caller's daemon instead.
+func MakeWay(ctx context.Context, paths home.Paths) (io.Closer, error) {
+	turn, err := openStartLock(paths)
+	if err != nil {
+		return nil, err
+	}
+	if syscall.Flock(int(turn.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
+		// The lock is that of a daemon that came in this way, or for a moment a client's.
+		if _, err = Stop(ctx, paths); err == nil {
+			err = syscall.Flock(int(turn.Fd()), syscall.LOCK_EX)
+		}
+	}
+	if err == nil {
+		_, err = Stop(ctx, paths)
+	}
+	if err != nil {
+		_ = turn.Close()
+		return nil, err
+	}
+	return turn, nil
 }
