@@ -183,6 +183,10 @@ func (h planHost) Stop(agent string) {
 	_, _ = h.d.stopAgent(ownCall(h.d.ctx), rpc.AgentParams{Agent: agent})
 }
 
+func (h planHost) Remove(agent string) {
+	_, _ = h.d.remove(ownCall(h.d.ctx), rpc.RemoveParams{Agent: agent})
+}
+
 func (h planHost) Changed(changed rpc.Plan) {
 	h.d.mu.Lock()
 	defer h.d.mu.Unlock()

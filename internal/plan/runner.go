@@ -29,6 +29,8 @@ type Host interface {
 	// Cancel withdraws a message if it is still queued, and Stop ends an agent if it runs.
 	Cancel(message string)
 	Stop(agent string)
+	// Remove ends an agent and forgets it.
+	Remove(agent string)
 	// Changed tells clients. It must not call the Runner.
 	Changed(rpc.Plan)
 }

@@ -111,30 +111,29 @@ func (j job) prompt() error {
 func (j job) findOrStartAgent() (rpc.Agent, error) {
 	progress := j.progress()
 	agent, missing := j.host.AwaitAgent(j.plan.ctx, progress.Agent, func(*rpc.Agent) bool { return true })
-	if progress.Key == "" {
-		// The agent of an earlier run is used again if it still runs, since it knows the work.
-		if missing != nil || agent.Process == rpc.ProcessExited || agent.Process == rpc.ProcessShell {
-			progress.Agent, progress.AgentName, missing = j.host.NewID("a-"), "", errors.New("not started")
-		}
-		err := j.record(func(t *store.Progress) {
-			t.Agent, t.AgentName, t.Key = progress.Agent, progress.AgentName, j.host.NewID("task-")
-		})
-		if err != nil {
-			return agent, err
-		}
-	}
-	if missing == nil {
-		return agent, nil
+	switch named := progress.AgentName != ""; {
+	case named && progress.Key != "":
+		return agent, missing
+	case named && missing == nil && agent.Process != rpc.ProcessExited && agent.Process != rpc.ProcessShell:
+		// The agent of an earlier run knows the work.
+		return agent, j.record(func(t *store.Progress) { t.Key = j.host.NewID("task-") })
+	case !named && missing == nil:
+		// A daemon died while starting it. It has had no prompt, and its holder may be giving up.
+		j.host.Remove(agent.ID)
 	}
 	env, err := j.env()
 	if err != nil {
+		return agent, err
+	}
+	id := j.host.NewID("a-")
+	if err := j.record(func(t *store.Progress) { t.Agent, t.AgentName, t.Key = id, "", j.host.NewID("task-") }); err != nil {
 		return agent, err
 	}
 	params := rpc.StartParams{Name: j.spec.Name, Kind: j.spec.Kind, Cwd: j.plan.Cwd, Env: env}
 	if j.spec.Worktree.Branch != "" {
 		params.Worktree = &j.spec.Worktree
 	}
-	return j.host.Start(j.plan.ctx, progress.Agent, params)
+	return j.host.Start(j.plan.ctx, id, params)
 }
 
 func (j job) awaitTurn() error {

@@ -41,9 +41,18 @@ func (s *Sandbox) Daemon() rpc.DaemonStatus {
 // KillDaemon sends the daemon SIGKILL and waits for its end. The next call or command starts a new one.
 func (s *Sandbox) KillDaemon() {
 	s.t.Helper()
-	pid := s.Daemon().PID
-	s.must(syscall.Kill(pid, syscall.SIGKILL))
-	s.Eventually("the daemon to die", func() bool { return !Alive(pid) })
+	daemon := s.Daemon()
+	s.must(syscall.Kill(daemon.PID, syscall.SIGKILL))
+	s.Eventually("the daemon to die", func() bool {
+		// Its socket lives until its last thread has gone, which may be after it reads as dead.
+		socket, err := sock.Dial(daemon.Socket)
+		if err != nil {
+			return !Alive(daemon.PID)
+		}
+		defer func() { _ = socket.Close() }()
+		peer := sock.PeerPID(socket)
+		return peer != 0 && peer != daemon.PID
+	})
 	s.hangUp()
 }
 
