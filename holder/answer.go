@@ -100,6 +100,7 @@ func (h *holder) nextStep(id string, answer aca.Answer) (step aca.Step, err erro
 
 func (h *holder) awaitClosing(id string) (rpc.AnswerResult, error) {
 	questions := &h.watch.questions
+	h.report.Looked = !h.watch.working
 	questions.spend(h.watch.motion.rows, time.Now())
 	h.publish()
 	h.await(2*ignoredAfter, func() bool { return questions.asking == nil || questions.asking.question.ID != id })
@@ -110,7 +111,6 @@ func (h *holder) awaitClosing(id string) (rpc.AnswerResult, error) {
 	// Some CLIs take one dialog down before they draw the next.
 	const nextWithin = 80 * time.Millisecond
 	h.awaitScreen(nextWithin, func(now aca.Reading) bool { return now.Question != nil || !h.watch.working })
-	h.report.Looked = true
 	return rpc.AnswerResult{Answered: id, Next: h.report.View.Question}, nil
 }
 

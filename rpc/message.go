@@ -20,6 +20,8 @@ type Message struct {
 	HeldBy    Hold   `json:"heldBy,omitempty"`
 	// Reason says why a message failed, was cancelled or is unconfirmed.
 	Reason string `json:"reason,omitempty"`
+	// Dismissed is true for a failed or unconfirmed message that a person has dealt with.
+	Dismissed bool `json:"dismissed"`
 	// Turn is the state of the turn that a delivered message started or joined.
 	Turn Turn `json:"turn,omitempty"`
 	// Reply is that turn's last text. Only message/get and message/wait give it.

@@ -21,8 +21,6 @@ type Message struct {
 	// Kind is the kind of agent that it was sent to.
 	Kind   string
 	Paused bool
-	// Dismissed is true for a failed or unconfirmed message that a person has dealt with.
-	Dismissed bool
 }
 
 // AddMessage stores a new message, durably.

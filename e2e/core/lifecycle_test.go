@@ -100,7 +100,7 @@ func TestUnseenLastsUntilSomeoneLooks(t *testing.T) {
 	s, agent := started(t, fake.Faults{})
 	for _, look := range []func(){func() { agent.Do(rpc.MethodAgentMarkSeen) }, func() { agent.Press("C-u") }} {
 		// An answer on the way is no look at the turn's end.
-		agent.Send("approve; work 200ms")
+		agent.Send("approve")
 		agent.Answer(agent.AwaitQuestion(), 1)
 		agent.AwaitReady()
 		s.RestartDaemon()
