@@ -100,7 +100,6 @@ func (h *holder) nextStep(id string, answer aca.Answer) (step aca.Step, err erro
 
 func (h *holder) awaitClosing(id string) (rpc.AnswerResult, error) {
 	questions := &h.watch.questions
-	h.report.Looked = !h.watch.working
 	questions.spend(h.watch.motion.rows, time.Now())
 	h.publish()
 	h.await(2*ignoredAfter, func() bool { return questions.asking == nil || questions.asking.question.ID != id })

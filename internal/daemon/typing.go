@@ -69,6 +69,13 @@ func (d *daemon) answer(c *call, params rpc.AnswerParams) (result rpc.AnswerResu
 		return result, err
 	}
 	c.Detach()
+	// A question may follow a turn's end. It is that turn which has been seen, not one that the answer ends.
+	if _, err := d.change(params.Agent, func(a *agent) error {
+		a.State.Unseen = a.State.Unseen && (a.shown.Question == nil || a.shown.Question.ID != params.Question)
+		return nil
+	}); err != nil {
+		return result, err
+	}
 	after, err := d.viaHolder(params.Agent, func(client *holder.Client) (_ holder.Report, err error) {
 		result, err = client.Answer(c, params)
 		return holder.Report{}, err
