@@ -52,11 +52,11 @@ func open(path string) (*Store, error) {
 	}
 	_ = file.Close()
 	s := &Store{durable: connect(path, "FULL"), quick: connect(path, "NORMAL")}
-	if err = s.check(); err == nil {
+	if err = asDamage(s.check()); err == nil {
 		err = migrate(s.durable)
 	}
 	if err == nil {
-		err = s.checkRows()
+		err = asDamage(s.checkRows())
 	}
 	if err != nil {
 		_ = s.Close()
@@ -80,7 +80,7 @@ var errDamaged = errors.New("the file is damaged")
 
 func (s *Store) check() error {
 	var verdict string
-	if err := s.durable.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+	if err := s.durable.QueryRow("PRAGMA integrity_check(1)").Scan(&verdict); err != nil {
 		return err
 	}
 	if verdict != "ok" {
@@ -101,6 +101,11 @@ func (s *Store) checkRows() error {
 	if err == nil {
 		_, err = s.Plans()
 	}
+	return err
+}
+
+// asDamage blames the file for a failed read, unless the system was the cause.
+func asDamage(err error) error {
 	if cause, ok := errors.AsType[*sqlite.Error](err); err != nil && (!ok || cause.Code() == sqlite3.SQLITE_ERROR) {
 		return errDamaged
 	}
