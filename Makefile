@@ -7,7 +7,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors race lint tools bench dist clean
+.PHONY: build demo test test-go test-editors race soak fuzz lint tools bench dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -29,6 +29,23 @@ test-editors:
 
 race:
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 15m $(RACED)
+	CGO_ENABLED=1 go build -race -buildvcs=false -o bin/race/agentd ./cmd/agentd
+	AGENTD_TEST_BINARY=$(CURDIR)/bin/race/agentd go test ./e2e/faults -run 'NoMessageIsLost|EverySubscriber'
+
+SEED ?= $(shell date +%s)
+soak:
+	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults
+	go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
+
+# Go fuzzes one target at a time.
+FUZZTIME ?= 20000x
+fuzz:
+	@failed=0; for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
+			echo "=== $$file $$target"; \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || failed=1; \
+		done; \
+	done; exit $$failed
 
 lint:
 	scripts/tools lint
