@@ -22,6 +22,8 @@ func TestAnotherUserCanNeitherConnectNorRead(t *testing.T) {
 	}
 	s, agent := started(t, fake.Faults{})
 	agent.Send("private").AwaitReply()
+	// Its folder for race reports is not another user's to write.
+	delete(s.Env, "GORACE")
 	// The folders that agentd did not make are open to all, as a home may be.
 	for _, folder := range []string{s.Root, s.Bin, s.AgentdHome} {
 		must(t, os.Chmod(folder, 0o755))

@@ -81,6 +81,10 @@ func (d *daemon) refresh(a *agent) {
 		a.saved = a.State
 		d.logFailure("saving an agent's state", d.store.SaveState(&a.Agent))
 	}
+	if a.queue.historyGrew {
+		a.queue.historyGrew = false
+		d.logFailure("pruning messages", d.store.Prune(a.ID))
+	}
 	if a.wakeAt.IsZero() {
 		a.timer.Stop()
 	} else {

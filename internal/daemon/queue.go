@@ -35,6 +35,8 @@ type queue struct {
 	expected *expectedTurn
 	// unsaved have changed in a way that the store could not take, as on a full disk.
 	unsaved []*message
+	// historyGrew has the history pruned once, however many messages settle together.
+	historyGrew bool
 
 	retryAt    time.Time
 	retryAfter time.Duration
@@ -164,7 +166,7 @@ func (d *daemon) settle(a *agent, m *message, status rpc.Status, reason string) 
 	}
 	m.Status, m.Reason, m.HeldBy, m.Paused = status, reason, "", false
 	d.saveMessage(a, m)
-	d.logFailure("pruning messages", d.store.Prune(a.ID))
+	q.historyGrew = true
 	d.Log.Info("message settled", "agent", a.ID, "message", m.ID, "status", status)
 }
 
