@@ -1,0 +1,164 @@
+-- Starting agents, and all that changes or ends them.
+local client = require("agentd.client")
+local say = require("agentd.say")
+local store = require("agentd.store")
+local target = require("agentd.target")
+local text = require("agentd.text")
+local window = require("agentd.ui.window")
+
+local M = {}
+
+---@class agentd.StartOptions
+---@field kind? string A CLI or a profile. With no command either, the user picks one.
+---@field command? string[]
+---@field name? string
+---@field cwd? string By default Neovim's.
+---@field prompt? string A first message.
+---@field host? string A host of config.toml.
+---@field worktree? {branch: string, base: string?, setup: string[]?}
+---@field attach? boolean Show its terminal. The default is true.
+
+--- Returns Neovim's environment as it is now, less what speaks of this Neovim: the agent outlives it.
+---@return table<string, string>
+function M.environment()
+  local env = vim.fn.environ()
+  for _, name in ipairs({ "NVIM", "NVIM_LOG_FILE", "VIM", "VIMRUNTIME", "MYVIMRC" }) do
+    env[name] = nil
+  end
+  return env
+end
+
+local function launch(method, params, attach)
+  local undisturbed = window.watch_keys()
+  client.request(method, params, function(err, agent)
+    local focus = undisturbed()
+    if params.worktree then
+      require("agentd.setup_output").finish(params.worktree.branch, err ~= nil)
+    end
+    if err then
+      return say.error(err.message)
+    end
+    target.remember(agent.id)
+    if attach == false then
+      say.news(agent.name .. " has started")
+    else
+      require("agentd.terminal").show(agent, focus)
+    end
+  end)
+end
+
+---@param options agentd.StartOptions
+function M.start(options)
+  local params = vim.deepcopy(options) --[[@as table]]
+  params.attach = nil
+  if not options.host then
+    params.env, params.cwd = M.environment(), vim.fs.abspath(options.cwd or vim.fn.getcwd())
+  end
+  local function start(kind)
+    params.kind = kind
+    if options.worktree then
+      say.news(("making the worktree %s ready"):format(options.worktree.branch))
+    end
+    launch("agent/start", params, options.attach)
+  end
+  if options.kind or (options.command and #options.command > 1) then
+    return start(options.kind)
+  end
+  client.call("kind/list", { env = params.env, host = options.host }, function(result)
+    if options.command then
+      -- A lone word may name a kind, whose program has another name.
+      local named = vim.iter(result.kinds):find(function(kind)
+        return kind.kind == options.command[1]
+      end)
+      params.command = not named and options.command or nil
+      return start(named and named.kind)
+    end
+    local installed = vim.tbl_filter(function(kind)
+      return kind.installed
+    end, result.kinds)
+    if #installed == 0 then
+      return say.error("no AI CLI was found on PATH; agentd doctor says more")
+    end
+    vim.ui.select(installed, {
+      prompt = "Start:",
+      format_item = function(kind)
+        return text.line(("%s (%s)"):format(kind.name, kind.kind))
+      end,
+    }, function(kind)
+      if kind then
+        start(kind.kind)
+      end
+    end)
+  end)
+end
+
+--- Asks for a branch, and starts an agent in its worktree.
+function M.start_in_worktree()
+  vim.ui.input({ prompt = "Branch of the worktree: " }, function(branch)
+    if branch and branch ~= "" then
+      M.start({ worktree = { branch = branch } })
+    end
+  end)
+end
+
+--- Asks for another machine and a directory there, and starts an agent.
+function M.start_on_host()
+  client.call("host/list", {}, function(result)
+    if #result.hosts == 0 then
+      return say.error("config.toml has no [hosts.NAME]")
+    end
+    vim.ui.select(result.hosts, {
+      prompt = "Start on:",
+      format_item = function(host)
+        return text.line(host.connected and host.name or ("%s (%s)"):format(host.name, host.error or "not connected"))
+      end,
+    }, function(host)
+      if host then
+        vim.ui.input({ prompt = ("Directory on %s (optional): "):format(host.name) }, function(cwd)
+          if cwd then
+            M.start({ host = host.name, cwd = cwd ~= "" and cwd or nil })
+          end
+        end)
+      end
+    end)
+  end)
+end
+
+---@param agent agentd.Agent
+function M.resume(agent)
+  launch("agent/resume", { agent = agent.id, env = not agent.host and M.environment() or nil })
+end
+
+---@param agent agentd.Agent
+---@param name? string By default the user is asked.
+function M.rename(agent, name)
+  if name then
+    return client.call("agent/rename", { agent = agent.id, name = name }, function(renamed)
+      say.news(("%s is now %s"):format(agent.name, renamed.name))
+    end)
+  end
+  vim.ui.input({ prompt = "New name: ", default = text.line(vim.fs.basename(agent.name)) }, function(typed)
+    if typed and typed ~= "" then
+      M.rename(agent, typed)
+    end
+  end)
+end
+
+---@param method string
+---@param outcome string
+---@return fun(agent: agentd.Agent)
+local function plain(method, outcome)
+  return function(agent)
+    local name = store.name(agent.id)
+    client.call(method, { agent = agent.id }, function()
+      say.news(outcome:format(name))
+    end)
+  end
+end
+
+M.interrupt = plain("agent/interrupt", "%s is interrupted")
+M.stop = plain("agent/stop", "%s has stopped")
+M.remove = plain("agent/remove", "%s is removed")
+M.continue = plain("agent/continue", "the queue of %s goes on")
+
+return M

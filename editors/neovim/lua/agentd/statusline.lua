@@ -1,0 +1,44 @@
+local client = require("agentd.client")
+local describe = require("agentd.describe")
+local store = require("agentd.store")
+local text = require("agentd.text")
+
+local M = {}
+
+local function summarize()
+  if not store.synced then
+    return (client.problem or #store.agents > 0) and "agentd offline" or ""
+  end
+  local names = { waiting = {}, failed = {}, done = {}, working = {} }
+  for _, agent in ipairs(store.agents) do
+    table.insert(names[describe.state(agent)] or {}, agent.name)
+  end
+  local parts = {}
+  for _, state in ipairs({ "waiting", "failed", "done", "working" }) do
+    local count = #names[state]
+    if count > 0 then
+      local who = count == 1 and text.fit(text.line(names[state][1]), 20) or count
+      table.insert(parts, who .. " " .. state)
+    end
+  end
+  return text.status(table.concat(parts, " · "))
+end
+
+local current = summarize()
+
+store.watch(function()
+  local earlier = current
+  current = summarize()
+  if current ~= earlier then
+    vim.cmd("redrawstatus! | redrawtabline")
+  end
+end)
+
+--- Returns the summary, which is worked out on a change and not on each redraw.
+---@return string
+function M.get()
+  store.start()
+  return current
+end
+
+return M

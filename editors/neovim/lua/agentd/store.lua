@@ -1,0 +1,236 @@
+-- A live copy of the daemon's agents, open messages and plans. `User AgentdChanged` tells of changes.
+local client = require("agentd.client")
+local say = require("agentd.say")
+
+local M = {}
+
+--- Changes within this many ms make one event, and so one redraw.
+local BATCH_MS = 30
+
+--- Managed agents, oldest first, then observed sessions, then those of other machines.
+---@type agentd.Agent[]
+M.agents = {}
+--- What is queued, sending, failed or unconfirmed, oldest first.
+---@type agentd.Message[]
+M.messages = {}
+--- Oldest first.
+---@type agentd.Plan[]
+M.plans = {}
+--- Whether the copy is current.
+M.synced = false
+--- How far back observed sessions are listed, and the filter that config.toml asks for.
+M.window_minutes, M.default_filter = 30, "all"
+
+local by_id = {} ---@type table<string, agentd.Agent>
+local changes ---@type agentd.Change[]?
+local awaiting_sync = {} ---@type fun()[]
+local chosen_window ---@type number?
+
+---@class agentd.Change
+---@field before? agentd.Agent
+---@field after? agentd.Agent
+---@field message? agentd.Message One that has just failed or become unconfirmed.
+
+local load_messages
+
+--- A host that has just connected may have messages of which nothing was heard.
+---@param change agentd.Change
+local function is_host_back(change)
+  local before, after = change.before, change.after
+  return after and after.host and after.activity ~= "unknown" and (not before or before.activity == "unknown")
+end
+
+local function announce()
+  local batch = changes or {}
+  changes = nil
+  if M.synced and vim.iter(batch):any(is_host_back) then
+    load_messages()
+  end
+  require("agentd.alerts").consider(batch)
+  vim.api.nvim_exec_autocmds("User", { pattern = "AgentdChanged", modeline = false })
+end
+
+---@param change? agentd.Change
+local function changed(change)
+  if not changes then
+    changes = {}
+    vim.defer_fn(announce, BATCH_MS)
+  end
+  changes[#changes + 1] = change
+end
+
+---@return integer?
+local function position(list, id)
+  for index, item in ipairs(list) do
+    if item.id == id then
+      return index
+    end
+  end
+end
+
+---@param list "messages"|"plans"
+local function load(list, method, params)
+  client.request(method, params, function(err, result)
+    if not err then
+      M[list] = result[list]
+      changed()
+    end
+  end)
+end
+
+function load_messages()
+  load("messages", "message/list", { open = true })
+end
+
+local function subscribe()
+  client.request("agent/subscribe", { windowMinutes = chosen_window }, function(err, result)
+    if err then
+      if vim.tbl_get(err, "data", "reason") ~= "disconnected" then
+        awaiting_sync = {}
+        say.error(err.message)
+      end
+      return
+    end
+    local earlier = by_id
+    M.agents, by_id, M.synced = result.agents, {}, true
+    for _, agent in ipairs(M.agents) do
+      by_id[agent.id] = agent
+      changed(earlier[agent.id] and { before = earlier[agent.id], after = agent })
+    end
+    changed()
+    local callbacks = awaiting_sync
+    awaiting_sync = {}
+    vim.tbl_map(vim.schedule, callbacks)
+  end)
+end
+
+local notifications = {}
+
+notifications["agent/didChange"] = function(params)
+  local agent = params.agent
+  local before, index = by_id[agent.id], position(M.agents, agent.id)
+  if index then
+    M.agents[index] = agent
+  else
+    local own = #vim.tbl_filter(function(other)
+      return other.managed and not other.host
+    end, M.agents)
+    table.insert(M.agents, (agent.host and #M.agents or own) + 1, agent)
+  end
+  by_id[agent.id] = agent
+  changed({ before = before, after = agent })
+end
+
+notifications["agent/didRemove"] = function(params)
+  local index = position(M.agents, params.id)
+  if index then
+    by_id[params.id] = nil
+    changed({ before = table.remove(M.agents, index) })
+    M.messages = vim.tbl_filter(function(message)
+      return message.agent ~= params.id
+    end, M.messages)
+  end
+end
+
+notifications["message/didChange"] = function(params)
+  local message = params.message
+  local index = position(M.messages, message.id)
+  local was = index and M.messages[index].status
+  if message.status == "queued" or message.status == "sending" then
+    M.messages[index or #M.messages + 1] = message
+  elseif message.status == "failed" or message.status == "unconfirmed" then
+    if index and (was == "queued" or was == "sending") then
+      M.messages[index] = message
+      changed({ message = message })
+    else
+      -- A dismissal is announced in the same words, and only the list tells the two apart.
+      load_messages()
+    end
+  elseif index then
+    table.remove(M.messages, index)
+  end
+  changed()
+end
+
+notifications["plan/didChange"] = function(params)
+  M.plans[position(M.plans, params.plan.id) or #M.plans + 1] = params.plan
+  changed()
+end
+
+notifications["agent/setupOutput"] = function(params)
+  require("agentd.setup_output").add(params)
+end
+
+client.listener = {
+  connected = function(greeting)
+    M.window_minutes, M.default_filter = chosen_window or greeting.windowMinutes, greeting.defaultFilter
+    subscribe()
+    load_messages()
+    load("plans", "plan/list", {})
+  end,
+  disconnected = function()
+    M.synced = false
+    if client.status == "off" and #awaiting_sync > 0 then
+      awaiting_sync = {}
+      say.error(client.problem)
+    end
+    changed()
+  end,
+  notified = function(method, params)
+    if notifications[method] then
+      notifications[method](params)
+    end
+  end,
+}
+
+--- Connects quietly, unless that has already failed.
+---@param again? boolean Try even so.
+function M.start(again)
+  if again or not client.problem then
+    client.connect()
+  end
+end
+
+--- Runs `callback` once the copy is current, at once if it is. If it cannot be, says why instead.
+---@param callback fun()
+function M.ready(callback)
+  if M.synced then
+    return callback()
+  end
+  table.insert(awaiting_sync, callback)
+  if client.status == "connected" then
+    subscribe()
+  end
+  client.connect()
+end
+
+---@param name_or_id string?
+---@return agentd.Agent?
+function M.find(name_or_id)
+  return by_id[name_or_id] or vim.iter(M.agents):find(function(agent)
+    return agent.name == name_or_id
+  end)
+end
+
+--- Returns the name of the agent with an id, or the id if it is gone.
+---@param id string
+---@return string
+function M.name(id)
+  return by_id[id] and by_id[id].name or id
+end
+
+---@param minutes number
+function M.set_window(minutes)
+  chosen_window, M.window_minutes = minutes, minutes
+  if client.status == "connected" then
+    subscribe()
+  end
+end
+
+--- Calls `callback` after each batch of changes, until it returns true.
+---@param callback fun(): boolean?
+function M.watch(callback)
+  vim.api.nvim_create_autocmd("User", { pattern = "AgentdChanged", callback = callback })
+end
+
+return M

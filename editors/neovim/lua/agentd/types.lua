@@ -1,0 +1,78 @@
+---@meta
+-- The protocol's types, as far as the plugin reads them. An absent value is nil.
+
+---@class agentd.Agent
+---@field id string
+---@field name string
+---@field kind string
+---@field host? string Set for an agent on another machine, whose paths are not local.
+---@field cwd? string
+---@field project? string
+---@field branch? string
+---@field title? string
+---@field managed boolean False for a session that is seen only through its transcript.
+---@field process "starting"|"running"|"shell"|"exited"
+---@field exitCode? integer
+---@field activity "working"|"idle"|"waiting"|"unknown"
+---@field doing? string
+---@field turn "none"|"running"|"completed"|"interrupted"|"error"
+---@field unseen boolean
+---@field ready boolean
+---@field heldBy? string
+---@field draft boolean
+---@field question? agentd.Question
+---@field model? string
+---@field context? {used: integer, limit: integer?}
+---@field warning? string
+---@field queued integer
+---@field paused boolean
+---@field lastActivity? string
+---@field stateSince? string
+
+---@class agentd.Question
+---@field id string
+---@field kind string
+---@field text string
+---@field detail? string
+---@field diff? {path: string, before: string, after: string}[]
+---@field options agentd.Option[]
+---@field cut boolean
+---@field heldBy? string
+
+---@class agentd.Option
+---@field label string
+---@field description? string
+---@field takes "choice"|"text"|"chat"|"tick"
+---@field ticked boolean
+---@field note boolean
+---@field refuses boolean
+
+---@class agentd.Message
+---@field id string
+---@field agent string
+---@field text string
+---@field when string
+---@field status "queued"|"sending"|"delivered"|"cancelled"|"failed"|"unconfirmed"
+---@field heldBy? string
+---@field reason? string
+---@field createdAt string
+
+---@class agentd.Error
+---@field message string
+---@field data? {reason: string}
+
+---@class agentd.Plan
+---@field id string
+---@field name string
+---@field state "running"|"done"|"failed"|"stopped"
+---@field needsEnv boolean
+---@field tasks agentd.Task[]
+
+---@class agentd.Task
+---@field name string
+---@field kind string
+---@field state string
+---@field worktree? string
+---@field agent? string
+---@field agentName? string
+---@field reason? string

@@ -1,0 +1,162 @@
+-- Scratch buffers, and the splits and floats that show them.
+require("agentd.ui.highlights")
+local text = require("agentd.text")
+
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace("agentd")
+
+--- A line is a list of texts, each with its highlight group. The texts must be safe to show.
+---@alias agentd.Line [string, string?][]
+
+--- Returns a read-only buffer that goes when its last window does.
+---@param filetype? string
+---@return integer
+function M.scratch(filetype)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  local options = vim.bo[buffer]
+  options.bufhidden, options.modeline, options.undolevels = "wipe", false, -1
+  options.filetype, options.modifiable = filetype or "", false
+  return buffer
+end
+
+--- Replaces the text of a scratch buffer.
+---@param buffer integer
+---@param lines string[]
+function M.fill(buffer, lines)
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+  vim.bo[buffer].modifiable = false
+end
+
+---@param a agentd.Line
+---@param b agentd.Line?
+local function same(a, b)
+  if not b or #a ~= #b then
+    return false
+  end
+  for index, chunk in ipairs(a) do
+    if chunk[1] ~= b[index][1] or chunk[2] ~= b[index][2] then
+      return false
+    end
+  end
+  return true
+end
+
+--- Writes highlighted lines to a scratch buffer: only the stretch that differs from `earlier`.
+---@param buffer integer
+---@param lines agentd.Line[]
+---@param earlier? agentd.Line[]
+function M.draw(buffer, lines, earlier)
+  local first, last, earlier_last = 1, #lines, earlier and #earlier or -1
+  while earlier and first <= last and same(lines[first], earlier[first]) do
+    first = first + 1
+  end
+  while earlier and last >= first and earlier_last >= first and same(lines[last], earlier[earlier_last]) do
+    last, earlier_last = last - 1, earlier_last - 1
+  end
+  if earlier and first > last and first > earlier_last then
+    return
+  end
+  local texts, marks = {}, {}
+  for row = first, last do
+    local whole = ""
+    for _, chunk in ipairs(lines[row]) do
+      marks[#marks + 1] = chunk[2] and { row - 1, #whole, { end_col = #whole + #chunk[1], hl_group = chunk[2] } }
+      whole = whole .. chunk[1]
+    end
+    table.insert(texts, whole)
+  end
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, first - 1, earlier_last)
+  vim.api.nvim_buf_set_lines(buffer, first - 1, earlier_last, false, texts)
+  vim.bo[buffer].modifiable = false
+  for _, mark in ipairs(marks) do
+    vim.api.nvim_buf_set_extmark(buffer, namespace, mark[1], mark[2], mark[3])
+  end
+end
+
+--- Opens a split along one side of the editor, without entering it.
+---@param buffer integer
+---@param side "left"|"right"|"above"|"below"
+---@param size integer
+---@return integer window
+function M.split(buffer, side, size)
+  local extent = (side == "left" or side == "right") and "width" or "height"
+  local window = vim.api.nvim_open_win(buffer, false, { split = side, win = -1, [extent] = math.max(size, 1) })
+  local options = vim.wo[window][0]
+  options["winfix" .. extent] = true
+  options.number, options.relativenumber, options.list, options.spell = false, false, false, false
+  options.signcolumn, options.foldcolumn, options.statuscolumn, options.colorcolumn = "no", "0", "", ""
+  options.wrap, options.linebreak, options.foldenable = false, true, false
+  return window
+end
+
+--- Returns the placement of a float: centred, and high enough to leave a panel in view.
+---@param width integer
+---@param height integer
+---@return vim.api.keyset.win_config
+function M.centred(width, height)
+  width = math.max(math.min(width, vim.o.columns - 2), 1)
+  height = math.max(math.min(height, vim.o.lines - 4), 1)
+  local row, col = math.floor((vim.o.lines - height - 3) / 4), math.floor((vim.o.columns - width - 2) / 2)
+  return { relative = "editor", width = width, height = height, row = row, col = col }
+end
+
+--- Opens a float, without entering it. It is centred unless `more` says otherwise.
+---@param buffer integer
+---@param width integer
+---@param height integer
+---@param more vim.api.keyset.win_config
+---@return integer window
+function M.float(buffer, width, height, more)
+  local look = { style = "minimal", border = vim.list_contains({ "", "none" }, vim.o.winborder) and "rounded" or nil }
+  local window = vim.api.nvim_open_win(buffer, false, vim.tbl_extend("force", M.centred(width, height), look, more))
+  local options = vim.wo[window][0]
+  options.wrap, options.linebreak, options.breakindent, options.foldenable = true, true, true, false
+  options.winbar = ""
+  return window
+end
+
+--- Sets a window's bar: a title, and notes at the right.
+---@param window integer
+---@param title string
+---@param notes string
+function M.bar(window, title, notes)
+  local bar = "%#AgentdHeading# " .. text.status(title) .. " %<%*%=%#AgentdMuted#" .. text.status(notes) .. " "
+  if vim.wo[window].winbar ~= bar then
+    vim.wo[window][0].winbar = bar
+  end
+end
+
+--- Closes a window if it is open. The last one is left with an empty buffer.
+---@param window integer?
+function M.close(window)
+  if window and vim.api.nvim_win_is_valid(window) and not pcall(vim.api.nvim_win_close, window, true) then
+    pcall(vim.api.nvim_win_set_buf, window, vim.api.nvim_create_buf(true, false))
+  end
+end
+
+function M.close_current()
+  vim.cmd.stopinsert()
+  M.close(vim.api.nvim_get_current_win())
+end
+
+--- Returns a function that tells, once, whether no key has been typed since this call. A window
+--- that opens after a wait may take the focus only then, or it would get keys meant for a file.
+---@return fun(): boolean
+function M.watch_keys()
+  local undisturbed, listener = true, nil
+  listener = vim.on_key(function(_, typed)
+    if typed ~= "" then
+      undisturbed = false
+      vim.on_key(nil, listener)
+    end
+  end)
+  return function()
+    vim.on_key(nil, listener)
+    return undisturbed
+  end
+end
+
+return M

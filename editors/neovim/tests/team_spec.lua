@@ -1,0 +1,109 @@
+local World = require("support.world")
+local check = require("support.check")
+
+local PROFILE = '[agents.drill]\ncommand = "agentd"\nargs = ["practice"]\nkind = "practice"\n'
+
+return {
+  {
+    "an agent starts in a worktree of this project, with its set-up in view",
+    function(world, open)
+      world:configure(PROFILE)
+      local commit =
+        { "git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", "commit", "--allow-empty", "-m1" }
+      check.equal(vim.system(commit, { cwd = world.work, env = world.env, clear_env = true }):wait().code, 0)
+      local editor = open()
+      editor:command("Agentd start --worktree=broken --setup='echo no $((6 * 7)); exit 3' drill")
+      editor:sees("Setting up broken.*\nno 42")
+      editor:is_told("no 42")
+      editor:command("only")
+
+      local setup = ("echo step $((1 + 1)); until [ -e %s ]; do sleep 0.05; done"):format(world:path("gate"))
+      editor:command(("Agentd start --name=fix --worktree=fix-1 --setup='%s' drill"):format(setup))
+      editor:sees("Setting up fix%-1.*\nstep 2")
+      editor:type("ityping on")
+      editor:sees("typing on")
+      world:write("gate", "")
+      editor:sees("Type a prompt")
+      editor:misses("Setting up")
+      check.equal(editor:eval("{ vim.fn.mode(), vim.fn.getline(1) }"), { "i", "typing on" })
+      editor:command("Agentd")
+      editor:sees("\n~/demo *\n fix [^\n]* fix%-1")
+      check.equal(
+        editor:eval("vim.fn.chdir(...) and require('agentd.project').current()", world:run("get", "fix").cwd),
+        world.work
+      )
+    end,
+  },
+  {
+    "an agent of another machine is started, sent to, answered and attached",
+    function(world, open)
+      local lab = World.new({})
+      local passed, problem = pcall(function()
+        lab:configure(PROFILE)
+        local prefix = { "env", "-i" }
+        for name, value in pairs(lab.env) do
+          table.insert(prefix, name .. "=" .. value)
+        end
+        world:configure("[hosts.lab]\ncommand = " .. vim.json.encode(prefix):gsub("\\/", "/"))
+        check.await("the host", function()
+          return world:spawn({ "list" }):wait().stderr == ""
+        end)
+        world:write("src/a.txt", "old\n")
+        local editor = open({ args = { "src/a.txt" } })
+        editor:command("Agentd")
+        editor:type("O")
+        editor:pick("lab")
+        editor:sees("Directory on lab")
+        editor:type(lab.work .. "<CR>")
+        editor:pick("drill")
+        editor:sees("Type a prompt")
+        local name = lab:run("list")[1].name
+        editor:type("<C-q>")
+        editor:command("Agentd rename lab/" .. name .. " api")
+        editor:is_told("is now lab/api")
+        editor:command("1wincmd w")
+        editor:command("Agentd send lab/api --file approve")
+        editor:is_told("lab/api asks")
+        editor:sees("\nlab:[^\n]*\n lab/api +%? waiting")
+        editor:command("Agentd next")
+        editor:sees("lab/api asks")
+        editor:type("1")
+        editor:is_told("lab/api finished")
+        lab:received("api", { "approve\n\nsrc/a.txt" })
+        lab:received("api", { "Yes" }, "answer")
+      end)
+      world:configure("")
+      check.becomes(function()
+        return world:run("list")
+      end, {})
+      lab:close()
+      assert(passed, problem)
+    end,
+  },
+  {
+    "a plan's tasks are shown live, answered, continued after a restart, and stopped",
+    function(world, open)
+      world:configure(PROFILE)
+      local task = '[[task]]\nname = "%s"\nagent = "drill"\nprompt = "%s"\nafter = [%s]\n'
+      world:write("ship.toml", task:format("build", "approve", "") .. task:format("deploy", "hold", '"build"'))
+      local editor = open()
+      editor:command("Agentd plans")
+      editor:sees("No plan has run")
+      local run = world:spawn({ "plan", "run", "ship.toml" })
+      editor:sees("ship  running, 0 of 2 done *\n build +waiting.*\n deploy +pending")
+      run:kill("sigkill")
+      world:run("daemon", "restart")
+      editor:sees("held since the daemon restarted")
+      editor:type("c")
+      editor:misses("held since")
+      editor:type("<CR>")
+      editor:is_in("agentd_question")
+      editor:type("1")
+      editor:sees("1 of 2 done *\n build +done.*\n deploy +running")
+      editor:type("x")
+      editor:sees("Stop the plan ship")
+      editor:type("y")
+      editor:sees("ship  stopped")
+    end,
+  },
+}
