@@ -21,6 +21,8 @@ type box struct {
 	// rows hold the text, without the prompt mark.
 	rows, footer   []screen.Row
 	shell, clipped bool
+	// coloured is false under NO_COLOR.
+	coloured bool
 	// cursor counts the cells before the cursor. It is -1 if none is drawn, as when the
 	// terminal has lost the focus.
 	cursor int
@@ -31,7 +33,7 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 	if bottom < 1 || bottom == len(drawn)-1 || !isBoxRule(drawn[bottom]) {
 		return box{}, false
 	}
-	b.footer = drawn[bottom+1:]
+	b.footer, b.coloured = drawn[bottom+1:], drawn[bottom].Cells[0].FG != 0
 	first := rows.Above(drawn, bottom-1, atEdge)
 	switch {
 	case first < 0:
@@ -97,7 +99,8 @@ func (b box) showsPlaceholder(foot footer) bool {
 		return plain == 0
 	}
 	// NO_COLOR takes the faintness away. What is left is the footer, whose hints a draft hides.
-	return foot.hints || b.cursor == 0 && len(b.rows) == 1 && isStockPlaceholder(b.rows[0].Text)
+	hintsDue := foot.bare && !foot.cut && !foot.hasStatusLine
+	return foot.hints || !b.coloured && !hintsDue && b.cursor == 0 && len(b.rows) == 1 && isStockPlaceholder(b.rows[0].Text)
 }
 
 func isStockPlaceholder(text string) bool {

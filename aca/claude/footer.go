@@ -15,6 +15,8 @@ type footer struct {
 	hasMode bool
 	// bare is true if no hint of any sort follows the mode.
 	bare bool
+	// hasStatusLine is true if a custom status line stands above the mode, which hides some hints.
+	hasStatusLine bool
 	// cut is true if the mode's row ends before it could show that a turn runs.
 	cut bool
 	// inserting is true in Vim's insert mode, where Escape does not interrupt and no hint says that it does.
@@ -32,6 +34,7 @@ func readFooter(all []screen.Row) (f footer) {
 	mode := rows.Above(all, len(all)-1, isModeRow)
 	if mode >= 0 {
 		f.readModeRow(all[mode])
+		f.hasStatusLine = mode > 0
 	}
 	listsAgents := false
 	for _, row := range all[mode+1:] {
@@ -70,7 +73,10 @@ func (f *footer) readModeRow(row screen.Row) {
 		}
 	}
 	f.bare = !f.hints && !strings.Contains(text, " to cycle)")
-	f.cut, f.inserting = strings.Contains(text, "…") && !f.hints, strings.HasPrefix(text, "-- INSERT")
+	f.inserting = strings.HasPrefix(text, "-- INSERT")
+	// A count of background tasks can fill the row, which then ends with no ellipsis.
+	full := overflows("  "+text+" · esc to", "interrupt", len(row.Cells)-2)
+	f.cut = !f.hints && (full || strings.Contains(text, "…"))
 }
 
 // shows reports whether a part of a row is the hint, or what a narrow screen leaves of it.

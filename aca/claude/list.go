@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/clipperhouse/displaywidth"
+
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 )
@@ -50,7 +52,7 @@ func findList(body []screen.Row, margin int, more bool) (list, bool) {
 
 func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {
 	l.numbered = true
-	column := 0
+	column, checkboxes := 0, allCheckboxes(body[top:], margin)
 	for y := top; y < len(body); y++ {
 		row := body[y]
 		cursor := strings.TrimSpace(rows.Cut(row, margin, margin+1).Text)
@@ -68,7 +70,7 @@ func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {
 			}
 			it := item{selected: cursor == "❯", quiet: rest.Cells[rows.Indent(rest.Text)].FG}
 			column = margin + 2 + head.Column
-			if it.checkbox = hasAnyPrefix(head.Label, "[ ]", "[✔]", "[✓]", "[√]"); it.checkbox {
+			if it.checkbox = checkboxes && isCheckbox(head.Label); it.checkbox {
 				it.ticked, column = head.Label[1] != ' ', column+len("[ ] ")
 			}
 			it.rows, it.width = []screen.Row{rows.Cut(row, column, len(row.Cells))}, len(row.Cells)-margin-column
@@ -86,6 +88,17 @@ func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {
 		l.top--
 	}
 	return l, len(l.items) > 0
+}
+
+func isCheckbox(label string) bool { return hasAnyPrefix(label, "[ ]", "[✔]", "[✓]", "[√]") }
+
+// allCheckboxes tells a checkbox list from a choice in which some labels start like a checkbox.
+func allCheckboxes(part []screen.Row, margin int) bool {
+	return !slices.ContainsFunc(part, func(row screen.Row) bool {
+		text := rows.Cut(row, margin+2, len(row.Cells)).Text
+		head, isHead := rows.ParseNumbered(text, "")
+		return isHead && rows.Indent(text) < 2 && !isCheckbox(head.Label) && head.Label != chatLabel
+	})
 }
 
 // plainList reads options without numbers, where only the wording and the room that was
@@ -134,5 +147,9 @@ func (it item) describes(y int) bool {
 		return row.Cells[0].FG == it.quiet
 	}
 	first, _ := utf8.DecodeRuneInString(row.Text)
+	if above := it.rows[y-1].Text; y < len(it.rows)-1 && len(row.Cells) > 1 && row.Cells[1].Rune == 0 && !strings.Contains(above, " ") {
+		// Text in wide characters has no spaces, so it wraps only where a row is full.
+		return displaywidth.String(above) < it.width-1
+	}
 	return y == len(it.rows)-1 || unicode.IsUpper(first) || !overflows(it.rows[y-1].Text, row.Text, it.width)
 }

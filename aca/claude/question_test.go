@@ -113,6 +113,20 @@ var dialogs = map[string]struct{ screen, want string }{
   enter to select · esc to cancel`,
 		"choice: Which of these rather long options do you want? | >A very long label that has to Wrap: A description" +
 			" | Short: 1. like an option | Type something else (text) | cut"},
+	"colourless wide labels": {`===
+  Ask · Head
+
+  Which?
+  ❯ 1. ポストグレスを本番環境と開発環
+       境の両方で使用する
+       高機能で信頼性が高いリレーショ
+       ナルデータベースです
+    2. [ ] none
+    3. Type something else
+
+  enter to select · esc to cancel`,
+		"choice: Which? | >ポストグレスを本番環境と開発環境の両方で使用する: 高機能で信頼性が高いリレーショナルデータベースです" +
+			" | [ ] none | Type something else (text)"},
 	"colourless choice": {`===
   Ask · Head
 

@@ -65,7 +65,7 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	queued := placeholder && strings.HasPrefix(box.rows[0].Text, queuedPlaceholder)
 	reading.Background = foot.background || last.background
 	reading.Turn = foot.interruptible || last.spinning || queued
-	if reading.Background && reading.Signal == state.SignalWorking && hintHidden && !last.settled {
+	if reading.Background && reading.Signal == state.SignalWorking && (hintHidden || !foot.hints) && !last.settled {
 		// Background work would explain the signal away, but nothing shows that the turn has ended.
 		reading.Turn = true
 	}
