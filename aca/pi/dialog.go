@@ -52,6 +52,29 @@ func readDialog(r *aca.Reading, s *screen.Snapshot, top, bottom int) bool {
 	return true
 }
 
+// readClippedDialog reads a list whose dialog has lost its lower rule, and some or all of its
+// hint, to the foot of the screen. Only the footer's first row stays in sight.
+func readClippedDialog(r *aca.Reading, s *screen.Snapshot, top int) bool {
+	inside := s.Rows[top+1 : max(top+1, len(s.Rows)-1)]
+	parts := rows.Paragraphs(inside)
+	if len(parts) < 2 || inside[0].Text != "" || rows.Indent(parts[0][0].Text) != 1 {
+		return false
+	}
+	more := inside[len(inside)-1].Text != ""
+	if strings.HasPrefix(parts[len(parts)-1][0].Text, " ↑↓ navigate") {
+		parts, more = parts[:len(parts)-1], false
+	}
+	options, scrolls := readList(parts[len(parts)-1])
+	if rows.Selected(options) < 0 {
+		return false
+	}
+	r.Dialog.More = more || scrolls
+	r.Question = &rpc.Question{Kind: rpc.QuestionChoice, Options: options, Cut: r.Dialog.More || options[0].Label == ""}
+	readTitle(r.Question, parts[:len(parts)-1], s.Cols)
+	classify(r.Question, s.Status)
+	return true
+}
+
 // readTitle takes the first line as the question, and the rest as its detail.
 func readTitle(question *rpc.Question, paragraphs [][]screen.Row, cols int) {
 	var lines []string

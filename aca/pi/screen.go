@@ -33,6 +33,8 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 	switch {
 	case readDialog(&r, s, top, bottom):
 		r.Why = "a dialog is between the rules"
+	case readClippedDialog(&r, s, bottom):
+		r.Why = "a dialog runs off the foot of the screen"
 	case top >= 0 && isEditor(s, top, bottom):
 		readBox(&r, s, top, bottom)
 		readWork(&r, s.Rows[:top+1])

@@ -22,6 +22,11 @@ const (
 
 func dialog(body string) string { return started + "{rule}\n\n" + body + hint }
 
+// clipped is a dialog that fills the screen down to the footer's first row.
+func clipped(end string) string {
+	return started + strings.Repeat("\n", 24) + "{rule}\n\n Go on?\n\n → Yes\n" + end + "~/demo"
+}
+
 func field(text string) string {
 	return started + "{rule}\n\n Name?\n\n> " + text + "{cursor}\n\n enter submit  {dim}escape/ctrl+c cancel{/}\n" + footer
 }
@@ -46,6 +51,8 @@ var screens = []sketch.Case{
 	{Name: "a choice of yes or no", Cols: 40, Sketch: blocked + dialog(" Tests?\n\n → Yes\n   No"), Want: `waiting choice "Tests?" "" [>Yes] [No]`},
 	{Name: "a scrolled list", Cols: 40, Sketch: scrolled, Want: `waiting choice "Which?" "" [] [] [c] [>d] [e]`},
 	{Name: "a text field", Cols: 40, Sketch: field(""), Want: `waiting other "Name?" "" [>_Type an answer]`},
+	{Name: "the hint pushed off the screen", Cols: 40, Sketch: clipped("   No\n\n"), Want: `waiting approval "Go on?" "" [>Yes] [!No]`},
+	{Name: "half the hint pushed off", Cols: 40, Sketch: clipped("   No\n\n ↑↓ navigate\n"), Want: `waiting approval "Go on?" "" [>Yes] [!No]`},
 	{Name: "options pushed off the screen", Cols: 40, Sketch: started + blocked + "{rule}\n\n Sure?\n one\n~/demo", Want: `waiting other "Sure?" ""`},
 }
 
