@@ -11,6 +11,8 @@ import (
 	"agentd/rpc"
 )
 
+const hiddenQuestion = "Claude has a question for you."
+
 // dialog is the layout that all questions share. From the top: a rule, a heading, a preview
 // between dashed rules, some text, the options, and a hint about the keys. A tall dialog
 // loses its top.
@@ -43,25 +45,43 @@ func readOverlay(reading *aca.Reading, drawn []screen.Row, status screen.Status)
 
 // readHeldDialog looks for a question that is drawn above the box and waits for it to empty.
 func readHeldDialog(reading *aca.Reading, above []screen.Row) {
-	const hidden = "Claude has a question for you."
 	// The notice is the last text but for blank rows and one tip.
 	notice := rows.Above(above, len(above)-1, func(row screen.Row) bool {
-		return hasAnyPrefix(row.Text, hidden, "  Send or clear your message", "  You can answer in a moment")
+		return hasAnyPrefix(row.Text, hiddenQuestion, "  Send or clear your message", "  You can answer in a moment")
 	})
 	if notice < 0 || len(above)-notice > 5 {
 		return
 	}
 	if atEdge(above[notice]) {
-		reading.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: hidden, Options: []rpc.Option{}, Cut: true}
+		reading.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: hiddenQuestion, Options: []rpc.Option{}, Cut: true}
 		reading.Why = "a question is hidden until the input box is empty"
 		markBlocked(reading)
-	} else if d, ok := findDialog(above[:notice], ""); !ok || slices.ContainsFunc(above[notice:], atEdge) || !d.ask(reading, true) {
+	} else if slices.ContainsFunc(above[notice:], atEdge) {
+		return
+	} else if d, ok := findDialog(above[:notice], ""); (!ok || !d.ask(reading, true)) && !readSqueezed(reading, above[:notice]) {
 		return
 	}
 	reading.Dialog.Locked = true
 	if reading.Question != nil && reading.Box == state.BoxDraft {
 		reading.Question.HeldBy = rpc.HoldDraft
 	}
+}
+
+// readSqueezed reads a held dialog for whose options the box leaves no room. Its last row
+// says so one column in, where no reply can write.
+func readSqueezed(reading *aca.Reading, drawn []screen.Row) bool {
+	last := rows.Last(drawn)
+	if last < 0 || !isOverflowNotice(drawn[last]) {
+		return false
+	}
+	q := &rpc.Question{Kind: rpc.QuestionOther, Text: hiddenQuestion, Options: []rpc.Option{}, Cut: true}
+	text := rows.Line(drawn[rows.Above(drawn, last, atEdge)+1 : last])
+	if strings.HasPrefix(text, "Do you want to ") {
+		q.Kind, q.Text = rpc.QuestionApproval, text
+	}
+	reading.Question, reading.Why = q, "a dialog's options are out of sight until the input box is empty"
+	markBlocked(reading)
+	return true
 }
 
 func findDialog(all []screen.Row, hint string) (d dialog, ok bool) {

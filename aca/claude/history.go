@@ -47,7 +47,7 @@ func readHistory(above []screen.Row) (h history) {
 // readSpinnerRow reads the spinner, or the row with the same glyph that a finished turn leaves.
 func readSpinnerRow(text, item string) (h history) {
 	_, afterVerb, _ := strings.Cut(text, " ")
-	if amount, ok := strings.CutPrefix(afterVerb, "for "); ok && startsWithDigit(amount) {
+	if amount, ok := strings.CutPrefix(afterVerb, "for "); ok && startsWithDigit(amount) && !strings.Contains(text, "…") {
 		// "Baked for 3s", or "Waiting for 1 background agent", which outlasts the agent.
 		return history{settled: true, background: strings.Contains(item, " still running")}
 	}

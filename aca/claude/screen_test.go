@@ -117,6 +117,8 @@ func TestBox(t *testing.T) {
 		{"interrupt before a warning", "● Bash(x)\n  ⎿  Interrupted · What now?\n∷ Warning\n" + empty + mode, "empty interrupted", ""},
 		{"quoted interrupt", "● It said\n  ⎿  Interrupted · What now?\n✻ Baked for 1s\n" + empty + mode, "empty", ""},
 		{"quoted held dialog", "● Do you want to go?\n    1. Yes\n    2. No\n\n  You can answer in a moment\n" + empty + mode, "empty", ""},
+		{"held dialog with no room for options", idle + "~~~\n Do you want to go?\n ↓ 7 more lines\n  You can answer in a moment\n" + empty + mode, "empty blocked question", ""},
+		{"a task's name in the spinner", "✻ Looking for 3 files…\n" + empty + mode, "empty turn", ""},
 		{"unknown hint", "===\n Go on?\n ❯ 1. Yes\n   2. No\n\n press a key", "absent", ""},
 	} {
 		if r := draw(c.screen); facts(r) != c.want || r.Text != c.text {

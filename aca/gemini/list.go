@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"slices"
 	"strings"
 
 	"agentd/internal/rows"
@@ -42,6 +43,11 @@ func readList(inside []screen.Row, width int) (l list, ok bool) {
 	l.start = 1 + rows.Above(inside, marked, func(row screen.Row) bool {
 		return !strings.HasPrefix(row.Text, "  ") && !strings.HasPrefix(row.Text, "● ") && row.Text != "▲"
 	})
+	// One label without a checkbox makes the others' brackets mere text.
+	checkboxes := !slices.ContainsFunc(rows.Paragraphs(inside[l.start:])[0], func(row screen.Row) bool {
+		numbered, ok := rows.ParseNumbered(row.Text, "●")
+		return ok && rows.Indent(row.Text) < 4 && !isCheckbox(numbered.Label)
+	})
 	done := false
 	for y := l.start; y < len(inside) && inside[y].Text != ""; y++ {
 		row := inside[y]
@@ -50,7 +56,7 @@ func readList(inside []screen.Row, width int) (l list, ok bool) {
 		case row.Text == "▼":
 			l.more = !done
 		case isNumbered && rows.Indent(row.Text) < 4 && numbered.Number > len(l.options):
-			l.add(numbered, y)
+			l.add(numbered, y, checkboxes)
 		case unmarked == "Done" && (y == marked || rows.Indent(row.Text) < l.lastColumn):
 			done, l.onDone = true, y == marked
 		case len(l.options) > 0 && !done:
@@ -62,11 +68,15 @@ func readList(inside []screen.Row, width int) (l list, ok bool) {
 	return l, l.onDone || rows.Selected(l.options) >= 0
 }
 
-func (l *list) add(row rows.Numbered, y int) {
+func isCheckbox(label string) bool {
+	return strings.HasPrefix(label, "[ ]") || strings.HasPrefix(label, "[x]")
+}
+
+func (l *list) add(row rows.Numbered, y int, checkbox bool) {
 	option := rpc.Option{Label: row.Label, Takes: rpc.TakesChoice, Selected: row.Selected}
 	l.lastRow, l.lastColumn = y, row.Column
-	if box := row.Label[:min(3, len(row.Label))]; box == "[ ]" || box == "[x]" {
-		option.Label, option.Takes, option.Ticked = strings.TrimSpace(row.Label[3:]), rpc.TakesTick, box == "[x]"
+	if checkbox && isCheckbox(row.Label) {
+		option.Label, option.Takes, option.Ticked = strings.TrimSpace(row.Label[3:]), rpc.TakesTick, row.Label[1] == 'x'
 		l.ticks, l.lastColumn = true, row.Column+4
 	} else {
 		// A tick marks the answer given on an earlier visit to this page.

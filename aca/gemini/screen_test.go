@@ -54,6 +54,10 @@ var screens = []sketch.Case{
 		Name: "the placeholder, typed", Cols: 50, Sketch: composer("", "", " >   Type your message or @path/to/file{inverse} {/}", ""),
 		Want: `idle draft "  Type your message or @path/to/file"`,
 	},
+	{
+		Name: "a label like a checkbox", Cols: 40, Sketch: asking("● 1. a\n  2. [x] b\n  3. Enter a custom value"),
+		Want: `waiting choice "Which?" "" [>a] [[x] b] [_Enter a custom value]`,
+	},
 	{Name: "only a past prompt", Cols: 40, Sketch: "{paste} > hello\n\n✦ Hi\n", Want: "unknown unknown"},
 	{Name: "the first frame", Cols: 40, Sketch: strings.TrimPrefix(composer("", "", hinted, ""), "{paste}"), Want: "unknown unknown"},
 	{Name: "output that quotes a dialog", Cols: 40, Sketch: framed("✓  Shell cat\n● 1. Allow once\n  2. No"), Want: "unknown unknown"},
