@@ -10,12 +10,14 @@ import (
 	"agentd/internal/testrig/model"
 )
 
+var realCLIs = []struct{ kind, name string }{{"claude", "Claude Code"}, {"codex", "Codex"}}
+
 // BenchmarkAnswer approves commands in the real CLIs.
 func BenchmarkAnswer(b *testing.B) {
 	const rounds = 10
 	// A CLI ignores keys in a dialog's first moments, and agentd waits those out.
 	const takesKeysAfter = 500 * time.Millisecond
-	for _, cli := range []struct{ kind, name string }{{"claude", "Claude Code"}, {"codex", "Codex"}} {
+	for _, cli := range realCLIs {
 		b.Run(cli.kind, func(b *testing.B) {
 			s := testrig.New(b)
 			agent := s.StartCLI(cli.kind, clis.Options{})

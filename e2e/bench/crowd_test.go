@@ -51,8 +51,8 @@ func BenchmarkCrowd(b *testing.B) {
 		var times, each samples
 		for range 200 {
 			stdout, took := timed(s, "list")
-			if listed := strings.Count(stdout, "practice-"); listed < size.agents-1 {
-				b.Fatalf("list showed too few of the %d agents:\n%s", size.agents, stdout)
+			if listed := strings.Count(stdout, "\n") - 1; listed != size.agents {
+				b.Fatalf("list showed %d agents, want %d", listed, size.agents)
 			}
 			times.add(took)
 		}
@@ -76,10 +76,11 @@ func BenchmarkIdle(b *testing.B) {
 	needProc(b)
 	// Go collects garbage every two minutes even in an idle process, and a shorter look would miss that.
 	const window = 2*time.Minute + 5*time.Second
+	const standIns = 18
 	s := testrig.New(b)
-	agents := startStandIns(s, 18)
-	for _, kind := range []string{"claude", "codex"} {
-		agent := s.StartCLI(kind, clis.Options{})
+	agents := startStandIns(s, standIns)
+	for _, cli := range realCLIs {
+		agent := s.StartCLI(cli.kind, clis.Options{})
 		agent.Send("hello").AwaitReply()
 		agents = append(agents, agent)
 	}
@@ -101,8 +102,9 @@ func BenchmarkIdle(b *testing.B) {
 	for _, holder := range used[1:] {
 		each.add(holder + used[0]/time.Duration(len(agents)))
 	}
-	report(b,
-		row{measure: "CPU per idle agent per minute, stand-ins", unit: "ms", values: each[:18], limit: 3},
-		row{measure: "CPU per idle agent per minute, Claude Code", unit: "ms", values: each[18:19], limit: 3},
-		row{measure: "CPU per idle agent per minute, Codex", unit: "ms", values: each[19:], limit: 3})
+	const measure = "CPU per idle agent per minute, "
+	report(b, row{measure: measure + "stand-ins", unit: "ms", values: each[:standIns], limit: 3})
+	for i, cli := range realCLIs {
+		report(b, row{measure: measure + cli.name, unit: "ms", values: samples{each[standIns+i]}, limit: 3})
+	}
 }
