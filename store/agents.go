@@ -23,6 +23,8 @@ type Launch struct {
 	Profile string   `json:"profile,omitempty"`
 	Command []string `json:"command"`
 	Cwd     string   `json:"cwd"`
+	// ObservedID is the id that its session had before agentd took it over.
+	ObservedID string `json:"observedId,omitempty"`
 }
 
 // State is what a new daemon cannot learn from the holder or the transcript.

@@ -148,6 +148,11 @@ func TestBinding(t *testing.T) {
 	c.step("an observed session is resumed", func(c scene) {
 		c.s.Run("resume", old.ID)
 		c.agent = c.s.Agent(old.Name)
+		for _, earlier := range []string{old.ID, old.Transcript.SessionID} {
+			if got := c.s.Agent(earlier).ID; got != c.agent.ID {
+				c.Errorf("%s names %s, want %s", earlier, got, c.agent.ID)
+			}
+		}
 		c.agent.Send("and now?").AwaitReply()
 		wantHistory(c, "started elsewhere", "remember plums")
 	})

@@ -64,7 +64,7 @@ func (d *daemon) takeOver(observed rpc.Agent, env rpc.Env) (rpc.Agent, error) {
 	if err != nil || observed.Sidechain || observed.Transcript == nil {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notResumable", "%s is not a session that a CLI can resume", observed.Name)
 	}
-	launch.Cwd = observed.Cwd
+	launch.Cwd, launch.ObservedID = observed.Cwd, observed.ID
 	// A second takeover of the same session meets this name.
 	name, release, err := d.reserveName(observed.Name, launch)
 	if err != nil {

@@ -101,6 +101,12 @@ func (d *daemon) managed(nameOrID string) *agent {
 			return a
 		}
 	}
+	// What named an observed session still names it once it is taken over.
+	for _, a := range d.agents {
+		if nameOrID != "" && (a.Launch.ObservedID == nameOrID || a.session.binding.SessionID == nameOrID) {
+			return a
+		}
+	}
 	return nil
 }
 
