@@ -48,6 +48,9 @@ type Reading struct {
 	Text string
 	// Clipped is true when the start of the draft is out of sight.
 	Clipped bool
+	// Presumed is true if Turn rests only on a reply that may as well be finished. It then
+	// prolongs a turn, but begins none on a screen that was ready.
+	Presumed bool
 	// Inserting is true in a modal editor's insert mode, which takes an Escape for itself.
 	Inserting bool
 	Dialog    Dialog

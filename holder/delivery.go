@@ -25,6 +25,8 @@ type delivery struct {
 	offer   Offer
 	program int
 	text    pasted
+	// empty is the screen before the paste.
+	empty []string
 
 	pastedAt, enteredAt time.Time
 	enters              int
@@ -50,6 +52,7 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 		d.inbox.interruptedFor = d.offer.ID
 		d.interruptTurn()
 	}
+	d.report.Delivery.Interrupted = d.inbox.interruptedFor == d.offer.ID
 	hold := d.holdOn(d.offer.When == rpc.WhenNow && d.watch.cli != nil && d.watch.cli.Input.SendsInTurn)
 	switch {
 	case d.inbox.withdrawn:
@@ -69,7 +72,8 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 	}
 	d.program = d.foreground.changes
 	d.text = pasted{input: &d.watch.cli.Input, squeezed: aca.Squeeze(whole), command: d.offer.Command}
-	d.report.Delivery.Turnless = d.offer.Command || d.watch.reading.Mute
+	d.report.Delivery.Turnless = d.offer.Command || (d.watch.reading.Mute && d.watch.cli.Transcripts == nil)
+	d.empty = d.watch.texts()
 	d.leftover = leftover{}
 	d.pastedAt = time.Now()
 	d.paste(pastes...)
@@ -162,6 +166,9 @@ func (d *delivery) enter() {
 		view := d.watch.view
 		d.report.Delivery.Turns = d.watch.turns
 		d.report.Delivery.Joined = d.watch.verdict().InTurn && !view.Moving
+		if !d.report.Delivery.Turnless && !d.report.Delivery.Joined {
+			d.watch.trace = traceOf(d.text.squeezed, d.empty, d.watch.texts())
+		}
 	}
 	d.enters++
 	d.enteredAt = time.Now()

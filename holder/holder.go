@@ -143,6 +143,7 @@ func (h *holder) refreshReport() {
 	if h.leftover.deaf {
 		report.View.Finished, report.View.Why = false, "the program has not read what was last pasted"
 	}
+	report.Delivery.Echoed = h.watch.trace.echoed
 	if report.Turns != h.watch.turns {
 		report.Turns, report.Looked, report.Interrupted = h.watch.turns, false, false
 	}

@@ -27,7 +27,7 @@ func (h *holder) accept(offer Offer) error {
 	if last.Outcome == OutcomePending {
 		return rpc.Errorf(rpc.CodeRefused, "busy", "another message is going in")
 	}
-	h.inbox.withdrawn = false
+	h.inbox.withdrawn, h.watch.trace = false, trace{}
 	h.report.Delivery = Delivery{ID: offer.ID, Outcome: OutcomePending}
 	h.publish()
 	go func() {

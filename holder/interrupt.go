@@ -38,6 +38,10 @@ func (h *holder) interrupt() error {
 func (h *holder) interruptTurn() bool {
 	input := &h.watch.cli.Input
 	inTurn := func() bool { return h.watch.verdict().HeldBy == rpc.HoldTurn }
+	if h.watch.cli.ShowsTurns && h.watch.reading.Box == state.BoxEmpty {
+		// A CLI may signal a turn before it can be interrupted, and take the keys for something else.
+		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Turn || !inTurn() })
+	}
 	// Whatever comes back to the box is then only the interrupted prompt.
 	nothingOfAPerson := h.watch.reading.Box == state.BoxEmpty && h.keyboard.queuedIn != h.watch.turns
 	if !inTurn() {

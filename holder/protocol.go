@@ -130,6 +130,10 @@ type Delivery struct {
 	Joined bool `json:"joined,omitempty"`
 	// Turnless is true if no turn need be seen to follow.
 	Turnless bool `json:"turnless,omitempty"`
+	// Interrupted is true once the message has had its one interrupt.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Echoed is true if the CLI's history shows the text, and its turn is yet to be seen.
+	Echoed bool `json:"echoed,omitempty"`
 }
 
 // Outcome is how far a delivery got.

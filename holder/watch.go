@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/rows"
 	"agentd/internal/screen"
 	"agentd/internal/state"
 	"agentd/rpc"
@@ -43,11 +44,14 @@ type watch struct {
 
 	motion    motion
 	questions questions
+	trace     trace
 
 	unreadSince, lastOutput time.Time
 	readySince, now         time.Time
 	working                 bool
-	starts                  int
+	// rested is true from a ready screen for as long as only a draft has come since.
+	rested bool
+	starts int
 }
 
 func newWatch(cols, rows int, cli *aca.CLI, idPrefix string, now time.Time) *watch {
@@ -61,6 +65,7 @@ func (w *watch) follow(cli *aca.CLI, now time.Time) {
 	w.cli = cli
 	w.reading, w.finished, w.view = aca.Reading{}, false, state.View{}
 	w.started, w.hadBox = cli == nil || cli.Kind == aca.Generic, false
+	w.trace, w.rested = trace{}, false
 	w.motion.reset(now)
 	w.questions.close()
 	w.touch(now)
@@ -119,7 +124,7 @@ func (w *watch) due() time.Time {
 			consider(w.quietAt())
 		}
 	}
-	for _, at := range [...]time.Time{w.motion.stopsAt(), w.muteStillAt(), w.stillAt(), w.startEndsAt(), w.questions.renewsAt(w.now)} {
+	for _, at := range [...]time.Time{w.motion.stopsAt(), w.muteStillAt(), w.stillAt(), w.answeredAt(), w.startEndsAt(), w.questions.renewsAt(w.now)} {
 		if at.After(w.now) {
 			consider(at)
 		}
@@ -158,6 +163,13 @@ func (w *watch) stillAt() time.Time {
 	return w.readySince.Add(state.StillFor)
 }
 
+func (w *watch) answeredAt() time.Time {
+	if !w.trace.answered {
+		return time.Time{}
+	}
+	return w.motion.changedAt.Add(answeredFor)
+}
+
 func (w *watch) startEndsAt() time.Time {
 	switch {
 	case w.started:
@@ -179,6 +191,13 @@ func (w *watch) read(now time.Time, finished bool) {
 	}
 	w.finished = finished
 	w.reading = w.parse(snapshot)
+	if w.reading.Presumed && w.rested {
+		w.reading.Turn = false
+	}
+	w.trace.answered = false
+	if finished && w.trace.text != "" && snapshot.Status.State == "" {
+		w.trace.observe(rows.Texts(snapshot.Rows), w.reading)
+	}
 	w.motion.observe(snapshot, now)
 	if !w.reading.Mute && !w.reading.Turn && w.reading.Box != state.BoxAbsent {
 		w.motion.rest()
@@ -192,6 +211,9 @@ func (w *watch) read(now time.Time, finished bool) {
 		w.readySince, w.view.SignalAt = time.Time{}, now
 	}
 }
+
+// texts returns the rows of the screen as it stands.
+func (w *watch) texts() []string { return rows.Texts(w.term.Snapshot().Rows) }
 
 func (w *watch) parse(snapshot *screen.Snapshot) (reading aca.Reading) {
 	if w.cli == nil {
@@ -242,10 +264,12 @@ func (w *watch) update(now time.Time) {
 
 	verdict := state.Merge(state.Evidence{Process: w.process(), View: view})
 	working := verdict.InTurn && (read.Signal != state.SignalBlocked || w.working) && verdict.HeldBy != rpc.HoldStarting
-	if working && !w.working {
+	if (working && !w.working) || (w.trace.answered && !now.Before(w.answeredAt())) {
 		w.turns++
+		w.trace = trace{}
 	}
 	w.working = working
+	w.rested = verdict.Ready || (w.rested && !working && read.Box != state.BoxAbsent && read.Question == nil)
 	if read.Signal != w.view.Signal {
 		view.SignalAt = now
 	}

@@ -103,6 +103,16 @@ func sendAtAnApproval(c scene) {
 	}
 }
 
+// Codex signals and draws a turn before Escape can end it.
+func interruptAtOnce(c scene) {
+	c.s.Model.On("has hardly begun", model.Stall("never"))
+	first := c.agent.Send("has hardly begun")
+	urgent := c.agent.SendWith(rpc.SendParams{Text: "no, this", When: rpc.WhenInterrupt})
+	if turn := first.AwaitReply().Turn; turn != rpc.TurnInterrupted || urgent.AwaitReply().Turn != rpc.TurnCompleted {
+		c.Errorf("the first turn is %s, and the urgent message %+v", turn, urgent.Get())
+	}
+}
+
 func sendUrgently(c scene) {
 	first := c.begin("never ends", model.Stall("never"))
 	first.AwaitDelivered()
@@ -162,4 +172,11 @@ func killTheDaemon(c scene) {
 	if now := c.agent.AwaitReady().PID; now != pid {
 		c.Errorf("the pid went from %d to %d", pid, now)
 	}
+}
+
+func TestInterruptingTheFirstTurnAtOnce(t *testing.T) {
+	t.Parallel()
+	c := start(t, 120, 40, clis.Options{})
+	c.agent.AwaitReady()
+	c.step("it ends", interruptAtOnce)
 }

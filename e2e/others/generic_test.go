@@ -80,14 +80,19 @@ question = '^Allow .*\?$'
 	s.Run("start", "--name", "b", "bot")
 	agent := s.Agent("b")
 	awaitKind(agent, "bot")
+	// These turns are over before the working pattern could match.
+	agent.Send("quick")
+	if got := agent.Send("quick").AwaitReply(); got.Status != rpc.StatusDelivered || got.Turn != rpc.TurnCompleted {
+		s.Fatalf("got %+v", got)
+	}
 	agent.Send("wait").AwaitDelivered()
 	next := agent.Send("ask")
 	next.AwaitHeld(rpc.HoldTurn)
-	s.Eventually("explain to name the pattern", func() bool { return strings.Contains(s.Run("explain", "b"), "working matches row 2") })
+	s.Eventually("explain to name the pattern", func() bool { return strings.Contains(s.Run("explain", "b"), "working matches row 6") })
 	s.WriteFile("gate", "")
 	agent.AnswerWith(*agent.AwaitHeld(rpc.HoldQuestion).Question, "all")
 	agent.AwaitReady()
-	if heard := contents(s.Path("heard")); heard != "wait\nask\nanswer all\n" {
+	if heard := contents(s.Path("heard")); heard != "quick\nquick\nwait\nask\nanswer all\n" {
 		s.Fatalf("the program heard %q", heard)
 	}
 

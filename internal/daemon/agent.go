@@ -72,6 +72,7 @@ func (d *daemon) refresh(a *agent) {
 	d.trackTurn(a)
 	d.trackReplies(a)
 	a.holdForOwnMessages()
+	a.turn.tooYoung = a.tooSoonToInterrupt()
 	d.show(a)
 	d.trackUnreadQuestion(a)
 	d.offerNext(a)

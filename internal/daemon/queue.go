@@ -82,7 +82,8 @@ func (a *agent) drained() bool {
 // holdOn says what keeps a queued message from going in now, given whose turn it is.
 func (a *agent) holdOn(m, next *message) rpc.Hold {
 	verdict := &a.verdict
-	overtakes := m.When != rpc.WhenReady
+	last := a.report.Delivery
+	overtakes := m.When != rpc.WhenReady && (last.ID != m.ID || !last.Interrupted)
 	switch {
 	case m.Paused:
 		return rpc.HoldPaused
@@ -90,7 +91,7 @@ func (a *agent) holdOn(m, next *message) rpc.Hold {
 		return rpc.HoldDraft
 	case !verdict.Ready && (!overtakes || !verdict.ReadyInTurn):
 		return verdict.HeldBy
-	case m.When == rpc.WhenInterrupt && a.turnIsYetToShow():
+	case m.When == rpc.WhenInterrupt && a.turn.tooYoung:
 		return rpc.HoldTurn
 	case m != next || a.queue.sending != nil:
 		return rpc.HoldQueue

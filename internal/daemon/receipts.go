@@ -104,7 +104,7 @@ func (d *daemon) takeOutcome(a *agent, m *message) {
 		d.settle(a, m, rpc.StatusFailed, delivery.Reason)
 	case delivery.Outcome != holder.OutcomeSubmitted:
 		d.markUnconfirmed(a, m, delivery.Reason)
-	case delivery.Turnless || delivery.Joined || a.report.Turns > delivery.Turns:
+	case delivery.Turnless || delivery.Joined || delivery.Echoed || a.report.Turns > delivery.Turns:
 		d.markDelivered(a, m)
 	default:
 		if m.submittedAt.IsZero() {

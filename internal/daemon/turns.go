@@ -16,12 +16,18 @@ const outcomeWithin = 1200 * time.Millisecond
 // tell of it too, so that it is not taken for two.
 const shownWithin = 700 * time.Millisecond
 
+// recordedWithin is how long an interrupt waits for a new turn's prompt to reach the transcript.
+const recordedWithin = 3 * time.Second
+
 // turn is what the daemon remembers of the latest turn, beside the stored state.
 type turn struct {
+	beganAt time.Time
 	// overAt is when the prompt was first seen back.
 	overAt time.Time
 	// onlyRecordedAt is when the transcript told of it, until the holder has as well.
 	onlyRecordedAt time.Time
+	// tooYoung is true while an interrupt has to wait.
+	tooYoung bool
 	// madeWay is true if it was interrupted for a message, not by a person.
 	madeWay bool
 }
@@ -65,7 +71,7 @@ func (a *agent) turnBegan() bool {
 
 func (d *daemon) beginTurn(a *agent) {
 	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
-	a.turn = turn{onlyRecordedAt: time.Now()}
+	a.turn = turn{beganAt: time.Now(), onlyRecordedAt: time.Now()}
 	a.queue.turnBegan()
 	a.session.recheck()
 	if verdict := a.verdict; !verdict.InTurn && a.running() {
@@ -160,11 +166,18 @@ func (d *daemon) pauseOrGoOn(a *agent) {
 	}
 }
 
-// turnIsYetToShow reports whether the daemon knows of a turn that the holder does not see,
-// and for which it would press no interrupt key.
-func (a *agent) turnIsYetToShow() bool {
+// tooSoonToInterrupt reports whether a turn's one interrupt would be wasted now. The holder
+// presses no key for a turn that it does not see, and a CLI may draw a turn before it can end it.
+func (a *agent) tooSoonToInterrupt() bool {
+	if a.verdict.HeldBy != rpc.HoldTurn {
+		return false
+	}
+	if recorded, ok := a.recordedTurn(); a.session.binding.SessionID != "" && (!ok || len(recorded.Prompts) == 0) &&
+		!a.passed(a.turn.beganAt.Add(recordedWithin)) {
+		return true
+	}
 	onScreen := state.Merge(state.Evidence{Process: a.report.Process, View: a.report.View})
-	return a.verdict.HeldBy == rpc.HoldTurn && !onScreen.InTurn
+	return !onScreen.InTurn
 }
 
 // holdAsTurn overrules a verdict that would let a message in too early.

@@ -51,7 +51,7 @@ func (d *daemon) interrupt(c *call, params rpc.AgentParams) (rpc.Agent, error) {
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	err = d.await(c, a.ID, proofWithin, func() bool { return !a.turnIsYetToShow() })
+	err = d.await(c, a.ID, proofWithin, func() bool { return !a.turn.tooYoung })
 	d.mu.Unlock()
 	if errors.Is(err, errTimedOut) {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the screen of %s shows no turn to interrupt, so no key was pressed; attach to look", params.Agent)
