@@ -29,6 +29,14 @@ func argsOfUse(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// explainFlagError helps with a text, such as a list item, that was taken for a flag.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if strings.Contains(cmd.Use, "TEXT") && (strings.HasPrefix(err.Error(), "unknown") || strings.HasPrefix(err.Error(), "bad flag syntax")) {
+		return fmt.Errorf("%w; put -- before a TEXT that starts with a dash", err)
+	}
+	return err
+}
+
 // needsSubcommand is the RunE of a command that only groups others.
 func needsSubcommand(cmd *cobra.Command, args []string) error {
 	var names []string

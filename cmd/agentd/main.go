@@ -42,6 +42,7 @@ func main() {
 	root.Version = version.String()
 	root.SetVersionTemplate("agentd {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
+	root.SetFlagErrorFunc(explainFlagError)
 	addCompletion()
 	arrangeHelp()
 

@@ -72,6 +72,9 @@ func (f *sendFlags) send(cmd *cobra.Command, name, text string) error {
 	case message.ID == "":
 		return err
 	case f.reply:
+		if err == nil && message.Reply == "" && !asJSON {
+			remark(cmd, "agentd: no transcript has a reply to message %s; agentd peek %s shows the screen", message.ID, name)
+		}
 		return errors.Join(err, show(cmd, message, func(display.Style) string { return replyText(message.Reply) }))
 	}
 	return errors.Join(err, showMessage(cmd, message))

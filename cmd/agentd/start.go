@@ -30,6 +30,9 @@ Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 			}
 			return show(cmd, agent, func(s display.Style) string {
 				about := fmt.Sprintf("started in %s (%s, pid %d)", display.Path(agent.Cwd), agent.Kind, agent.PID)
+				if agent.Process == rpc.ProcessExited {
+					about = fmt.Sprintf("started in %s, and has already exited; see agentd peek %s", display.Path(agent.Cwd), agent.Name)
+				}
 				return s.Paint(display.Bold, display.Line(agent.Name)) + "  " + display.Line(about) + "\n"
 			})
 		},

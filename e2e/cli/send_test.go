@@ -132,3 +132,12 @@ func TestMessagesHasWholeTextsOnlyInJSON(t *testing.T) {
 		t.Errorf("the table is %.1000q", table)
 	}
 }
+
+func TestATextThatStartsWithADash(t *testing.T) {
+	w := newWorld(t)
+	for _, text := range []string{"- an item", "--- a/file", "--help me"} {
+		expect(t, w.Try("send", "api", text), 2, "put -- before a TEXT")
+	}
+	w.Run("send", "api", "--", "- an item")
+	w.expectPrompts("- an item")
+}

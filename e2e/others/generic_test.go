@@ -51,6 +51,9 @@ func TestAProgramThatNoRuleKnows(t *testing.T) {
 	if heard := contents(s.Path("heard")); heard != "ask\nanswer y\nyes, the second\n" {
 		s.Fatalf("the program heard %q", heard)
 	}
+	if out := s.Try("send", "--reply", agent.Name, "last"); out.Code != 0 || out.Stdout != "" || !strings.Contains(out.Stderr, "agentd peek") {
+		s.Fatalf("with no transcript, --reply gave %+v", out)
+	}
 }
 
 func TestAPromptLikeAShellsTakesNothing(t *testing.T) {
@@ -99,5 +102,16 @@ question = '^Allow .*\?$'
 	s.WriteFile("bot.cast", fmt.Sprintln(`{"version":2,"width":40,"height":9}`)+fmt.Sprintln(`[0.1,"o","bot $ "]`))
 	if out := s.Run("replay", "bot.cast", "--kind", "bot"); !strings.Contains(out, "input does not match row 1") {
 		s.Fatalf("replay says %s", out)
+	}
+}
+
+func TestAnExitAndAResumeAreNewStates(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	agent := s.Start(rpc.StartParams{Command: []string{"cat"}})
+	started := agent.Get().StateSince
+	stopped := agent.Do(rpc.MethodAgentStop).StateSince
+	if resumed := agent.Resume().StateSince; !stopped.After(started) || !resumed.After(stopped) {
+		t.Errorf("stateSince went from %v to %v and %v", started, stopped, resumed)
 	}
 }

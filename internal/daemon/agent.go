@@ -136,7 +136,10 @@ func (a *agent) running() bool {
 
 // show tells clients of the agent's state, if it has changed.
 func (d *daemon) show(a *agent) {
-	if a.verdict.Activity != a.State.Activity && a.heardFrom() {
+	// An exit or a resume may leave the activity unknown, as it was.
+	was, is := a.shown.Process, a.report.Process
+	crossed := was != "" && (was == rpc.ProcessExited) != (is == rpc.ProcessExited)
+	if (a.verdict.Activity != a.State.Activity && a.heardFrom()) || crossed {
 		a.State.Activity, a.State.StateSince = a.verdict.Activity, now()
 	}
 	next := d.describe(a)
