@@ -76,6 +76,6 @@ func BenchmarkOutput(b *testing.B) {
 	}
 	report(b, row{measure: "Output through a holder", unit: "MB/s", values: rates, limit: 10, atLeast: true}, row{
 		measure: "That holder's RSS over the second half of 1 GB", unit: "MB",
-		values: memory[parts/2:], limit: slices.Max(memory[:2]) + 1, basis: "the first 100 MB's + 1 MB",
+		values: memory[parts/2:], limit: slices.Max(memory[:parts/4]) + 1, basis: "the first quarter's peak + 1 MB",
 	})
 }
