@@ -71,13 +71,13 @@ func readHeldDialog(reading *aca.Reading, above []screen.Row) {
 // says so one column in, where no reply can write.
 func readSqueezed(reading *aca.Reading, drawn []screen.Row) bool {
 	last := rows.Last(drawn)
-	if last < 0 || !isOverflowNotice(drawn[last]) {
+	if last < 0 || !isOverflowNotice(drawn[last]) || rows.Indent(drawn[last].Text) != 1 {
 		return false
 	}
 	q := &rpc.Question{Kind: rpc.QuestionOther, Text: hiddenQuestion, Options: []rpc.Option{}, Cut: true}
 	text := rows.Line(drawn[rows.Above(drawn, last, atEdge)+1 : last])
-	if strings.HasPrefix(text, "Do you want to ") {
-		q.Kind, q.Text = rpc.QuestionApproval, text
+	if asked, _, whole := strings.Cut(text, "?"); whole && strings.HasPrefix(asked, "Do you want to ") {
+		q.Kind, q.Text = rpc.QuestionApproval, asked+"?"
 	}
 	reading.Question, reading.Why = q, "a dialog's options are out of sight until the input box is empty"
 	markBlocked(reading)
@@ -152,7 +152,8 @@ func isDashed(row screen.Row) bool {
 	return strings.HasPrefix(strings.TrimPrefix(row.Text, "  "), "╌╌╌╌╌╌╌╌")
 }
 
-// isOverflowNotice matches "↑ 2 more lines · +1 more option", and either half of it.
+// isOverflowNotice matches "↑ 2 more lines · +1 more option", and either half of it. Alone,
+// the second half stands at the dialog's margin.
 func isOverflowNotice(row screen.Row) bool {
-	return hasAnyPrefix(row.Text, " ↑ ", " ↓ ", " +") && (strings.Contains(row.Text, " more line") || strings.Contains(row.Text, " more option"))
+	return hasAnyPrefix(row.Text, " ↑ ", " ↓ ", " +", "  +", "   +") && (strings.Contains(row.Text, " more line") || strings.Contains(row.Text, " more option"))
 }

@@ -113,6 +113,8 @@ var dialogs = map[string]struct{ screen, want string }{
   enter to select · esc to cancel`,
 		"choice: Which of these rather long options do you want? | >A very long label that has to Wrap: A description" +
 			" | Short: 1. like an option | Type something else (text) | cut"},
+	"only an option out of sight": {"===\n  Ask · Head\n\n  Which?\n  ❯ 1. a\n  ↓ 2. b\n  +1 more option\n  enter to select · esc to cancel",
+		"choice: Which? | >a | b | cut | more"},
 	"colourless wide labels": {`===
   Ask · Head
 

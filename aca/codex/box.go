@@ -122,7 +122,7 @@ func readFooter(under []screen.Row) footer {
 		f.started = f.started || strings.Contains(row.Text, "context left")
 	}
 	keys := hintsIn(under)
-	f.model = modelIn(rows.Join(status...))
+	f.model = modelIn(joinLabel(status))
 	f.started = f.started || len(status) > 0 || keys.offer("for agents")
 	f.turn = keys.offer("to int") || keys.offer("to queue")
 	f.overlay = keys.offer("close") || keys.offer("back")

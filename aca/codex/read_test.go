@@ -97,6 +97,9 @@ func TestModel(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", status, got, want)
 		}
 	}
+	if got := drawn("\n" + placeholder + "\n  acme/a-long-\n  name high · ~").Model; got != "acme/a-long-name" {
+		t.Errorf("a wrapped name: got %q", got)
+	}
 }
 
 func TestTitle(t *testing.T) {
