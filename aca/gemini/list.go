@@ -91,6 +91,11 @@ func (l *list) add(row rows.Numbered, y int, checkbox bool) {
 // extend adds a further row to the last option: a description starts in another colour, or where the label had room left.
 func (l *list) extend(previous, row screen.Row, width int) {
 	option := &l.options[len(l.options)-1]
+	if option.Label == "" {
+		// A first word that is too wide for the number's row starts on the next.
+		option.Label, l.lastColumn = rows.Join(row.Text), rows.Indent(row.Text)+1
+		return
+	}
 	sameColour := rows.At(previous, l.lastColumn+1).FG == rows.At(row, l.lastColumn+1).FG
 	if option.Description == "" && sameColour && rows.Wraps(previous.Text, row.Text, width) {
 		option.Label = rows.Join(option.Label, row.Text)

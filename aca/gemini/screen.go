@@ -140,6 +140,13 @@ func placeholder(box []screen.Row) string {
 	if !known || rows.Indent(box[0].Text) != 2 || rows.Caret(box[0]) > 0 {
 		return ""
 	}
+	// The same words, typed, have the cursor further on, or "@path" in a colour of its own.
+	colour := rows.At(box[0], 2).FG
+	for y, row := range box {
+		if y > 0 && rows.Caret(row) >= 0 || slices.ContainsFunc(row.Cells, func(cell screen.Cell) bool { return cell.Rune > ' ' && cell.FG != colour }) {
+			return ""
+		}
+	}
 	return hint
 }
 

@@ -58,6 +58,18 @@ var screens = []sketch.Case{
 		Name: "a label like a checkbox", Cols: 40, Sketch: asking("● 1. a\n  2. [x] b\n  3. Enter a custom value"),
 		Want: `waiting choice "Which?" "" [>a] [[x] b] [_Enter a custom value]`,
 	},
+	{
+		Name: "the placeholder, typed and wrapped", Cols: 40, Sketch: composer("", "", " >   Type your message or\n   @path/to/file{inverse} {/}", ""),
+		Want: `idle draft "  Type your message or\n@path/to/file"`,
+	},
+	{
+		Name: "the placeholder, typed, with the cursor at its start", Cols: 50, Sketch: composer("", "", strings.Replace(hinted, "@", "{green}@", 1), ""),
+		Want: `idle draft "  Type your message or @path/to/file"`,
+	},
+	{
+		Name: "a label that starts under its number", Cols: 40, Sketch: asking("● 1.\n     ポストグレスを本番環境と開発環\n      Go\n  2.  Enter a custom value"),
+		Want: `waiting choice "Which?" "" [>ポストグレスを本番環境と開発環] [_Enter a custom value]`,
+	},
 	{Name: "only a past prompt", Cols: 40, Sketch: "{paste} > hello\n\n✦ Hi\n", Want: "unknown unknown"},
 	{Name: "the first frame", Cols: 40, Sketch: strings.TrimPrefix(composer("", "", hinted, ""), "{paste}"), Want: "unknown unknown"},
 	{Name: "output that quotes a dialog", Cols: 40, Sketch: framed("✓  Shell cat\n● 1. Allow once\n  2. No"), Want: "unknown unknown"},
