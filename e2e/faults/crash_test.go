@@ -180,4 +180,3 @@ func TestAnAgentThatNeverReadsFailsItsMessageAndHoldsUpNobody(t *testing.T) {
 		t.Errorf("after stop it is %s", stopped.Process)
 	}
 }
-
