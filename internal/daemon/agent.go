@@ -50,14 +50,16 @@ func (d *daemon) addAgent(record store.Agent) *agent {
 	if record.State.Exited {
 		a.report.Process, a.report.ExitCode = rpc.ProcessExited, record.State.ExitCode
 	}
-	a.timer = time.AfterFunc(time.Hour, func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.refresh(a)
-	})
+	a.timer = time.AfterFunc(time.Hour, func() { d.lockAndRefresh(a) })
 	a.timer.Stop()
 	d.agents[a.ID] = a
 	return a
+}
+
+func (d *daemon) lockAndRefresh(a *agent) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.refresh(a)
 }
 
 // refresh works out all that follows from the evidence. Every change ends with it.
@@ -67,6 +69,7 @@ func (d *daemon) refresh(a *agent) {
 	}
 	a.wakeAt = time.Time{}
 	_ = d.catchUp(a) // It was logged when it first failed.
+	d.takeUpdate(a)
 	a.verdict = state.Merge(a.evidence())
 	d.trackDelivery(a)
 	d.trackTurn(a)

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"agentd/aca"
@@ -27,6 +28,9 @@ type session struct {
 	earlier []string
 
 	follower *transcript.Follower
+	// latest is the follower's update that no refresh has taken yet. It needs no lock, so that
+	// a busy daemon decides nothing on an older transcript than the library has read.
+	latest *atomic.Pointer[transcript.Update]
 	// pid is the process that the follower was made for.
 	pid int
 	// readBy is when a new daemon stops waiting for its first look at the transcript.
@@ -114,26 +118,31 @@ func (d *daemon) follow(a *agent, pid int) {
 		if a.report.InShell && a.report.Cwd != "" {
 			cwd = a.report.Cwd
 		}
-		var follower *transcript.Follower
-		follower = d.library.Follow(transcript.Subject{
+		latest := new(atomic.Pointer[transcript.Update])
+		s.latest = latest
+		s.follower = d.library.Follow(transcript.Subject{
 			CLI: cli, PID: pid, Cwd: cwd, StartedAt: a.State.StartedAt, Roots: a.State.Roots,
 			Known: s.binding, Earlier: slices.Clone(s.earlier),
 		}, func(update transcript.Update) {
-			d.mu.Lock()
-			defer d.mu.Unlock()
-			if s.follower == follower {
-				d.takeUpdate(a, update)
+			if latest.Swap(&update) == nil {
+				go d.lockAndRefresh(a)
 			}
 		})
-		s.follower = follower
 	}
 	if old != nil {
 		old.Close()
 	}
 }
 
-func (d *daemon) takeUpdate(a *agent, update transcript.Update) {
+func (d *daemon) takeUpdate(a *agent) {
 	s := &a.session
+	if s.follower == nil {
+		return
+	}
+	update := s.latest.Swap(nil)
+	if update == nil {
+		return
+	}
 	s.Session, s.why, s.signal, s.readBy = update.Session, update.Why, update.Signal, time.Time{}
 	if s.diff == nil {
 		// The call may have been written after its question was drawn.
@@ -142,7 +151,6 @@ func (d *daemon) takeUpdate(a *agent, update transcript.Update) {
 	if update.Binding != s.binding {
 		d.bind(a, update.Binding)
 	}
-	d.refresh(a)
 }
 
 func (d *daemon) bind(a *agent, binding rpc.Transcript) {
