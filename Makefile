@@ -7,7 +7,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors race soak fuzz lint tools bench dist clean
+.PHONY: build demo test test-go test-editors race soak fuzz lint tools bench vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -64,6 +64,9 @@ bench:
 	@AGENTD_TEST_BINARY=$(CURDIR)/bin/bench/agentd go test ./e2e/bench -run '^$$' -bench '$(ROWS)' -benchtime 1x -timeout 30m \
 		-table $(CURDIR)/bin/bench/table.md >&2
 	@cat bin/bench/table.md
+
+vsix:
+	$(MAKE) -C editors/vscode package
 
 dist:
 	scripts/dist

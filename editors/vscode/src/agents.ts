@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import type { Client } from "./client";
+import { byUrgency, isLive, needsYou } from "./describe";
+import type { Documents } from "./documents";
+import type { Agent } from "./protocol";
+import type { Target } from "./rows";
+import { needTrust } from "./start";
+import type { Terminals } from "./terminals";
+import { line } from "./text";
+import { agentFor, ask, busy, tell } from "./ui";
+import type { AgentsView } from "./view";
+
+/** The commands that show, resume and end agents and plans. */
+export function agentCommands(client: Client, view: AgentsView, terminals: Terminals, documents: Documents) {
+  const on =
+    (title: string, fits: (agent: Agent) => boolean, act: (agent: Agent) => Thenable<unknown>) =>
+    async (target: Target) => {
+      await client.connected();
+      const agent = await agentFor(client.roster, target, title, fits);
+      if (agent) await act(agent);
+    };
+  const any = () => true;
+  const managed = (agent: Agent) => agent.managed;
+
+  async function showReply(agent: Agent): Promise<void> {
+    if (agent.unseen) await client.call("agent/markSeen", { agent: agent.id });
+    const { text } = await client.call("agent/reply", { agent: agent.id });
+    await documents.showReply(agent, text);
+  }
+
+  const open = (agent: Agent) => (isLive(agent) ? terminals.show(agent) : showReply(agent));
+
+  let visited: string | undefined;
+  async function next(): Promise<void> {
+    await client.connected();
+    const needy = client.roster.agents.filter(needsYou).sort(byUrgency);
+    const agent = needy[needy.findIndex(({ id }) => id === visited) + 1] ?? needy[0];
+    if (!agent) {
+      tell("Information", "No agent needs you.");
+      return;
+    }
+    visited = agent.id;
+    await view.reveal(agent);
+    await (agent.question ? vscode.commands.executeCommand("agentd.answer", { agent: agent.id }) : open(agent));
+  }
+
+  async function resume(agent: Agent): Promise<void> {
+    needTrust();
+    await terminals.show(await busy(`Resuming ${agent.name}`, client.call("agent/resume", { agent: agent.id })));
+  }
+
+  async function rename(agent: Agent): Promise<void> {
+    const value = agent.host ? agent.name.slice(agent.host.length + 1) : agent.name;
+    const name = await ask(`Rename ${agent.name}`, { value });
+    if (name) await client.call("agent/rename", { agent: agent.id, name: name.trim() });
+  }
+
+  async function remove(agent: Agent): Promise<void> {
+    const detail = "It is stopped, and its queued messages are cancelled. Its files and its transcript stay.";
+    if (await agreed("Remove", agent.name, detail)) {
+      await busy(`Removing ${agent.name}`, client.call("agent/remove", { agent: agent.id }));
+    }
+  }
+
+  async function stopPlan({ plan }: Target): Promise<void> {
+    if (plan && (await agreed("Stop", "this plan", "The agents of its unfinished tasks are stopped too."))) {
+      await busy("Stopping the plan", client.call("plan/stop", { plan }));
+    }
+  }
+
+  async function resumePlan({ plan }: Target): Promise<void> {
+    needTrust();
+    if (plan) await client.call("plan/resume", { plan });
+  }
+
+  return {
+    stopPlan,
+    resumePlan,
+    next,
+    open: on("Open which agent?", any, open),
+    terminal: on("Whose terminal?", isLive, (agent) => terminals.show(agent)),
+    reply: on("Whose reply?", any, showReply),
+    interrupt: on("Interrupt which agent?", isLive, ({ id }) => client.call("agent/interrupt", { agent: id })),
+    continue: on(
+      "Continue whose queue?",
+      (agent) => agent.paused,
+      ({ id }) => client.call("agent/continue", { agent: id }),
+    ),
+    stop: on("Stop which agent?", isLive, ({ id, name }) =>
+      busy(`Stopping ${name}`, client.call("agent/stop", { agent: id })),
+    ),
+    resume: on("Resume which agent?", (agent) => !isLive(agent), resume),
+    rename: on("Rename which agent?", managed, rename),
+    remove: on("Remove which agent?", managed, remove),
+  };
+}
+
+function agreed(verb: string, what: string, detail: string): Thenable<string | undefined> {
+  return vscode.window.showWarningMessage(line(`${verb} ${what}?`), { modal: true, detail }, verb);
+}

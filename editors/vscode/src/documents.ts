@@ -1,0 +1,93 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { wholeQuestion } from "./describe";
+import type { Agent, Question } from "./protocol";
+import type { Roster } from "./roster";
+import type { Target } from "./rows";
+import { joined, line, visible } from "./text";
+
+// The editor's title buttons depend on the scheme.
+const schemes = { reply: "agentd-reply", question: "agentd-question", diff: "agentd-diff" };
+
+function uriOf(scheme: string, path: string, query: Record<string, string>): vscode.Uri {
+  return vscode.Uri.from({ scheme, path: path.replace(/^\/*/, "/"), query: new URLSearchParams(query).toString() });
+}
+
+/** The agent and question that one of our documents is about. */
+export function targetOf(uri: vscode.Uri | undefined): Target {
+  if (!uri || !Object.values(schemes).includes(uri.scheme)) return {};
+  const query = new URLSearchParams(uri.query);
+  return { agent: query.get("agent") ?? undefined, question: query.get("question") ?? undefined };
+}
+
+/** Read-only documents: a reply, a question in full, and both sides of an edit. */
+export class Documents implements vscode.TextDocumentContentProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+
+  private readonly texts = new Map<string, string>();
+  private readonly disposables = [
+    ...Object.values(schemes).map((scheme) => vscode.workspace.registerTextDocumentContentProvider(scheme, this)),
+    vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.texts.delete(uri.toString())),
+  ];
+
+  constructor(roster: Roster) {
+    roster.on("agent", (after, before) => {
+      if (before?.question && before.question.id !== after.question?.id) this.close(before.id, before.question.id);
+    });
+  }
+
+  provideTextDocumentContent(uri: vscode.Uri): string {
+    return this.texts.get(uri.toString()) ?? "This is out of date. Open it again from the Agents view.";
+  }
+
+  async showReply(agent: Agent, text: string): Promise<void> {
+    await this.showText(uriOf(schemes.reply, `${agent.name} replied`, { agent: agent.id }), text);
+  }
+
+  /** Opens an edit in the diff editor, a tab for each file, and any other question as text. */
+  async showQuestion(agent: Agent, question: Question): Promise<void> {
+    const query = { agent: agent.id, question: question.id };
+    const files = question.diff ?? [];
+    if (files.length === 0) {
+      await this.showText(uriOf(schemes.question, `${agent.name} asks`, query), wholeQuestion(question));
+    }
+    for (const [i, file] of files.entries()) {
+      const side = (side: "before" | "after") =>
+        this.put(uriOf(schemes.diff, file.path, { ...query, side }), file[side]);
+      const title = joined(
+        ", ",
+        `${basename(file.path)} (${agent.name}'s edit`,
+        files.length > 1 && `file ${i + 1} of ${files.length}`,
+      );
+      await vscode.commands.executeCommand("vscode.diff", side("before"), side("after"), line(`${title})`), {
+        preview: false,
+      });
+    }
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.disposables).dispose();
+  }
+
+  private put(uri: vscode.Uri, text: string): vscode.Uri {
+    this.texts.set(uri.toString(), text);
+    this.changed.fire(uri);
+    return uri;
+  }
+
+  private async showText(uri: vscode.Uri, text: string): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(this.put(uri, visible(text) + "\n"));
+    await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, "agentd-text"));
+  }
+
+  private close(agent: string, question: string): void {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    const answered = tabs.filter(({ input }) => {
+      const { uri, modified } = (input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
+      const target = targetOf(modified ?? uri);
+      return target.agent === agent && target.question === question;
+    });
+    if (answered.length > 0) void vscode.window.tabGroups.close(answered, true);
+  }
+}

@@ -1,0 +1,186 @@
+// What the views show, as plain data.
+
+import { basename } from "node:path";
+import {
+  byUrgency,
+  caveat,
+  details,
+  fate,
+  type Icon,
+  icons,
+  isLive,
+  stateOf,
+  summary,
+  wholeQuestion,
+} from "./describe";
+import { type Agent, isPending, type Message, type Option, type Plan, type Question } from "./protocol";
+import { count, joined, line } from "./text";
+
+/** What a command acts on, by ids. Options count from 1. */
+export interface Target {
+  agent?: string;
+  question?: string;
+  option?: number;
+  message?: string;
+  plan?: string;
+}
+
+export interface Row extends Target {
+  id: string;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  icon?: Icon;
+  /** Words for the `when` clauses of package.json. */
+  context?: string;
+  /** The command that a click runs. */
+  click?: string;
+  children?: Row[];
+}
+
+function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return groups;
+}
+
+function projectOf(agent: Agent): string {
+  return joined(":", agent.host, agent.project ?? agent.cwd);
+}
+
+/** A row for each project, in the order of their most urgent agents. */
+export function projectRows(agents: Agent[], messages: Message[]): Row[] {
+  const queues = groupBy(messages, (message) => message.agent);
+  return [...groupBy(agents.toSorted(byUrgency), projectOf)].map(([project, members]) => {
+    const { host, project: root, cwd } = members[0] ?? {};
+    const folder = root ?? cwd ?? "No folder";
+    const waiting = members.filter((agent) => agent.activity === "waiting").length;
+    return {
+      id: `project ${project}`,
+      label: basename(folder) || folder,
+      description: joined(
+        " · ",
+        host && `on ${host}`,
+        count(members.length, "agent"),
+        waiting > 0 && `${waiting} waiting`,
+      ),
+      tooltip: project,
+      icon: { id: host ? "remote" : "repo" },
+      children: members.map((agent) => agentRow(agent, queues.get(agent.id) ?? [])),
+    };
+  });
+}
+
+function agentRow(agent: Agent, messages: Message[]): Row {
+  const state = stateOf(agent);
+  const children = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
+  const quiet = state === "idle" || state === "unknown";
+  return {
+    // VS Code remembers by id whether a row is folded, and a new question must show.
+    id: joined(" ", "agent", agent.id, agent.question?.id, children.length > 0 && "open"),
+    agent: agent.id,
+    label: agent.managed ? agent.name : (agent.title ?? agent.name),
+    description: summary(agent),
+    tooltip: details(agent),
+    icon: !agent.managed && quiet ? { id: "eye", color: "disabledForeground" } : icons[state],
+    context: joined(
+      " ",
+      "agent",
+      agent.managed && "managed",
+      isLive(agent) ? "live" : "resumable",
+      state,
+      agent.paused && "paused",
+    ),
+    click: "agentd.open",
+    children,
+  };
+}
+
+function questionRows(agent: Agent, question: Question): Row[] {
+  const target = { agent: agent.id, question: question.id };
+  const id = `question ${agent.id} ${question.id}`;
+  const readable = { ...target, tooltip: wholeQuestion(question), click: "agentd.showQuestion" };
+  const rows: Row[] = [
+    { ...readable, id, label: question.text, icon: { id: "comment-discussion" }, context: "question" },
+  ];
+  if (question.diff?.length) {
+    const label = question.diff.map((file) => basename(file.path)).join(", ");
+    rows.push({ ...readable, id: `${id} diff`, label, description: "review the change", icon: { id: "diff" } });
+  } else if (question.detail) {
+    rows.push({ ...readable, id: `${id} detail`, label: question.detail, icon: { id: "code" } });
+  }
+  const warning = caveat(question);
+  if (warning) rows.push({ ...target, id: `${id} caveat`, label: warning, icon: { id: "info" }, click: "agentd.open" });
+  const options = question.options.map((option, i) => ({
+    ...target,
+    id: `${id} ${i + 1}`,
+    option: i + 1,
+    label: option.label,
+    description: option.description,
+    tooltip: joined("\n", option.label, option.description),
+    icon: optionIcon(option),
+    context: option.note ? "option note" : "option",
+    click: "agentd.answer",
+  }));
+  return [...rows, ...options];
+}
+
+export function optionIcon(option: Option): Icon {
+  if (option.takes === "tick") return { id: option.ticked ? "pass" : "circle-large-outline" };
+  if (option.refuses) return { id: "close", color: "errorForeground" };
+  if (option.takes === "text") return { id: "edit" };
+  return option.takes === "chat" ? { id: "comment" } : { id: "arrow-right", color: "textLink.foreground" };
+}
+
+function messageRow(message: Message): Row {
+  return {
+    id: `message ${message.id}`,
+    agent: message.agent,
+    message: message.id,
+    // Short, so that what holds it shows too.
+    label: line(message.text, 32),
+    description: fate(message),
+    tooltip: `${fate(message)}\n\n${message.text}`,
+    icon: isPending(message) ? { id: "mail" } : { id: "warning", color: "errorForeground" },
+    context: `message ${message.status}`,
+  };
+}
+
+const taskIcons: Record<string, Icon> = {
+  pending: icons.idle,
+  starting: icons.starting,
+  running: icons.working,
+  checking: { ...icons.working, id: "beaker" },
+  waiting: icons.waiting,
+  done: icons.done,
+  failed: icons.failed,
+  blocked: icons.exited,
+  stopped: icons.exited,
+};
+
+/** The plans that run, and the latest one in any case, so that its outcome can be seen. */
+export function planRows(plans: Plan[]): Row[] {
+  const shown = plans.filter((plan) => plan.state === "running" || plan === plans.at(-1));
+  return shown.map(({ id, name, file, state, needsEnv, tasks }) => ({
+    id: `plan ${id}`,
+    plan: id,
+    label: name,
+    description: `${needsEnv ? "paused by a restart" : state} · ${tasks.filter((task) => task.state === "done").length} of ${tasks.length} done`,
+    tooltip: file,
+    icon: { id: "checklist" },
+    context: joined(" ", "plan", state, needsEnv && "paused"),
+    children: tasks.map((task) => ({
+      id: `task ${id} ${task.name}`,
+      agent: task.agent,
+      label: task.name,
+      description: joined(" · ", task.state, task.reason ?? task.kind),
+      tooltip: joined("\n", `${task.name}: ${task.state}`, task.reason),
+      icon: taskIcons[task.state] ?? icons.unknown,
+      click: task.agent && "agentd.open",
+    })),
+  }));
+}

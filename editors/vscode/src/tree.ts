@@ -1,0 +1,68 @@
+import * as vscode from "vscode";
+import type { Row, Target } from "./rows";
+import { joined, line, shorten, visible } from "./text";
+
+/** Shows rows in a tree view, and has VS Code draw again only those that change. */
+export class RowTree implements vscode.TreeDataProvider<string> {
+  private readonly changed = new vscode.EventEmitter<string[] | undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private roots: Row[] = [];
+  private nodes = new Map<string, { row: Row; parent: string | undefined; look: string }>();
+
+  show(roots: Row[]): void {
+    const earlier = this.nodes;
+    const stale: string[] = [];
+    const visit = (row: Row, parent: string | undefined, covered: boolean) => {
+      const look = JSON.stringify({ ...row, children: row.children?.map((child) => child.id) });
+      const differs = !covered && earlier.get(row.id)?.look !== look;
+      if (differs) stale.push(row.id);
+      this.nodes.set(row.id, { row, parent, look });
+      for (const child of row.children ?? []) visit(child, row.id, covered || differs);
+    };
+    const reordered = roots.length !== this.roots.length || roots.some((row, i) => row.id !== this.roots[i]?.id);
+    this.nodes = new Map();
+    this.roots = roots;
+    for (const row of roots) visit(row, undefined, reordered);
+    if (reordered) this.changed.fire(undefined);
+    else if (stale.length > 0) this.changed.fire(stale);
+  }
+
+  row(id: string): Row | undefined {
+    return this.nodes.get(id)?.row;
+  }
+
+  /** The id of an agent's own row. */
+  idOf(agent: string): string | undefined {
+    return [...this.nodes.values()].find(({ row }) => row.agent === agent)?.row.id;
+  }
+
+  getChildren(id?: string): string[] {
+    return (id === undefined ? this.roots : (this.row(id)?.children ?? [])).map((row) => row.id);
+  }
+
+  getParent(id: string): string | undefined {
+    return this.nodes.get(id)?.parent;
+  }
+
+  getTreeItem(id: string): vscode.TreeItem {
+    const row = this.row(id);
+    if (!row) return new vscode.TreeItem("");
+    const { Expanded, None } = vscode.TreeItemCollapsibleState;
+    const [label, description] = [line(row.label), line(row.description ?? "")];
+    const item = new vscode.TreeItem(label, row.children?.length ? Expanded : None);
+    item.id = id;
+    item.description = description;
+    // A string, unlike a MarkdownString, is shown as it is.
+    item.tooltip = visible(shorten(row.tooltip ?? row.label, 2000));
+    item.accessibilityInformation = { label: joined(", ", label, description) };
+    item.contextValue = row.context;
+    if (row.icon) {
+      const { id, color } = row.icon;
+      item.iconPath = new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
+    }
+    const target: Target = { agent: row.agent, question: row.question, option: row.option };
+    if (row.click) item.command = { command: row.click, title: label, arguments: [target] };
+    return item;
+  }
+}

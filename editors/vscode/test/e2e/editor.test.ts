@@ -1,0 +1,366 @@
+// One window serves all of these, in order: starting it costs more than any of them.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { Editor } from "./editor";
+import { eventually, missingTools, Sandbox } from "./sandbox";
+
+describe("the extension in VS Code", { skip: missingTools() }, () => {
+  let box: Sandbox;
+  let editor: Editor;
+  let failures = 0;
+
+  /** Leaves a picture of the window in out/ if the steps fail. */
+  async function pictured(steps: () => Promise<void>): Promise<void> {
+    try {
+      await steps();
+    } catch (error) {
+      await editor.page.screenshot({ path: `out/failure-${++failures}.png` });
+      await editor.page.keyboard.press("Escape");
+      throw error;
+    }
+  }
+
+  function scene(name: string, steps: () => Promise<void>): void {
+    it(name, async () => {
+      assert.ok(failures < 2, "not run: after two failures the window is past use");
+      await pictured(steps);
+    });
+  }
+
+  const lastDelivered = (name: string, text: string) =>
+    eventually(async () => assert.equal((await box.delivered(name)).at(-1), text));
+
+  before(async () => {
+    box = await Sandbox.open();
+    editor = new Editor(box);
+    box.write("greet.txt", "hello\nworld\nagain\n");
+    box.write("broken.json", '{\n  "a": 1,\n  "b" 2\n}\n');
+    box.write(".vscode/settings.json", JSON.stringify({ "agentd.path": "/workspace/agentd" }));
+    box.configure(box.at.env.AGENTD_HOME);
+    await pictured(() => editor.open({ settings: { "agentd.notify.finished": false } }));
+  });
+
+  after(async () => {
+    await editor.close();
+    await box.close();
+  });
+
+  scene("an untrusted workspace chooses no binary and starts nothing", async () => {
+    await editor.shows(editor.sidebar, "none is started from an untrusted workspace");
+    const { pid } = await box.agentd<{ pid: number }>("daemon", "status");
+    assert.match(await box.exec("ps", "-o", "args=", "-p", String(pid)), /extensions\/agentd\.agentd-.*\/bin\/agentd/);
+    await editor.command("agentd: Start Agent");
+    await editor.notification("No agent is started from an untrusted workspace");
+    await editor.clearNotifications();
+    await editor.sidebar.getByRole("button", { name: "Manage Workspace Trust" }).click();
+    await editor.page
+      .getByRole("button", { name: /^Trust( |$)/ })
+      .first()
+      .click();
+    await editor.shows(editor.sidebar, "Start one here");
+    await editor.page
+      .locator(".monaco-modal-editor-block")
+      .getByRole("button", { name: /^Close/ })
+      .click();
+  });
+
+  scene("starts an agent, and types in its one terminal", async () => {
+    await editor.sidebar.getByRole("button", { name: "Start Agent", exact: true }).click();
+    await editor.pick("trainee", "Start which agent?");
+    await editor.pick("demo", "Start in which folder?");
+    await editor.row(/^trainee, idle · main/).waitFor();
+    await editor.shows(editor.terminal, "Practice agent");
+    await editor.menu(editor.row(/^trainee/), "Rename Agent");
+    await editor.enter("Rename trainee", "api");
+    await editor.click(/^api, idle/);
+    await editor.page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
+    await editor.page.keyboard.type("typed here");
+    await editor.row(/^api, idle · draft/).waitFor();
+    await editor.page.keyboard.press("Enter");
+    await editor.shows(editor.terminal, "You said: typed here");
+    assert.equal(
+      (await box.exec("ps", "-A", "-o", "args="))
+        .split("\n")
+        .filter((p) => p.includes(box.at.root) && p.includes(" attach ")).length,
+      1,
+    );
+    await editor.command("Terminal: Kill All Terminals");
+  });
+
+  scene("lists an agent started elsewhere, and a send reaches only the one chosen", async () => {
+    await box.start("web");
+    await editor.row(/^web, idle/).waitFor();
+    await editor.command("agentd: Send Message");
+    await editor.pick("web", "To which agent?");
+    await editor.enter("Message to web", "only for web");
+    await editor.shows(editor.page.locator(".statusbar"), "Delivered to web");
+    await editor.row(/^web, done/).waitFor();
+    await editor.shows(editor.status, "1 done");
+    assert.deepEqual([await box.delivered("web"), await box.delivered("api")], [["only for web"], []]);
+    await editor.press(/^web, done/, "Show Last Reply");
+    await editor.shows(editor.document, "You said: only for web");
+    await editor.row(/^web, idle/).waitFor();
+  });
+
+  scene("holds sends during a turn, and cancels and edits them", async () => {
+    await box.send("api", "hold first-gate");
+    await editor.row(/^api, (working|thinking)/).waitFor();
+    await editor.press(/^api,/, "Send Message");
+    await editor.enter("Message to api", "unwanted");
+    await editor.notification("Your message to api is held until the turn ends");
+    await box.send("api", "misspelt");
+    await editor.row("misspelt, held until the turn ends").waitFor();
+    await editor.press("unwanted, held until the turn ends", "Cancel Message");
+    await editor.press("misspelt, held until the turn ends", "Edit Message");
+    await editor.enter("Edit the message", "mended");
+    await editor.row("mended, held").waitFor();
+  });
+
+  scene("resyncs after a daemon restart", async () => {
+    await box.agentd("daemon", "restart");
+    await box.send("api", "after the restart");
+    await editor.row("after the restart, held").waitFor();
+    await editor.row("mended, held").waitFor();
+  });
+
+  scene("finds the turn and its queue again after the window was closed", async () => {
+    const { pid } = await box.get("api");
+    // Claude Code starts while the window loads.
+    await Promise.all([editor.visit(), box.start("claude", "claude")]);
+    await editor.showAgents();
+    await editor.row("mended, held until the turn ends").waitFor();
+    box.write("first-gate");
+    await lastDelivered("api", "after the restart");
+    assert.deepEqual(await box.delivered("api"), ["hold first-gate", "mended", "after the restart"]);
+    await editor.click(/^api, done/);
+    await editor.shows(editor.terminal, "You said: after the restart");
+    await editor.row(/^api, idle/).waitFor();
+    assert.equal((await box.get("api")).pid, pid);
+    await editor.command("Terminal: Kill All Terminals");
+  });
+
+  scene("approves a command of the real Claude Code with one click", async () => {
+    await box.send("claude", "[[approve touch approved.txt]]");
+    await editor.row(/^claude, waiting/).waitFor();
+    assert.match((await editor.rowNames())[1] ?? "", /^claude, waiting/);
+    await editor.shows(editor.activity.locator(".badge-content"), "1");
+    await editor.click("touch approved.txt");
+    await editor.shows(editor.document, /touch approved.txt[^]*1\. Yes/);
+    assert.ok(!existsSync(join(box.at.work, "approved.txt")));
+    await editor.click(/^Yes$/);
+    await editor.row(/^claude, (done|idle)/).waitFor();
+    assert.ok(existsSync(join(box.at.work, "approved.txt")));
+    await editor.tab("claude asks").waitFor({ state: "detached" });
+  });
+
+  scene("shows an edit in the diff editor, to refuse or accept", async () => {
+    const file = box.write("notes.txt", "first line\n");
+    for (const button of ["Refuse Edit", "Accept Edit"]) {
+      await box.send("api", "edit notes.txt");
+      await editor.click("notes.txt, review the change");
+      await editor.shows(
+        editor.page.locator(".monaco-diff-editor .editor.modified"),
+        /first line\s+A line from the practice agent/,
+      );
+      assert.equal(readFileSync(file, "utf8"), "first line\n");
+      await editor.titleButton(button);
+      await editor.tab("api's edit").waitFor({ state: "detached" });
+      await editor.row(/^api, (done|idle)/).waitFor();
+    }
+    await eventually(() => assert.equal(readFileSync(file, "utf8"), "first line\nA line from the practice agent.\n"));
+  });
+
+  scene("answers several questions in a row, with text and ticks", async () => {
+    await box.send("api", "several");
+    await editor.row("Which language?").waitFor();
+    await editor.status.click();
+    await editor.pick("Something else", "api: Which language?");
+    await editor.picker.locator(".quick-input-message", { hasText: "Something else" }).waitFor();
+    await editor.enter("api: Which language?", "OCaml");
+    await editor.pick("Lint", "api: Which checks should run?");
+    await editor.pick("Race detector");
+    await editor.picker.getByRole("button", { name: "OK" }).click();
+    await editor.awaitTitle("api: Send these answers?");
+    assert.match((await box.get("api")).question?.detail ?? "", /OCaml\nLint, Race detector/);
+    await editor.pick("Yes");
+    await editor.row(/^api, (done|idle)/).waitFor();
+  });
+
+  scene("refuses a click on a stale notification", async () => {
+    await editor.clearNotifications();
+    await box.send("web", "approve ls; approve rm -rf important");
+    await editor.notification("web asks: Run this command? ls");
+    await box.agentd("answer", "web", "1");
+    await editor.row("rm -rf important").waitFor();
+    const { question } = await box.get("web");
+    await (await editor.notification("Run this command? ls")).getByRole("button", { name: "Yes" }).click();
+    await editor.notification("That question from web is no longer open");
+    assert.equal((await box.get("web")).question?.id, question?.id);
+    await (await editor.notification("rm -rf important")).getByRole("button", { name: "Yes" }).click();
+    await editor.row(/^web, (done|idle)/).waitFor();
+  });
+
+  scene("keeps an agent's text as text", async () => {
+    await box.send("web", "approve [x](command:agentd.start) $(bug) <b>y</b> **z**");
+    const asText = /\[x\].?\(command:agentd.start\) \$.?\(bug\) <b>y<\/b> \*\*z\*\*/;
+    const staysText = async (where: ReturnType<Editor["row"]>) => {
+      await editor.shows(where, asText);
+      assert.equal(await where.locator('a[href*="command:"], a[data-href], b, strong, .codicon-bug').count(), 0);
+    };
+    await staysText(await editor.notification("web asks"));
+    await staysText(editor.row(asText));
+    await editor.row(asText).hover();
+    await staysText(editor.page.locator(".monaco-hover", { hasText: "Run this command?" }));
+    await box.agentd("answer", "web", "1");
+    await editor.clearNotifications();
+  });
+
+  scene("sends a selection, a diagnostic and a file, or adds them to the input box", async () => {
+    await editor.openFile("greet.txt");
+    for (const key of ["Shift+ArrowDown", "Shift+ArrowDown"]) await editor.page.keyboard.press(key);
+    await editor.command("agentd: Send Selection to Agent");
+    await editor.pick("web", "To which agent?");
+    await editor.enter("Send the selection to web", "Translate this");
+    await lastDelivered("web", "Translate this\n\nIn greet.txt:1-2\n```plaintext\nhello\nworld\n```");
+
+    await editor.openFile("broken.json");
+    await editor.document.locator(".squiggly-error").first().waitFor({ state: "attached" });
+    await editor.page.keyboard.press("F8");
+    await editor.quickFix("Ask an agent to fix this");
+    await editor.pick("web", "To which agent?");
+    await lastDelivered("web", 'Fix this problem: json: Colon expected\nIn broken.json:3\n```json\n  "b" 2\n```');
+
+    await editor.command("View: Show Explorer");
+    await editor.menu(editor.row("greet.txt"), "Add File to Agent's Input Box");
+    await editor.pick("web", "To which agent?");
+    await editor.showAgents();
+    await editor.row(/^web, .*draft/).waitFor();
+    assert.match(await box.exec(box.at.agentd, "peek", "web"), /See greet.txt/);
+  });
+
+  scene("keeps the text of a failed send in the compose editor", async () => {
+    await editor.press(/^web,/, "Send Message");
+    await editor.awaitTitle("Message to web");
+    await box.agentd("stop", "web");
+    await editor.enter("Message to web", "precious words");
+    await editor.shows(editor.document, "precious words");
+    await editor.notification("web did not get your text");
+    await editor.clearNotifications();
+    await editor.document.click();
+    await editor.page.keyboard.press("ControlOrMeta+Enter");
+    await editor.pick("api", "To which agent?");
+    await lastDelivered("api", "precious words");
+    await editor.tab("precious words").waitFor({ state: "detached" });
+  });
+
+  scene("interrupts, sends a paused message now, resumes and removes", async () => {
+    await box.send("api", "hold never");
+    await box.send("api", "urgent");
+    await editor.row("urgent, held until the turn ends").waitFor();
+    await editor.press(/^api, (working|thinking)/, "Interrupt");
+    await editor.press("urgent, held until you continue", "Send Now");
+    await lastDelivered("api", "urgent");
+
+    await editor.press(/^web, exited/, "Resume Agent");
+    await editor.shows(editor.terminal, "You said: Translate this");
+    await editor.menu(editor.row(/^web,/), "Remove Agent");
+    await editor.page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+    await editor.row(/^web,/).waitFor({ state: "detached" });
+  });
+
+  scene("starts an agent in a worktree, after its set-up", async () => {
+    await box.exec(
+      "git",
+      "-c",
+      "user.name=Test",
+      "-c",
+      "user.email=test@example.com",
+      "commit",
+      "--allow-empty",
+      "-m",
+      "Begin",
+    );
+    await editor.command("agentd: Start Agent");
+    await editor.pick("trainee", "Start which agent?");
+    await editor.pick("A worktree", "Start in which folder?");
+    await editor.enter("Worktree: branch", "fix-login");
+    await editor.enter("Worktree: base", "");
+    await editor.enter(
+      "Worktree: set-up",
+      `echo fetching $((6 * 7)) modules; until [ -e ${box.at.work}/fetched ]; do sleep 0.1; done`,
+    );
+    await editor.shows(editor.page.locator(".output-view"), "fetching 42 modules");
+    box.write("fetched");
+    await editor.row(/idle · fix-login/).waitFor();
+  });
+
+  scene("starts an agent on another machine, and answers it", async () => {
+    box.addHost("lab");
+    await box.agentd("daemon", "restart");
+    await box.agentd("start", "--host", "lab", "--name", "first", "--cwd", box.at.work, "trainee");
+    await editor.row(/^lab\/first, idle/).waitFor();
+    await editor.command("agentd: Start Agent");
+    await editor.pick("lab", "Start on which machine?");
+    await editor.pick("trainee", "Start which agent?");
+    await editor.pick("demo", "Start in which folder?");
+    await editor.row("demo, on lab · 2 agents").waitFor();
+    await box.send("lab/trainee", "approve on the lab");
+    await editor.shows(editor.terminal, "on the lab");
+    await box.send("lab/trainee", "never mind");
+    await editor.press("never mind, held until the question", "Cancel Message");
+    await editor.row("never mind").waitFor({ state: "detached" });
+    await editor.click(/^Yes$/);
+    await editor.shows(editor.terminal, "You answered: Yes");
+    await editor.command("Terminal: Kill All Terminals");
+  });
+
+  scene("shows a plan's progress, and stops it", async () => {
+    const task = (name: string, prompt: string, ...after: string[]) =>
+      `[[task]]\nname = "${name}"\nagent = "trainee"\nprompt = "${prompt}"\nafter = ${JSON.stringify(after)}\n`;
+    const file = box.write("release.toml", task("build", "approve make") + task("ship", "hold never", "build"));
+    const stopped = assert.rejects(box.agentd("plan", "run", file));
+    await editor.row("release, running · 0 of 2 done").waitFor();
+    await editor.row("ship, pending").waitFor();
+    await editor.click(/^Yes$/);
+    await editor.row("ship, running").waitFor();
+    await editor.press("release, running · 1 of 2 done", "Stop Plan");
+    await editor.page.getByRole("dialog").getByRole("button", { name: "Stop" }).click();
+    await editor.row("release, stopped").waitFor();
+    await stopped;
+  });
+
+  scene("follows and filters 200 agents", async () => {
+    const sessions = Array.from({ length: 200 }, (_, i) => box.observe(join(box.at.home, `project-${i % 10}`)));
+    for (const [i, add] of sessions.entries()) add("prompt", `task ${i}`);
+    await editor.shows(editor.status, "200 working");
+    await box.send("api", "approve");
+    for (const add of sessions.slice(1)) add("end", "interrupted");
+    await editor.click(/^Yes$/);
+    await editor.shows(editor.status, /\b1 working/);
+    await editor.command("agentd: Filter by State");
+    await editor.pick(/^working$/, "Show which agents?");
+    await eventually(async () =>
+      assert.match((await editor.rowNames()).join("|"), /^project-0, 1 agent\|[^|]*observed[^|]*$/),
+    );
+    sessions[0]?.("reply", "The observed reply.");
+    await eventually(async () => {
+      await editor.click(/observed/);
+      await editor.tab("replied").last().waitFor({ timeout: 1000 });
+      assert.match(await editor.document.innerText(), /The.observed.reply/);
+    });
+    sessions[0]?.("end", "completed");
+    await editor.sidebar.getByRole("button", { name: "Show All States" }).click();
+    await editor.row(/^api,/).waitFor();
+  });
+
+  scene("names the remedy for a missing binary, and recovers", async () => {
+    editor.configure("Machine", { "agentd.path": "/nowhere/agentd" });
+    await editor.notification("agentd.path is /nowhere/agentd, where there is no program. Correct it or clear it.");
+    await editor.shows(editor.sidebar, "agentd is not connected");
+    editor.configure("Machine", {});
+    await editor.row(/^api,/).waitFor();
+  });
+});

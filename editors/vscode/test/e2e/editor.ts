@@ -1,0 +1,235 @@
+import assert from "node:assert/strict";
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join, resolve } from "node:path";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
+
+const quietSettings = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.reduceMotion": "on",
+  "workbench.tips.enabled": false,
+  "chat.disableAIFeatures": true,
+  "git.enabled": false,
+  "editor.minimap.enabled": false,
+  "terminal.integrated.gpuAcceleration": "off",
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoUpdate": false,
+  "extensions.autoCheckUpdates": false,
+};
+
+/** Real VS Code with the packaged extension: code-server, seen through Chromium. */
+export class Editor {
+  page!: Page;
+  private url = "";
+  private server: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  constructor(private readonly sandbox: Sandbox) {}
+
+  /** Lends a sandbox and an editor that has yet to be opened, and closes both. */
+  static async during(use: (sandbox: Sandbox, editor: Editor) => Promise<void>): Promise<void> {
+    const sandbox = await Sandbox.open();
+    const editor = new Editor(sandbox);
+    try {
+      await use(sandbox, editor);
+    } finally {
+      await editor.close();
+      await sandbox.close();
+    }
+  }
+
+  async open(options: { trusted?: boolean; settings?: object; scale?: number } = {}): Promise<void> {
+    const { root, work, env } = this.sandbox.at;
+    this.configure("User", { ...quietSettings, ...options.settings });
+    this.configure("Machine", {});
+    // VS Code takes its PATH from a login shell, which would put the machine's own in place of the sandbox's.
+    this.sandbox.write(join(this.sandbox.at.home, ".profile"), `PATH=${env.PATH}\n`);
+    const flags = ["--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
+    const serve = async () => {
+      await this.sandbox.exec(tool("code-server"), ...flags, "--install-extension", resolve("out/test.vsix"));
+      flags.push("--disable-telemetry", "--disable-update-check", "--auth", "none", "--bind-addr", "127.0.0.1:0");
+      if (options.trusted) flags.push("--disable-workspace-trust");
+      this.server = spawn(tool("code-server"), [...flags, work], {
+        env: { ...env, EXTENSIONS_GALLERY: "{}" },
+        cwd: work,
+        detached: true,
+        stdio: ["ignore", "pipe", "ignore"],
+      });
+      this.url = await awaitOutput(this.server, /http:\/\/127\.0\.0\.1:\d+/);
+    };
+    const browse = async () => {
+      const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+      this.browser = await chromium.launch({ executablePath: tool("chromium"), args });
+      this.page = await this.browser.newPage({
+        viewport: { width: 1280, height: 800 },
+        deviceScaleFactor: options.scale,
+      });
+      this.page.setDefaultTimeout(patienceMs);
+    };
+    for (const result of await Promise.allSettled([serve(), browse()]))
+      if (result.status === "rejected") throw result.reason;
+    await this.visit();
+    await this.showAgents();
+  }
+
+  async close(): Promise<void> {
+    await this.browser?.close();
+    if (!this.server?.pid || this.server.exitCode !== null) return;
+    process.kill(-this.server.pid, "SIGKILL");
+    await once(this.server, "exit");
+  }
+
+  /** Loads the window, and waits for the extension. */
+  async visit(): Promise<void> {
+    await this.page.goto(this.url, { timeout: 3 * patienceMs });
+    await this.status.waitFor({ timeout: 3 * patienceMs });
+  }
+
+  configure(scope: "User" | "Machine", settings: object): void {
+    this.sandbox.write(join(this.sandbox.at.root, "data", scope, "settings.json"), JSON.stringify(settings));
+  }
+
+  get status(): Locator {
+    return this.page.locator('.statusbar-item[aria-label^="agentd:"]');
+  }
+
+  get sidebar(): Locator {
+    return this.page.locator(".part.sidebar");
+  }
+
+  get activity(): Locator {
+    return this.page.locator(".activitybar").getByRole("tab", { name: /^Agents/ });
+  }
+
+  async showAgents(): Promise<void> {
+    if ((await this.activity.getAttribute("aria-selected")) !== "true") await this.activity.click();
+  }
+
+  /** A row of a view, by its label and description: "api, idle · main". */
+  row(name: RegExp | string): Locator {
+    return this.sidebar.getByRole("treeitem", { name }).first();
+  }
+
+  async rowNames(): Promise<string[]> {
+    return this.sidebar
+      .getByRole("tree")
+      .first()
+      .getByRole("treeitem")
+      .evaluateAll((rows) =>
+        rows.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index)).map((row) => row.ariaLabel ?? ""),
+      );
+  }
+
+  /** Clicks a row in one step, since a redraw between press and release would lose the click. */
+  async click(name: RegExp | string): Promise<void> {
+    await this.row(name).dispatchEvent("click", { detail: 1 });
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async press(name: RegExp | string, button: string): Promise<void> {
+    // Not with the pointer: the row may move from under it, which hides the button again.
+    await this.row(name).getByRole("button", { name: button, includeHidden: true }).dispatchEvent("click");
+  }
+
+  async menu(row: Locator, item: string): Promise<void> {
+    await row.click({ button: "right" });
+    // A menu ignores clicks for a moment after it opens, but not keys.
+    await this.page.getByRole("menuitem", { name: item }).hover();
+    await this.page.keyboard.press("Enter");
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.input.fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  get picker(): Locator {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  get input(): Locator {
+    return this.picker.locator(".quick-input-box input");
+  }
+
+  async pick(label: string | RegExp, title?: string): Promise<void> {
+    if (title) await this.awaitTitle(title);
+    await this.picker.locator(".quick-input-list .label-name", { hasText: label }).first().click();
+  }
+
+  /** Fills the input box that has this title. */
+  async enter(title: string, text: string): Promise<void> {
+    await this.awaitTitle(title);
+    await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  async awaitTitle(title: string): Promise<void> {
+    await this.picker.locator(".quick-input-title", { hasText: title }).waitFor();
+  }
+
+  /** A notification in the centre, where it stays; a toast would go by itself. */
+  async notification(text: string | RegExp): Promise<Locator> {
+    const centre = this.page.locator(".notifications-center");
+    const found = centre.locator(".notification-list-item", { hasText: text }).first();
+    await eventually(async () => {
+      if (!(await centre.isVisible())) await this.page.locator('[id="status.notifications"]').click();
+      assert.ok(await found.isVisible(), `no notification ${String(text)} among ${await centre.innerText()}`);
+    });
+    return found;
+  }
+
+  async clearNotifications(): Promise<void> {
+    await this.command("Notifications: Clear All Notifications");
+  }
+
+  /** Takes a quick fix that opens a picker. VS Code drops its menu of fixes whenever it works them out again. */
+  async quickFix(title: string): Promise<void> {
+    const timeout = 5000;
+    await eventually(async () => {
+      if (await this.picker.isVisible()) return;
+      await this.document.locator(".lightBulbWidget").click({ timeout });
+      await this.page
+        .locator(".action-widget .monaco-list-row", { hasText: title })
+        .dispatchEvent("click", {}, { timeout });
+      await this.picker.waitFor({ timeout });
+    });
+  }
+
+  async titleButton(name: string): Promise<void> {
+    await this.page.locator(".editor-actions").getByRole("button", { name }).click();
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.input.fill(join(this.sandbox.at.work, name));
+    await this.pick(name);
+    await this.tab(name).waitFor();
+  }
+
+  tab(name: string): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: name });
+  }
+
+  get document(): Locator {
+    return this.page.locator(".editor-instance");
+  }
+
+  get terminal(): Locator {
+    return this.page.locator(".terminal-wrapper.active .xterm-rows");
+  }
+
+  /** Waits until an element shows a text. */
+  async shows(where: Locator, text: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      const shown = (await where.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+      assert.ok(
+        typeof text === "string" ? shown.includes(text) : text.test(shown),
+        `${String(text)} is not in: ${shown}`,
+      );
+    });
+  }
+}

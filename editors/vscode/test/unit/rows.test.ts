@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fate, matches, summary, verdict } from "../../src/describe";
+import type { Agent } from "../../src/protocol";
+import { projectRows } from "../../src/rows";
+import { agent, message, question } from "./samples";
+
+const outline = (...agents: Agent[]) =>
+  projectRows(agents, []).map((row) => [row.label, row.children?.map(({ agent }) => agent)]);
+
+test("those that need you are on top, the longest waiting first", () => {
+  const waiting = (stateSince: string) => ({ activity: "waiting", project: "/q", stateSince });
+  assert.deepEqual(
+    outline(
+      agent("a-observed", { managed: false }),
+      agent("a-exited", { process: "exited" }),
+      agent("b-10", { activity: "working" }),
+      agent("b-9"),
+      agent("done", { unseen: true }),
+      agent("failed", { unseen: true, turn: "error" }),
+      agent("later", waiting("2026-01-01T00:00:00.5Z")),
+      agent("sooner", waiting("2026-01-01T00:00:00Z")),
+    ),
+    [
+      ["q", ["sooner", "later"]],
+      ["p", ["failed", "done", "b-9", "b-10", "a-exited", "a-observed"]],
+    ],
+  );
+});
+
+test("the same path on another machine is another project", () => {
+  assert.deepEqual(outline(agent("a"), agent("lab/a", { host: "lab" })), [
+    ["p", ["a"]],
+    ["p", ["lab/a"]],
+  ]);
+});
+
+test("no row of one asking is a row of the next", () => {
+  const ids = (id: string) =>
+    projectRows([agent("a", { question: question(id) })], [])[0]?.children?.[0]?.children?.map((row) => row.id) ?? [];
+  assert.equal(new Set([...ids("q1"), ...ids("q2")]).size, 8);
+});
+
+test("a summary has what it is doing, the branch, the model and the context", () => {
+  const busy = { activity: "working", doing: "reading", branch: "fix", model: "opus" };
+  assert.equal(summary(agent("a", { ...busy, context: { used: 50, limit: 200 } })), "reading · fix · opus · 25%");
+  assert.equal(summary(agent("a", { context: { used: 12_400 }, managed: false })), "idle · observed · claude · 12k");
+});
+
+test("words from a later release do no harm", () => {
+  assert.equal(summary(agent("a", { activity: "dreaming" })), "unknown · claude");
+  assert.equal(fate({ ...message("m", "queued"), heldBy: "quota" }), "held for: quota");
+});
+
+test("accepting takes the narrowest yes, and only of an approval", () => {
+  assert.deepEqual([verdict(question("q"), true), verdict(question("q"), false)], [1, 3]);
+  assert.equal(verdict(question("q", { kind: "choice" }), true), undefined);
+});
+
+test("filters are those of agentd list", () => {
+  const words = ["all", "active", "done", "working", "idle", "reading"];
+  const passed = (more: Partial<Agent>) => words.filter((word) => matches(agent("a", more), word));
+  assert.deepEqual(passed({ activity: "working", doing: "reading" }), ["all", "active", "working", "reading"]);
+  assert.deepEqual(passed({ unseen: true }), ["all", "done", "idle"]);
+});
