@@ -7,7 +7,7 @@ import type { Target } from "./rows";
 import { needTrust } from "./start";
 import type { Terminals } from "./terminals";
 import { line } from "./text";
-import { agentFor, ask, busy, tell } from "./ui";
+import { agentFor, ask, busy, rowChanged, tell } from "./ui";
 import type { AgentsView } from "./view";
 
 /** The commands that show, resume and end agents and plans. */
@@ -62,15 +62,15 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     }
   }
 
-  async function stopPlan({ plan }: Target): Promise<void> {
-    if (plan && (await agreed("Stop", "this plan", "The agents of its unfinished tasks are stopped too."))) {
+  async function stopPlan({ plan = rowChanged() }: Target): Promise<void> {
+    if (await agreed("Stop", "this plan", "The agents of its unfinished tasks are stopped too.")) {
       await busy("Stopping the plan", client.call("plan/stop", { plan }));
     }
   }
 
-  async function resumePlan({ plan }: Target): Promise<void> {
+  async function resumePlan({ plan = rowChanged() }: Target): Promise<void> {
     needTrust();
-    if (plan) await client.call("plan/resume", { plan });
+    await client.call("plan/resume", { plan });
   }
 
   return {

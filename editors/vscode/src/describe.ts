@@ -142,7 +142,8 @@ export function fate(message: Message): string {
 /** Why a question cannot be read in full or answered from here, if so. */
 export function caveat(question: Question): string | undefined {
   if (question.heldBy) return "Your draft hides this question. Clear it in the terminal first.";
-  return question.cut ? "The screen shows only part of this. Open the terminal for the rest." : undefined;
+  // A diff is the whole change, however little of it the screen shows.
+  return question.cut && !question.diff?.length ? "Cut short. Open the terminal for the rest." : undefined;
 }
 
 export function wholeQuestion(question: Question): string {

@@ -13,7 +13,7 @@ import type { Target } from "./rows";
 import { offerFixes, sourceCommands } from "./sources";
 import { startAgent } from "./start";
 import { Terminals } from "./terminals";
-import { button, busy, reporting, settings, tell } from "./ui";
+import { button, busy, reporting, rowChanged, settings, tell } from "./ui";
 import { AgentsView } from "./view";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -59,9 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
   function toTarget(given: unknown): Target {
     if (given instanceof vscode.Uri) return targetOf(given);
     if (typeof given !== "string") return given ?? {};
-    const row = view.row(given);
-    if (!row) throw new Error("That row has just changed, so nothing was done.");
-    return row;
+    return view.row(given) ?? rowChanged();
   }
 
   function register(name: string, action: (...args: never[]) => unknown): void {

@@ -2,7 +2,7 @@ import type { Client } from "./client";
 import type { Mode, Outbox } from "./outbox";
 import { messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
-import { ask, tell } from "./ui";
+import { ask, rowChanged, tell } from "./ui";
 
 /** The commands that write messages and amend those in a queue. */
 export function messageCommands(client: Client, outbox: Outbox) {
@@ -12,7 +12,7 @@ export function messageCommands(client: Client, outbox: Outbox) {
     const text = await ask(mode === "send" ? `Message to ${agent.name}` : `Add to ${agent.name}'s input box`);
     if (text?.trim()) await outbox.post({ agent: agent.id }, text, mode);
   };
-  const on = (act: (id: string) => Promise<unknown>) => (target: Target) => target.message && act(target.message);
+  const on = (act: (id: string) => Promise<unknown>) => (target: Target) => act(target.message ?? rowChanged());
 
   async function edit(id: string): Promise<void> {
     const { agent, text } = await client.call("message/get", { id });

@@ -78,7 +78,6 @@ export function projectRows(agents: Agent[], messages: Message[]): Row[] {
 function agentRow(agent: Agent, messages: Message[]): Row {
   const state = stateOf(agent);
   const children = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
-  const quiet = state === "idle" || state === "unknown";
   return {
     // VS Code remembers by id whether a row is folded, and a new question must show.
     id: joined(" ", "agent", agent.id, agent.question?.id, children.length > 0 && "open"),
@@ -86,7 +85,7 @@ function agentRow(agent: Agent, messages: Message[]): Row {
     label: agent.managed ? agent.name : (agent.title ?? agent.name),
     description: summary(agent),
     tooltip: details(agent),
-    icon: !agent.managed && quiet ? { id: "eye", color: "disabledForeground" } : icons[state],
+    icon: agent.managed ? icons[state] : { ...icons[state], id: "eye" },
     context: joined(
       " ",
       "agent",

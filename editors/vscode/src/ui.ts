@@ -34,6 +34,11 @@ export async function reporting(action: () => unknown): Promise<void> {
   }
 }
 
+/** A button that is pressed while VS Code fetches its row again comes without the row. */
+export function rowChanged(): never {
+  throw new Error("That row was changing, so nothing was done. Try again.");
+}
+
 /** Says in the status bar that something went well. */
 export function confirm(text: string): void {
   vscode.window.setStatusBarMessage(`$(check) ${line(text)}`, 8000);

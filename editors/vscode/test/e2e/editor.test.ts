@@ -114,6 +114,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("api", "misspelt");
     await editor.row("misspelt, held until the turn ends").waitFor();
     await editor.press("unwanted, held until the turn ends", "Cancel Message");
+    await editor.row("unwanted").waitFor({ state: "detached" });
     await editor.press("misspelt, held until the turn ends", "Edit Message");
     await editor.enter("Edit the message", "mended");
     await editor.row("mended, held").waitFor();
@@ -261,8 +262,11 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("api", "urgent");
     await editor.row("urgent, held until the turn ends").waitFor();
     await editor.press(/^api, (working|thinking)/, "Interrupt");
+    await editor.row(/^api, (done|idle)/).waitFor();
     await editor.press("urgent, held until you continue", "Send Now");
     await lastDelivered("api", "urgent");
+    await editor.row("urgent").waitFor({ state: "detached" });
+    await editor.row(/^api, done/).waitFor();
 
     await editor.press(/^web, exited/, "Resume Agent");
     await editor.shows(editor.terminal, "You said: Translate this");

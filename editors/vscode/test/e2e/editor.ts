@@ -5,6 +5,9 @@ import { join, resolve } from "node:path";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
 
+/** VS Code gathers the changes to a view for 200 ms. */
+const redrawMs = 250;
+
 const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -130,11 +133,25 @@ export class Editor {
 
   /** Presses one of the buttons that a row shows under the pointer. */
   async press(name: RegExp | string, button: string): Promise<void> {
+    await this.row(name).waitFor();
+    await this.awaitStill();
     // Not with the pointer: the row may move from under it, which hides the button again.
     await this.row(name).getByRole("button", { name: button, includeHidden: true }).dispatchEvent("click");
   }
 
+  /** Waits until the rows stop changing, since a button does nothing while VS Code fetches its row. */
+  private async awaitStill(): Promise<void> {
+    let [last, since] = ["", 0];
+    await eventually(async () => {
+      const rows = await this.sidebar.innerText();
+      const fetching = await this.sidebar.locator(".monaco-progress-container.active").count();
+      if (rows !== last || fetching > 0) [last, since] = [rows, Date.now()];
+      assert.ok(Date.now() - since > redrawMs, "the view keeps changing");
+    });
+  }
+
   async menu(row: Locator, item: string): Promise<void> {
+    await this.awaitStill();
     await row.click({ button: "right" });
     // A menu ignores clicks for a moment after it opens, but not keys.
     await this.page.getByRole("menuitem", { name: item }).hover();

@@ -49,7 +49,6 @@ async function stage(box: Sandbox, editor: Editor): Promise<void> {
   await box.send("docs", "Describe the orders API");
   const observed = box.observe(site);
   observed("prompt", "Compress the images");
-  observed("end", "interrupted");
 
   const sash = await editor.sidebar.boundingBox();
   if (!sash) throw new Error("no side bar");
@@ -59,10 +58,10 @@ async function stage(box: Sandbox, editor: Editor): Promise<void> {
   await editor.page.mouse.up();
 
   await editor.row(/^tests, thinking/).waitFor();
+  await editor.click(/^tests, thinking/);
+  await editor.shows(editor.terminal, "flaky");
   await editor.click("review the change");
   await editor.shows(editor.document, "store.health");
-  await editor.click(/^api, waiting/);
-  await editor.shows(editor.terminal, "Do you want");
   for (const [file, theme, look] of [
     ["light", "Default Light Modern", "vs"],
     ["dark", "Default Dark Modern", "vs-dark"],
@@ -71,6 +70,7 @@ async function stage(box: Sandbox, editor: Editor): Promise<void> {
     await editor.page.locator(`.monaco-workbench.${look}`).waitFor();
     await editor.clearNotifications();
     await editor.page.mouse.move(300, 600);
+    await editor.shows(editor.activity.locator(".badge-content"), "1");
     await editor.page.screenshot({ path: `out/${file}.png` });
   }
 }
