@@ -67,8 +67,8 @@ var screens = []sketch.Case{
 		Want: `idle draft "  Type your message or @path/to/file"`,
 	},
 	{
-		Name: "a label that starts under its number", Cols: 40, Sketch: asking("● 1.\n     ポストグレスを本番環境と開発環\n      Go\n  2.  Enter a custom value"),
-		Want: `waiting choice "Which?" "" [>ポストグレスを本番環境と開発環] [_Enter a custom value]`,
+		Name: "a label that starts under its number", Cols: 40, Sketch: asking("● 1.\n     a/path/that/is/too/wide/here.go\n     only\n      Go\n  2.  Enter a custom value"),
+		Want: `waiting choice "Which?" "" [>a/path/that/is/too/wide/here.go only] [_Enter a custom value]`,
 	},
 	{Name: "only a past prompt", Cols: 40, Sketch: "{paste} > hello\n\n✦ Hi\n", Want: "unknown unknown"},
 	{Name: "the first frame", Cols: 40, Sketch: strings.TrimPrefix(composer("", "", hinted, ""), "{paste}"), Want: "unknown unknown"},
