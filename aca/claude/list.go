@@ -46,7 +46,8 @@ func findList(body []screen.Row, margin int, more bool) (list, bool) {
 	if !ok {
 		l = plainList(body, top, margin)
 	}
-	l.more = l.more || more
+	// A very short screen cuts a plan's options off with no sign of it.
+	l.more = l.more || more || ok && len(l.items) == 1 && l.skipped == 0 && isYes(l.items[0].whole())
 	return l, len(l.items) > 1 || len(l.items) == 1 && (l.skipped > 0 || l.more)
 }
 

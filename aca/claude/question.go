@@ -128,7 +128,9 @@ func (d dialog) readPlan(q *rpc.Question, form *aca.Dialog) bool {
 		}
 	}
 	q.Detail = verbatim(preview, d.margin)
-	if d.more {
+	if last := d.items[len(d.items)-1]; d.more || isYes(last.whole()) && len(last.rows) == 1 && !last.hasTextCursor() {
+		// The way to refuse comes last, so it lies below the screen.
+		form.More, q.Cut = true, true
 		return true
 	}
 	it, feedback := d.items[len(d.items)-1], &q.Options[len(q.Options)-1]

@@ -115,6 +115,10 @@ var dialogs = map[string]struct{ screen, want string }{
 			" | Short: 1. like an option | Type something else (text) | cut"},
 	"only an option out of sight": {"===\n  Ask · Head\n\n  Which?\n  ❯ 1. a\n  ↓ 2. b\n  +1 more option\n  enter to select · esc to cancel",
 		"choice: Which? | >a | b | cut | more"},
+	"plan with one option in sight": {"^^^\n  ---\n   Would you like to proceed?\n   ❯ 1. Yes, and use auto mode\n\n   esc to cancel",
+		"plan: Would you like to proceed? | >Yes, and use auto mode | cut | more"},
+	"plan with two options in sight": {"^^^\n  ---\n   Would you like to proceed?\n   ❯ 1. Yes, go\n     2. Yes, but ask\n\n   esc to cancel",
+		"plan: Would you like to proceed? | >Yes, go | Yes, but ask | cut | more"},
 	"colourless wide labels": {`===
   Ask · Head
 
