@@ -29,6 +29,10 @@ func findBox(s *screen.Snapshot) (box, bool) {
 	if !strings.ContainsRune("›»!", mark.Rune) || !isStrong(mark) {
 		return box{}, false
 	}
+	if label := cellAt(s.Rows[cursor.Y], margin); cursor.Y > first && !isSpace(label.Rune) && label.Is(screen.Faint) {
+		// A draft is never faint: this is a field in the footer, such as the history's search.
+		return box{}, false
+	}
 	bottom := bottomEdge(s.Rows, first-1, cursor.Y)
 	if bottom < 0 {
 		return box{}, false

@@ -44,6 +44,7 @@ func TestBox(t *testing.T) {
 		{"footer pushed out", "history\n\n<rule>\n<b>›</> 1\n  2<c>\n<rule>", "draft"},
 		{"no cursor", "<rule>\n<b>›</> <f>Ask\n<rule>\n" + statusRow, ""},
 		{"cursor in the footer", "<rule>\n<b>›</> <f>Ask\n<rule>\n  search: <c>", ""},
+		{"cursor in the footer, blank edges", "\n<b>›</> <f>Ask\n\n" + statusRow + "  <f>search: <c>", ""},
 		{"half a box", "<rule>\n" + placeholder, "menu"},
 		{"a name's field", "  <b>Rename\n\n" + placeholder + "\n  <b>enter<f> submit", "menu"},
 		{"help", emptyBox + "  <b>?</> / <b>esc</> close", "empty menu"},
