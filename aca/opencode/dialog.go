@@ -26,6 +26,8 @@ type panel struct {
 	width int
 	// typing is true when a text field has the cursor.
 	typing bool
+	// atFoot is true when the panel reaches the screen's last row, and may go on below it.
+	atFoot bool
 }
 
 // readDialog reads the dialog that takes the box's place at the foot of the screen.
@@ -43,6 +45,7 @@ func readDialog(r *aca.Reading, s *screen.Snapshot) bool {
 	pane := rows.Columns(s.Rows[:bottom+1], margin, right+margin)
 	top := panelTop(pane, bottom)
 	p := panel{rows: rows.Columns(pane[top:], padding, s.Cols), width: right - margin - 2*padding, typing: s.Cursor.Visible}
+	p.atFoot = bottom == len(s.Rows)-1
 	parts := rows.Paragraphs(p.rows)
 	if len(parts) < 2 {
 		return false
@@ -133,7 +136,7 @@ func (p *panel) buttons(row screen.Row) []rpc.Option {
 func (p *panel) question(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Question {
 	hint := parts[len(parts)-1]
 	if !strings.ContainsAny(hint[0].Text, "⇆↑") || !strings.Contains(hint[0].Text, "esc") {
-		return nil
+		return p.clipped(dialog, parts[0])
 	}
 	start, end := 0, rows.Last(p.rows)+1-len(hint)
 	if tabs := parts[0]; strings.Contains(hint[0].Text, "⇆") && rows.Indent(tabs[0].Text) == 1 {
@@ -151,6 +154,30 @@ func (p *panel) question(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Question
 			Options: []rpc.Option{{Label: "Submit", Takes: rpc.TakesChoice, Selected: true}},
 		}
 	}
+	return p.list(dialog, page)
+}
+
+// clipped reads a page whose hint, and perhaps its last options, lie below the screen.
+func (p *panel) clipped(dialog *aca.Dialog, first []screen.Row) *rpc.Question {
+	if !p.atFoot || p.typing {
+		return nil
+	}
+	page := p.rows
+	if rows.Indent(first[0].Text) == 1 {
+		page = page[slices.IndexFunc(page, func(row screen.Row) bool { return row.Text != "" })+len(first):]
+		dialog.Asking = p.activeTab(first[0])
+	}
+	question := p.list(dialog, page)
+	if question == nil || rows.Selected(question.Options) < 0 {
+		return nil
+	}
+	dialog.More = question.Options[len(question.Options)-1].Takes != rpc.TakesText
+	question.Cut = dialog.More
+	return question
+}
+
+// list reads a question's text and its options.
+func (p *panel) list(dialog *aca.Dialog, page []screen.Row) *rpc.Question {
 	first := rows.Above(page, len(page)-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, "1. ") })
 	if first < 0 {
 		return nil

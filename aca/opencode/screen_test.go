@@ -44,6 +44,11 @@ func typing(text string) string {
 }
 
 var screens = []sketch.Case{
+	{
+		Name: "a question taller than the screen", Cols: 50, Sketch: barred("Which?\n\n"+lit("1.")+" Red\n2. Blue", 0),
+		Want: `waiting choice "Which?" "" [>Red] [Blue]`,
+	},
+	{Name: "a list with no selection", Cols: 50, Sketch: barred("Which?\n\n1. Red\n2. Blue", 0), Want: "unknown unknown"},
 	{Name: "the placeholder", Cols: 50, Sketch: box(`{cursor}{grey}Ask anything… "Fix it"{/}`, caption, ""), Want: "idle ready"},
 	{
 		Name: "the placeholder, typed", Cols: 50, Sketch: box("{cursor}\x1b[37mAsk anything… \"Fix it\"{/}", caption, ""),
