@@ -40,7 +40,9 @@ func (d *daemon) cancelMessage(c *call, params rpc.MessageParams) (rpc.Message, 
 
 // withdraw asks the holder to give a message back. It lets go of the lock meanwhile.
 func (d *daemon) withdraw(c *call, a *agent, m *message) {
-	if d.await(c, a.ID, 0, func() bool { return !a.queue.offering }) != nil {
+	// A connection that has broken is made again within lastRetryAfter.
+	reachable := func() bool { return a.queue.sending != m || (!a.queue.offering && a.client() != nil) }
+	if d.await(c, a.ID, 2*lastRetryAfter, reachable) != nil {
 		return
 	}
 	to, client := a.link, a.client()
