@@ -95,7 +95,7 @@ return {
       local edited = { "old", "A line from the practice agent." }
       check.equal(editor:eval("{ vim.wo.diff, vim.fn.getline(1, '$') }"), { true, edited })
       editor:type("q1")
-      editor:sees("│ b.txt")
+      editor:sees("│ b.txt.*d diff")
       editor:type("d")
       editor:sees("Proposed: b.txt")
       world:run("answer", "api", "1")

@@ -120,9 +120,10 @@ function Editor:quit()
     self:type("<C-\\><C-n>")
     local asked, problem = pcall(self.eval, self, "vim.v.errmsg")
     problem = asked and problem or problem .. "\n" .. self:screen()
-    pcall(self.type, self, "<C-c><C-\\><C-n>:qall!<CR>")
+    pcall(self.command, self, "qall!")
     if vim.fn.jobwait({ self.job }, check.PATIENCE)[1] == -1 then
       vim.fn.jobstop(self.job)
+      problem = "Neovim did not quit. " .. problem
     end
     self.job = nil
     return problem ~= "" and problem or nil

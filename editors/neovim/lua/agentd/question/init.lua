@@ -125,16 +125,17 @@ function Asking:answer(numbers, typed)
   local params = { agent = self.agent.id, question = self.question.id, options = numbers, text = typed }
   client.request("agent/answer", params, function(err, result)
     self.busy = false
+    local question = vim.tbl_get(store.find(self.agent.id) or {}, "question")
     if err then
       say.error(err.message)
       self:redraw()
       self:follow()
     elseif result.next and self:is_open() then
-      self:show(result.next)
+      -- The store's copy may have gained its diff meanwhile.
+      self:show(question and question.id == result.next.id and question or result.next)
     elseif self:is_open() then
       self:close()
       -- One that came a moment too late to be `next` was not announced, as the float was open.
-      local question = vim.tbl_get(store.find(self.agent.id) or {}, "question")
       if question and question.id ~= params.question then
         say.news(("%s asks: %s"):format(self.agent.name, question.text), vim.log.levels.WARN)
       end
