@@ -73,7 +73,9 @@ func (q *questions) spend(rows []uint64, now time.Time) {
 
 func (q *questions) observe(reading *aca.Reading, blocks int, now time.Time) {
 	old := q.asking
-	redrawing := old != nil && old.spentAt.IsZero() && now.Sub(q.resizedAt) < redrawFor
+	// A terminal may stay too small for a dialog, which the CLI's signal then vouches for.
+	vouched := old != nil && old.missing && reading.Signal == state.SignalBlocked && old.blocks == blocks
+	redrawing := old != nil && old.spentAt.IsZero() && (vouched || now.Sub(q.resizedAt) < redrawFor)
 	if reading.Question == nil {
 		if redrawing {
 			old.missing = true

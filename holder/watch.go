@@ -85,10 +85,10 @@ func (w *watch) output(p []byte, now time.Time) screen.Effects {
 // typed notes input, whose echo is not motion.
 func (w *watch) typed(now time.Time) { w.motion.expectEcho(now) }
 
-// personTyped notes keys that may also have answered the open question.
+// personTyped notes keys that may also have answered the open question, even one out of sight.
 func (w *watch) personTyped(keys []byte, now time.Time) {
 	w.typed(now)
-	if mayDecide(keys, w.reading) {
+	if mayDecide(keys, w.reading) || (w.reading.Question == nil && !navigation().Match(keys)) {
 		w.questions.spend(w.motion.rows, now)
 	}
 }

@@ -104,6 +104,8 @@ func TestQuestionIDs(t *testing.T) {
 		"a redraw":                        {[]cast.Event{draw(2, "ask it")}, true},
 		"a moved cursor":                  {[]cast.Event{key(2, aca.Down), draw(2.1, "ask it\nmoved")}, true},
 		"a resize that blanks the screen": {[]cast.Event{resize, draw(2.1, ""), draw(2.3, "ask it")}, true},
+		"a long time too small, blocked":  {[]cast.Event{report(1.9, "blocked"), resize, draw(2.1, ""), draw(9, "x"), draw(10, "ask it")}, true},
+		"a key while it is out of sight":  {[]cast.Event{resize, draw(2.1, ""), key(2.2, "1"), draw(2.3, "ask it")}, false},
 		"the signal after the dialog":     {[]cast.Event{report(2, "blocked")}, true},
 		"other words":                     {[]cast.Event{draw(2, "ask that")}, false},
 		"other words in a resize":         {[]cast.Event{resize, draw(2.1, "ask that")}, false},
