@@ -72,7 +72,7 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	if reading.Box == state.BoxDraft && reading.Signal == state.SignalNone && last.replying {
 		// Text streams without a spinner, and in steps too far apart for motion to tell. Only a
 		// draft may rest on this, since a setting can remove the row that closes a turn.
-		reading.Turn = true
+		reading.Turn, reading.Presumed = true, !reading.Turn
 	}
 	reading.Mute = hintHidden && !last.settled && reading.Signal == state.SignalNone
 	if last.compacting {
