@@ -136,3 +136,13 @@ func TestManagedSessionIsNeverListedTwice(t *testing.T) {
 	s.Run("rm", agent.Name)
 	expectList(s, "")
 }
+
+func TestAClientsOwnFoldersAreSearchedToo(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	session := claudelog.New(t, s.Work, 1, "/moved", 0)
+	session.Write(session.Prompt("Hello.") + session.Finish("Hi."))
+	expectList(s, "")
+	s.Env["CLAUDE_CONFIG_DIR"] = s.Path(".claude")
+	expectList(s, "moved")
+}

@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func (d *daemon) list(_ *call, params rpc.ListParams) (rpc.AgentList, error) {
+func (d *daemon) list(c *call, params rpc.ListParams) (rpc.AgentList, error) {
 	cfg, err := d.settings.current()
 	if err != nil {
 		return rpc.AgentList{}, err
@@ -22,6 +22,7 @@ func (d *daemon) list(_ *call, params rpc.ListParams) (rpc.AgentList, error) {
 		return rpc.AgentList{}, rpc.Errorf(rpc.CodeInvalidParams, "badFilter",
 			"there is no filter %.40q; use one of %s", filter, strings.Join(rpc.Filters(), ", "))
 	}
+	d.addClientRoots(c)
 	agents, err := d.roster(params)
 	agents = slices.DeleteFunc(agents, func(a rpc.Agent) bool { return !a.Matches(filter) })
 	return rpc.AgentList{Agents: agents, Unreachable: d.unreachableHosts()}, err

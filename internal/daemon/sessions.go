@@ -70,6 +70,20 @@ func (d *daemon) openLibrary() {
 	})
 }
 
+// addClientRoots also looks for sessions where a client's environment puts them, which the
+// daemon's may not, as when a service started it.
+func (d *daemon) addClientRoots(c *call) {
+	env, err := c.clientEnv(nil)
+	if err != nil || env["HOME"] != d.Env["HOME"] {
+		return
+	}
+	for _, cli := range d.settings.clis() {
+		if cli.Transcripts != nil {
+			d.library.AddRoots(cli.Kind, cli.Transcripts.Roots(env, nil, ""))
+		}
+	}
+}
+
 func minutes(n float64) time.Duration {
 	const century = 100 * 365 * 24 * 60
 	return time.Duration(min(n, century) * float64(time.Minute))

@@ -49,6 +49,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	d.subscribers[c.Conn] = s
 	d.mu.Unlock()
 
+	d.addClientRoots(c)
 	agents, err := d.roster(rpc.ListParams{WindowMinutes: params.WindowMinutes, All: params.All, Local: params.Local})
 	c.AfterReply(func() {
 		d.mu.Lock()
