@@ -157,7 +157,12 @@ func (d *daemon) keepLinked(a *agent, to *link, settled func()) {
 	onReport := func(report holder.Report) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		d.takeReport(a, to, report)
+		if to.client != nil {
+			d.takeReport(a, to, report)
+		} else if a.link == to && report.Seq > a.report.Seq {
+			// It is acted on with the hello, so that a delivery's outcome comes before its turn's end.
+			d.applyReport(a, report)
+		}
 	}
 	for pause := time.Millisecond; ; pause = min(2*pause, lastRetryAfter) {
 		client, hello, err := holder.Adopt(d.ctx, d.files(a.ID), onReport)
