@@ -88,7 +88,7 @@ func (b box) showsPlaceholder(foot footer) bool {
 		for _, cell := range row.Cells {
 			switch {
 			case cell.Rune == ' ' || cell.Rune == 0 || isInverse(cell):
-			case isMuted(cell):
+			case rows.IsMuted(cell):
 				muted++
 			default:
 				plain++
@@ -107,14 +107,6 @@ func isStockPlaceholder(text string) bool {
 	return strings.HasPrefix(text, `Try "`) && (strings.HasSuffix(text, `"`) || strings.HasSuffix(text, "…"))
 }
 
-func isGrey(color screen.Color) bool {
-	if n, ok := color.Index(); ok {
-		return n == 8 || 240 <= n && n <= 249
-	}
-	r, g, b, ok := color.Channels()
-	return ok && r == g && g == b && 0x58 <= r && r <= 0xb2
-}
-
 // text returns the draft, without the completion or the hint of a command's arguments
 // that may follow the cursor.
 func (b box) text() string {
@@ -123,7 +115,7 @@ func (b box) text() string {
 		if x := b.cursor - y*len(row.Cells); b.cursor > 0 && x >= 0 && x < len(row.Cells) {
 			typed, rest := rows.Cut(row, 0, x).Text, rows.Cut(row, x, len(row.Cells))
 			command := y == 0 && strings.HasPrefix(typed, "/") && !strings.Contains(typed, " ")
-			if slices.ContainsFunc(rest.Cells, isMuted) || command && hasAnyPrefix(rest.Text, " <", " [") {
+			if slices.ContainsFunc(rest.Cells, rows.IsMuted) || command && hasAnyPrefix(rest.Text, " <", " [") {
 				lines = append(lines, typed)
 				break
 			}
@@ -134,8 +126,4 @@ func (b box) text() string {
 		lines[0] = "!" + lines[0]
 	}
 	return strings.Join(lines, "\n")
-}
-
-func isMuted(cell screen.Cell) bool {
-	return cell.Rune != ' ' && (cell.Is(screen.Faint) || isGrey(cell.FG))
 }

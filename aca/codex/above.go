@@ -8,6 +8,7 @@ import (
 	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
+	"agentd/internal/state"
 	"agentd/rpc"
 )
 
@@ -19,7 +20,7 @@ func readAbove(above []screen.Row, r *aca.Reading) {
 		block := above[start:end]
 		r.Background = r.Background || slices.ContainsFunc(block, isBackgroundNotice)
 		switch head := block[0]; {
-		case isStatusLine(head):
+		case isStatusLine(head), r.Signal == state.SignalNone && isPlainStatusLine(head):
 			r.Turn = true
 			if strings.HasPrefix(strings.TrimLeft(head.Text, "•◦ "), "Compacting") {
 				r.Doing = rpc.DoingCompacting
@@ -64,6 +65,13 @@ func isStatusLine(row screen.Row) bool {
 		}
 	}
 	return false
+}
+
+// isPlainStatusLine goes by the words, for when no signal could correct a status line in other
+// styles. A reply's bullet is faint.
+func isPlainStatusLine(row screen.Row) bool {
+	bullet := cellAt(row, 0)
+	return bullet.Rune == '•' && !bullet.Is(screen.Faint) && isClock(row.Text[strings.LastIndexByte(row.Text, '(')+1:])
 }
 
 // isClock reports whether text starts with "6s", "1m 05s" or the like, and a status line's end.

@@ -72,7 +72,7 @@ func isRule(row screen.Row) bool { return rows.IsRule(row, '─') }
 func isPlaceholder(row screen.Row) bool {
 	text := rows.Cut(row, margin, len(row.Cells))
 	return hasText(text) && !slices.ContainsFunc(text.Cells, func(cell screen.Cell) bool {
-		return cell.Rune != 0 && !isSpace(cell.Rune) && !cell.Is(screen.Faint)
+		return cell.Rune != 0 && !isSpace(cell.Rune) && !rows.IsMuted(cell)
 	})
 }
 

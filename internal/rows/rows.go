@@ -96,3 +96,16 @@ func Texts(rows []screen.Row) []string {
 func Join(lines ...string) string {
 	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
 }
+
+// IsMuted reports whether the cell has faint or grey text, as a placeholder does.
+func IsMuted(cell screen.Cell) bool {
+	return cell.Rune != ' ' && (cell.Is(screen.Faint) || isGrey(cell.FG))
+}
+
+func isGrey(color screen.Color) bool {
+	if n, ok := color.Index(); ok {
+		return n == 8 || 240 <= n && n <= 249
+	}
+	r, g, b, ok := color.Channels()
+	return ok && r == g && g == b && 0x58 <= r && r <= 0xb2
+}
