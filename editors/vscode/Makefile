@@ -16,6 +16,7 @@ package: out/extension.js
 	@set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
 	mkdir -p "$$stage/out" "$(dir $(abspath $(OUT)))"; \
 	cp -R package.json README.md media "$(ROOT)/LICENSE" "$$stage"; \
+	{ echo "out/extension.js includes vscode-jsonrpc."; echo; cat node_modules/vscode-jsonrpc/License.txt; } >"$$stage/ThirdPartyNotices.txt"; \
 	cp out/extension.js "$$stage/out"; \
 	$(if $(BINARY),mkdir "$$stage/bin"; install -m 755 "$(BINARY)" "$$stage/bin/agentd";) \
 	cd "$$stage"; touch .vscodeignore; \

@@ -7,7 +7,6 @@ import {
   type Agent,
   type Call,
   type Greeting,
-  isTroubled,
   type Message,
   messageOf,
   type Plan,
@@ -171,11 +170,7 @@ export class Client extends EventEmitter<{ link: [Link]; setupOutput: [text: str
     rpc.onNotification("plan/didChange", ({ plan }: { plan: Plan }) => this.roster.putPlan(plan));
     rpc.onNotification("agent/setupOutput", ({ text }: { text: string }) => void this.emit("setupOutput", text));
     rpc.onNotification("agent/didRemove", ({ id }: { id: string }) => this.roster.removeAgent(id));
-    rpc.onNotification("message/didChange", ({ message }: { message: Message }) => {
-      this.roster.putMessage(message);
-      // Only the list says whether such a message has been dismissed.
-      if (isTroubled(message)) reload();
-    });
+    rpc.onNotification("message/didChange", ({ message }: { message: Message }) => this.roster.putMessage(message));
   }
 
   private async subscribe(call: Call): Promise<void> {

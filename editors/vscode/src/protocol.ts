@@ -62,6 +62,7 @@ export interface Message {
   status: string;
   heldBy?: string;
   reason?: string;
+  dismissed?: boolean;
   createdAt: string;
 }
 
@@ -157,7 +158,7 @@ export function isPending(message: Message): boolean {
   return message.status === "queued" || message.status === "sending";
 }
 
-/** Whether a message did not go in, or may not have. */
+/** Whether a message did not go in, or may not have, and nobody has dealt with it. */
 export function isTroubled(message: Message): boolean {
-  return message.status === "failed" || message.status === "unconfirmed";
+  return !message.dismissed && (message.status === "failed" || message.status === "unconfirmed");
 }

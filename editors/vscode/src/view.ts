@@ -10,6 +10,9 @@ import { setContext } from "./ui";
 /** Changes that come within this time are drawn together. */
 const drawDelayMs = 30;
 
+/** VS Code holds a view's changes back until 200 ms pass without one, so drawing more often would freeze it. */
+const drawPeriodMs = 250;
+
 const filters = {
   all: "Every agent",
   active: "Working or waiting",
@@ -37,12 +40,14 @@ export class AgentsView {
   private readonly view = vscode.window.createTreeView("agentd.agents", { treeDataProvider: this.tree });
   private readonly status = vscode.window.createStatusBarItem("agentd.status", vscode.StatusBarAlignment.Left);
   private filter: string | undefined;
+  private drawnAt = 0;
   private due: NodeJS.Timeout | undefined;
   private expiry: NodeJS.Timeout | undefined;
 
   constructor(private readonly client: Client) {
     this.status.name = "agentd";
-    const drawSoon = () => (this.due ??= setTimeout(() => this.draw(), drawDelayMs));
+    const delay = () => Math.max(drawDelayMs, this.drawnAt + drawPeriodMs - performance.now());
+    const drawSoon = () => (this.due ??= setTimeout(() => this.draw(), delay()));
     client.roster.on("change", drawSoon);
     client.on("link", drawSoon);
     this.draw();
@@ -105,6 +110,7 @@ export class AgentsView {
     this.view.message = stale ? "Reconnecting to the daemon…" : undefined;
     setContext("welcome", link.state !== "connected" ? link.state : agents.length > 0 ? "filtered" : "empty");
     this.drawCounts(agents);
+    this.drawnAt = performance.now();
   }
 
   /** The daemon withdraws sessions by its own window, which may be wider than ours. */

@@ -15,7 +15,8 @@ function report(what: string, times: number[]): void {
 function drawn({ page }: Editor, words: string): Promise<number> {
   return page.evaluate(
     (selector) =>
-      new Promise<number>((resolve) => {
+      new Promise<number>((resolve, reject) => {
+        setTimeout(() => reject(new Error(`${selector} was not drawn`)), 60_000);
         const look = () => (document.querySelector(selector) ? resolve(Date.now()) : requestAnimationFrame(look));
         look();
       }),

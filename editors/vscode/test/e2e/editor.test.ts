@@ -340,7 +340,12 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     const sessions = Array.from({ length: 200 }, (_, i) => box.observe(join(box.at.home, `project-${i % 10}`)));
     for (const [i, add] of sessions.entries()) add("prompt", `task ${i}`);
     await editor.shows(editor.status, "200 working");
-    await box.send("api", "approve");
+    // The view must keep up while changes never pause.
+    const churn = setInterval(() => box.observe(join(box.at.home, "busy")), 100);
+    await box
+      .send("api", "approve")
+      .then(() => editor.row(/^Yes$/).waitFor())
+      .finally(() => clearInterval(churn));
     for (const add of sessions.slice(1)) add("end", "interrupted");
     await editor.click(/^Yes$/);
     await editor.shows(editor.status, /\b1 working/);

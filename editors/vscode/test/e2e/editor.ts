@@ -5,8 +5,8 @@ import { join, resolve } from "node:path";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
 
-/** VS Code gathers the changes to a view for 200 ms. */
-const redrawMs = 250;
+/** The extension draws at most every 250 ms. */
+const redrawMs = 300;
 
 const quietSettings = {
   "workbench.startupEditor": "none",

@@ -23,10 +23,12 @@ test("a list of messages does not undo the notifications that overtook it", asyn
   assert.deepEqual(roster.messages.map(({ id }) => id).sort(), ["new", "old"]);
 });
 
-test("a failure is announced once, and not again when it is dismissed", () => {
+test("a failure is announced once, and stays until it is dismissed", () => {
   const roster = new Roster();
   const troubles: string[] = [];
   roster.on("trouble", ({ id }) => troubles.push(id));
   for (const status of ["queued", "sending", "failed", "failed"]) roster.putMessage(message("m", status));
-  assert.deepEqual(troubles, ["m"]);
+  assert.equal(roster.messages.length, 1);
+  roster.putMessage({ ...message("m", "failed"), dismissed: true });
+  assert.deepEqual([troubles, roster.messages], [["m"], []]);
 });
