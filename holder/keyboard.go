@@ -135,7 +135,7 @@ func (v viewers) Report(p []byte) {
 	defer v.mu.Unlock()
 	v.pty.write(p)
 	v.watch.typed(time.Now())
-	if string(p) == focusIn && !v.watch.working {
+	if string(p) == focusIn {
 		v.report.Looked = true
 		v.publish()
 	}
@@ -155,4 +155,10 @@ func (v viewers) Resize(cols, rows int) {
 	v.publish()
 }
 
-func (viewers) Viewers(int) {}
+// Viewers counts whoever attaches or detaches as having looked, even while no daemon runs.
+func (v viewers) Viewers(int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.report.Looked = true
+	v.publish()
+}

@@ -21,7 +21,7 @@ func writeHistory(b *testing.B, home string, count int) {
 	output := strings.Repeat("a line of a file, as a tool returns it\n", 100)
 	var first *claudelog.Session
 	for i := range count {
-		s := claudelog.New(b, home, i, fmt.Sprint("/work/project-", i/50), 48*time.Hour)
+		s := claudelog.New(b, home, i, fmt.Sprint("/src/project-", i/50), 48*time.Hour)
 		if i < inWindow {
 			s.Age = 0
 		}
@@ -62,7 +62,7 @@ func measureHistory(b *testing.B, s *testrig.Sandbox, count, coldRuns int) (h hi
 
 // measureAppends times a line that starts a turn and one that ends it, from the write to a subscriber.
 func measureAppends(b *testing.B, s *testrig.Sandbox) (starts, ends samples) {
-	session := claudelog.New(b, s.Home, 1_000_000, "/work/project-0", 0)
+	session := claudelog.New(b, s.Home, 1_000_000, "/src/project-0", 0)
 	sub := subscribe(b, s)
 	write := func(into *samples, lines string, turn rpc.Turn) {
 		time.Sleep(5 * time.Millisecond)

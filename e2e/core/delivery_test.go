@@ -246,3 +246,14 @@ func TestAnInterruptWaitsForATurnThatIsYetToShow(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAnAgentIsNotReadyOnceAMessageIsOnItsWay(t *testing.T) {
+	s, agent := started(t, fake.Faults{})
+	// Both requests are read before the holder can report.
+	said := s.TryWith(`{"jsonrpc":"2.0","id":1,"method":"agent/send","params":{"agent":"`+agent.ID+`","text":"hold gate"}}
+{"jsonrpc":"2.0","id":2,"method":"agent/get","params":{"agent":"`+agent.ID+`"}}
+`, "serve", "--stdio").Stdout
+	if !strings.Contains(said, `"ready":false`) {
+		t.Errorf("got %s", said)
+	}
+}

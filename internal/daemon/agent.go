@@ -74,10 +74,7 @@ func (d *daemon) refresh(a *agent) {
 	d.trackDelivery(a)
 	d.trackTurn(a)
 	d.trackReplies(a)
-	a.holdForOwnMessages()
-	a.turn.tooYoung = a.tooSoonToInterrupt()
-	d.show(a)
-	d.trackUnreadQuestion(a)
+	d.conclude(a)
 	d.offerNext(a)
 	d.showMessages(a)
 	d.wakeWaiters(a.ID)
@@ -94,6 +91,14 @@ func (d *daemon) refresh(a *agent) {
 	} else {
 		a.timer.Reset(time.Until(a.wakeAt))
 	}
+}
+
+// conclude adds to the verdict what only the daemon knows, and shows it.
+func (d *daemon) conclude(a *agent) {
+	a.holdForOwnMessages()
+	a.turn.tooYoung = a.tooSoonToInterrupt()
+	d.show(a)
+	d.trackUnreadQuestion(a)
 }
 
 // trackUnreadQuestion notices a blocked signal that no dialog follows. CLIs signal a

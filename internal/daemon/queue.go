@@ -126,6 +126,8 @@ func (d *daemon) offerNext(a *agent) {
 	m.receipt = receiptFor(whole.Text)
 	a.session.sending(whole.Text)
 	go d.offer(a, a.link, holder.Offer{ID: m.ID, Kind: m.Kind, Text: whole.Text, When: m.When, Command: m.Command})
+	// The agent stops being ready now, not at the holder's next report.
+	d.conclude(a)
 }
 
 func (d *daemon) offer(a *agent, to *link, offer holder.Offer) {
