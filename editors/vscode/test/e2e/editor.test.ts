@@ -148,7 +148,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.row(/^claude, waiting/).waitFor();
     assert.match((await editor.rowNames())[1] ?? "", /^claude, waiting/);
     await editor.shows(editor.activity.locator(".badge-content"), "1");
-    await editor.click("touch approved.txt");
+    await editor.click(/^touch approved.txt/);
     await editor.shows(editor.document, /touch approved.txt[^]*1\. Yes/);
     assert.ok(!existsSync(join(box.at.work, "approved.txt")));
     await editor.click(/^Yes$/);

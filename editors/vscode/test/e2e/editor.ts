@@ -128,6 +128,8 @@ export class Editor {
 
   /** Clicks a row in one step, since a redraw between press and release would lose the click. */
   async click(name: RegExp | string): Promise<void> {
+    await this.row(name).waitFor();
+    await this.awaitStill();
     await this.row(name).dispatchEvent("click", { detail: 1 });
   }
 
