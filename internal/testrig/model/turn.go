@@ -141,6 +141,8 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 			made := &madeCall{call: call{id: "call_" + rand.Text()[:16]}, next: i + 1}
 			made.name, made.input = callFor(t.CLI, step)
 			s.update(func() { t.calls, usage = append(t.calls, made), t.usage })
+			// Claude Code records a call late unless the message's end comes with it.
+			out.unflushed = true
 			r.end(&made.call, usage)
 			return
 		default:
