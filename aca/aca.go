@@ -37,6 +37,8 @@ type CLI struct {
 	Launch func(Launch) (Launched, error)
 	// ReadStatus reads what the CLI gives to the command in Launch.Hook on its stdin.
 	ReadStatus func(stdin []byte) (Status, error)
+	// ReadCall reads Status.Call, for a CLI that writes calls to its transcript late.
+	ReadCall func(announced string) Call
 	// Transcripts is nil for a CLI that keeps none.
 	Transcripts *Transcripts
 }
@@ -110,4 +112,6 @@ type Status struct {
 	Path      string      `json:"path,omitempty"`
 	Model     string      `json:"model,omitempty"`
 	Context   rpc.Context `json:"context,omitzero"`
+	// Call announces a tool call that is about to run. Such a status tells nothing else.
+	Call string `json:"call,omitempty"`
 }

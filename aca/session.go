@@ -10,6 +10,9 @@ import (
 // KeptTurns bounds a session's memory. Messages go in one a turn, so a few are enough.
 const KeptTurns = 8
 
+// keptResults is more calls than a CLI runs at once.
+const keptResults = 16
+
 // Session is what a transcript says so far.
 type Session struct {
 	ID, Cwd, Title, Model string
@@ -23,6 +26,8 @@ type Session struct {
 	Turns []Turn
 	// Calls are the tool calls of the running turn that have no result yet.
 	Calls []Call
+	// Results are the ids of the calls that returned last.
+	Results []string
 }
 
 // Turn is one turn of a session.
@@ -78,6 +83,17 @@ func (s *Session) Clone() Session {
 	return clone
 }
 
+// With returns the session as it will be once an announced call is in the transcript.
+func (s *Session) With(announced Call) *Session {
+	pending := slices.ContainsFunc(s.Calls, func(call Call) bool { return call.ID == announced.ID })
+	if announced.ID == "" || pending || slices.Contains(s.Results, announced.ID) {
+		return s
+	}
+	ahead := *s
+	ahead.Calls = append(slices.Clip(s.Calls), announced)
+	return &ahead
+}
+
 // Touch notes an entry's time. Entries need not be in order.
 func (s *Session) Touch(at time.Time) {
 	if s.StartedAt.IsZero() {
@@ -114,13 +130,19 @@ func (s *Session) Said(text string, at time.Time) {
 // Called notes a tool call in the running turn.
 func (s *Session) Called(call Call, at time.Time) {
 	s.Running(at)
-	s.Returned(call.ID, at)
+	s.dropCall(call.ID)
 	s.Calls = append(s.Calls, call)
 }
 
 // Returned notes the result of the call with that id.
 func (s *Session) Returned(id string, at time.Time) {
 	s.Touch(at)
+	s.dropCall(id)
+	// Clones share the list, so it is never changed in place.
+	s.Results = append(slices.Clip(s.Results[max(0, len(s.Results)+1-keptResults):]), id)
+}
+
+func (s *Session) dropCall(id string) {
 	s.Calls = slices.DeleteFunc(s.Calls, func(call Call) bool { return call.ID == id })
 }
 

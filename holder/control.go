@@ -27,10 +27,7 @@ func (h *holder) handle(req *rpc.Request, arrival int) (any, error) {
 		return h.reporting(locked(h, req, func(p rpc.KeysParams) (any, error) { return nil, h.typeKeys(p) }))
 	case methodStatus:
 		return locked(h, req, func(p statusParams) (struct{}, error) {
-			if p.Kind == h.report.Kind && !h.hasExited() {
-				h.report.Status = p.Status
-				h.publish()
-			}
+			h.takeStatus(p)
 			return struct{}{}, nil
 		})
 	}
@@ -87,6 +84,18 @@ func (h *holder) greet(daemon *rpc.Conn, arrival int) Hello {
 		h.daemon, h.daemonArrival = daemon, arrival
 	}
 	return Hello{ProtocolVersion: protocolVersion, PID: os.Getpid(), Record: h.spec.Record, Report: h.told}
+}
+
+func (h *holder) takeStatus(params statusParams) {
+	switch {
+	case params.Kind != h.report.Kind || h.hasExited():
+		return
+	case params.Status.Call != "":
+		h.report.Call = params.Status.Call
+	default:
+		h.report.Status = params.Status
+	}
+	h.publish()
 }
 
 // typeKeys types as a person would. Each key is a write of its own, as from a keyboard.

@@ -148,6 +148,9 @@ func (h *holder) refreshReport() {
 		report.Turns, report.Looked, report.Interrupted = h.watch.turns, false, false
 	}
 	report.Looked = report.Looked && !h.watch.working
+	if !h.watch.working {
+		report.Call = ""
+	}
 }
 
 func (h *holder) hasExited() bool { return h.report.Process == rpc.ProcessExited }

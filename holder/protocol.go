@@ -106,6 +106,8 @@ type Report struct {
 	Interrupted bool       `json:"interrupted,omitempty"`
 	Session     string     `json:"session,omitempty"`
 	Status      aca.Status `json:"status,omitzero"`
+	// Call is the latest Status.Call of the running turn.
+	Call string `json:"call,omitempty"`
 	// Delivery is the fate of the latest offer. A holder takes one offer at a time.
 	Delivery Delivery `json:"delivery,omitzero"`
 }

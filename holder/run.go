@@ -150,7 +150,7 @@ func (h *holder) noteExit(code int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.report.Process, h.report.ExitCode = rpc.ProcessExited, &code
-	h.report.View = state.View{Screen: state.Screen{Model: h.report.View.Model}}
+	h.report.View, h.report.Call = state.View{Screen: state.Screen{Model: h.report.View.Model}}, ""
 	h.saveLastReport()
 	h.hub.Exited(code)
 	h.publish()

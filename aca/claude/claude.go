@@ -34,6 +34,7 @@ func New() *aca.CLI {
 		},
 		Launch:      launch,
 		ReadStatus:  readStatus,
+		ReadCall:    readCall,
 		Transcripts: transcripts(),
 	}
 }

@@ -44,16 +44,17 @@ func TestLaunchArguments(t *testing.T) {
 func TestHookSettings(t *testing.T) {
 	const (
 		own     = `{"statusLine":{"type":"command","command":"echo 'a'","padding":2}}`
-		chained = `{"statusLine":{"command":"'/my bin' 'hook' --then 'echo '\\''a'\\'''","padding":2,"type":"command"}}`
+		tool    = `{"hooks":{"PreToolUse":[{"hooks":[{"command":"'/my bin' 'hook' || true","timeout":5,"type":"command"}]}]`
+		chained = tool + `},"statusLine":{"command":"'/my bin' 'hook' --then 'echo '\\''a'\\'''","padding":2,"type":"command"}}`
 		hook    = `{"hooks":[{"async":true,"command":"'/my bin' 'hook'","type":"command"}]}`
-		stop    = `{"hooks":{"Stop":[` + hook + `]}}`
+		stop    = tool + `,"Stop":[` + hook + `]}}`
 	)
 	for _, c := range []struct{ name, file, text, given, want string }{
 		{"nothing set", "", "", "", stop},
 		{"the user's status line", ".claude/settings.json", "\ufeff" + own, "", chained},
 		{"a project's status line", "work/.claude/settings.json", own, "", stop},
 		{"a status line in --settings", "", "", own, chained},
-		{"a file in --settings", "work/s.json", `{"model":"m","hooks":{"Stop":[1]}}`, "s.json", `{"hooks":{"Stop":[1,` + hook + `]},"model":"m"}`},
+		{"a file in --settings", "work/s.json", `{"model":"m","hooks":{"Stop":[1]}}`, "s.json", tool + `,"Stop":[1,` + hook + `]},"model":"m"}`},
 		{"a file with secrets", "work/s.json", `{"env":{"KEY":"k"}}`, "s.json", "s.json"},
 		{"a file with paths of its own", "work/s.json", `{"permissions":{"deny":["Read(/x)"]}}`, "s.json", "s.json"},
 		{"a mistake", "", "", `{"model"`, `{"model"`},

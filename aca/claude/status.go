@@ -15,9 +15,9 @@ import (
 
 type object = map[string]any
 
-// hookSettings returns the user's --settings with the hook added, through which Claude Code
-// tells the context's limit. The hook goes in front of the user's status line where there
-// is one. Otherwise it is a Stop hook, because even a silent status line changes the footer.
+// hookSettings returns the user's --settings with our hooks added. The one that tells the
+// context's limit goes in front of the user's status line where there is one. Otherwise it is
+// a Stop hook, because even a silent status line changes the footer.
 func hookSettings(run aca.Launch, args arguments) (string, bool) {
 	settings, ok := givenSettings(run.Cwd, args)
 	if !ok || len(run.Hook) == 0 {
@@ -28,18 +28,23 @@ func hookSettings(run aca.Launch, args arguments) (string, bool) {
 		line["command"] = shellWords(run.Hook...) + " --then " + shellWords(commandOf(own))
 		settings["statusLine"] = line
 	} else {
-		hooks, _ := settings["hooks"].(object)
-		if hooks == nil {
-			hooks = object{}
-		}
-		stop, _ := hooks["Stop"].([]any)
 		// Without async, the end of each turn would wait for the hook.
-		hook := object{"type": "command", "command": shellWords(run.Hook...), "async": true}
-		hooks["Stop"] = append(stop, object{"hooks": []any{hook}})
-		settings["hooks"] = hooks
+		addHook(settings, "Stop", object{"type": "command", "command": shellWords(run.Hook...), "async": true})
 	}
+	// This one is waited for, so that a call is known before its dialog. A failure must not block the tool.
+	addHook(settings, "PreToolUse", object{"type": "command", "command": shellWords(run.Hook...) + " || true", "timeout": 5})
 	text, err := json.Marshal(settings)
 	return string(text), err == nil
+}
+
+func addHook(settings object, event string, hook object) {
+	hooks, _ := settings["hooks"].(object)
+	if hooks == nil {
+		hooks = object{}
+	}
+	others, _ := hooks[event].([]any)
+	hooks[event] = append(others, object{"hooks": []any{hook}})
+	settings["hooks"] = hooks
 }
 
 // givenSettings reads the value of --settings. It returns false for one that must stay as it
@@ -126,9 +131,10 @@ func shellWords(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// readStatus reads the input of a status line or a Stop hook.
+// readStatus reads the input of a status line or a hook.
 func readStatus(stdin []byte) (aca.Status, error) {
 	var input struct {
+		toolHook
 		SessionID string `json:"session_id"`
 		Path      string `json:"transcript_path"`
 		// Model is an object for a status line, and may be just the id for a hook.
@@ -140,6 +146,9 @@ func readStatus(stdin []byte) (aca.Status, error) {
 	}
 	if decode(trimBOM(stdin), &input) != nil {
 		return aca.Status{}, errors.New("the input is not the JSON that Claude Code gives to a status line or hook")
+	}
+	if input.ToolName != "" {
+		return input.announcement()
 	}
 	id, _ := input.Model.(string)
 	names, _ := input.Model.(object)

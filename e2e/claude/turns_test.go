@@ -2,6 +2,7 @@ package claude_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -110,6 +111,28 @@ func backgroundWork(w world) {
 	w.WriteFile("over", "")
 	w.agent.Await("idle", func(a rpc.Agent) bool { return a.Activity == rpc.ActivityIdle })
 	w.arrived("detach", "meanwhile")
+}
+
+// Such a call is not in the transcript while it waits or runs.
+func TestACallThatStartsBeforeItsMessageEnds(t *testing.T) {
+	w := start(t, clis.Options{}, 100, 30)
+	path := w.Path("notes.txt")
+	w.Model.On("work",
+		model.Unended(model.Write(path, "one\n"), "first"), model.Unended(model.Write(path, "two\n"), "second"),
+		model.Unended(model.Shell(until("go")), "third"), model.Stall("last"))
+	w.agent.Send("work")
+	for _, step := range []struct{ gate, before, after string }{{"first", "", "one\n"}, {"second", "one\n", "two\n"}} {
+		want := []rpc.FileDiff{{Path: path, Before: step.before, After: step.after}}
+		q := w.agent.Await("showing the diff", func(a rpc.Agent) bool { return a.Question != nil && slices.Equal(a.Question.Diff, want) }).Question
+		w.Model.Release(step.gate)
+		w.agent.Answer(*q, 1)
+	}
+	w.awaitDoing(rpc.DoingRunning)
+	w.Model.Release("third")
+	w.WriteFile("go", "")
+	w.awaitDoing(rpc.DoingThinking)
+	w.Model.Release("last")
+	w.awaitTurn(rpc.TurnCompleted)
 }
 
 // The user's own hook holds each tool call open, and then denies it, so that none does anything.

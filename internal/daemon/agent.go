@@ -133,7 +133,7 @@ func (a *agent) evidence() state.Evidence {
 	evidence := state.Evidence{Process: a.report.Process, View: a.report.View, ShowsTurns: a.cli.ShowsTurns}
 	// A turn that an earlier run left open says nothing about this one.
 	if latest := a.session.Latest(); !latest.StartedAt.Before(a.State.StartedAt.Truncate(time.Second)) {
-		evidence.Transcript = state.Transcript{Turn: latest.State, StartedAt: latest.StartedAt, Doing: a.session.Doing()}
+		evidence.Transcript = state.Transcript{Turn: latest.State, StartedAt: latest.StartedAt, Doing: a.sessionAhead().Doing()}
 	}
 	return evidence
 }

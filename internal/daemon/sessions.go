@@ -35,9 +35,7 @@ type session struct {
 	pid int
 	// readBy is when a new daemon stops waiting for its first look at the transcript.
 	readBy time.Time
-	// diff belongs to the question with the id diffFor.
-	diff    []rpc.FileDiff
-	diffFor string
+	calls  calls
 }
 
 func (s *session) recheck() {
@@ -158,10 +156,6 @@ func (d *daemon) takeUpdate(a *agent) {
 		return
 	}
 	s.Session, s.why, s.signal, s.readBy = update.Session, update.Why, update.Signal, time.Time{}
-	if s.diff == nil {
-		// The call may have been written after its question was drawn.
-		s.diffFor = ""
-	}
 	if update.Binding != s.binding {
 		d.bind(a, update.Binding)
 	}
@@ -218,22 +212,6 @@ func orDaemons(pairs []string, daemons rpc.Env) rpc.Env {
 		return env
 	}
 	return daemons
-}
-
-// question returns the open question, with the change that it would allow.
-func (a *agent) question() *rpc.Question {
-	if a.report.View.Question == nil || !a.running() {
-		return nil
-	}
-	question, s := *a.report.View.Question, &a.session
-	if question.Kind != rpc.QuestionApproval {
-		return &question
-	}
-	if s.diffFor != question.ID {
-		s.diff, s.diffFor = transcript.Diff(&s.Session, &question), question.ID
-	}
-	question.Diff = s.diff
-	return &question
 }
 
 func (d *daemon) reply(c *call, params rpc.AgentParams) (rpc.Reply, error) {

@@ -121,6 +121,9 @@ func (r *anthropicResponse) end(tool *call, usage Usage) {
 		r.send(object{"type": "content_block_start", "index": index, "content_block": block})
 		r.send(object{"type": "content_block_delta", "index": index, "delta": object{"type": "input_json_delta", "partial_json": encode(tool.input)}})
 		r.send(object{"type": "content_block_stop", "index": index})
+		if tool.stall != nil {
+			tool.stall()
+		}
 		block["input"] = tool.input
 		blocks, stop = append(blocks, block), "tool_use"
 	}

@@ -158,8 +158,6 @@ func writeError(w http.ResponseWriter, status int, message string) {
 type events struct {
 	w     http.ResponseWriter
 	begun bool
-	// unflushed leaves the remaining events to go out together, when the request ends.
-	unflushed bool
 }
 
 // send writes one event, named after its type field if it has one.
@@ -178,9 +176,7 @@ func (e *events) write(text string) {
 	}
 	// A CLI that has gone ends the request's context, which is what stops the steps.
 	_, _ = io.WriteString(e.w, text)
-	if !e.unflushed {
-		_ = http.NewResponseController(e.w).Flush()
-	}
+	_ = http.NewResponseController(e.w).Flush()
 }
 
 // whole answers a request that did not ask for a stream.

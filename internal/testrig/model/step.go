@@ -80,6 +80,13 @@ func Ask(questions ...Question) Step { return Step{Do: "ask", Questions: questio
 // Tool calls any tool by the CLI's own name for it, which in Codex may be "namespace.name".
 func Tool(name string, input any) Step { return Step{Do: "tool", Tool: name, Input: input} }
 
+// Unended leaves the message of a tool's step open until Release is called with that gate, as a
+// model does while it writes more. Only Claude Code's API does so.
+func Unended(tool Step, gate string) Step {
+	tool.Gate = gate
+	return tool
+}
+
 // Tokens sets the usage that the turn's responses report from here on.
 func Tokens(usage Usage) Step { return Step{Do: "tokens", Usage: usage} }
 

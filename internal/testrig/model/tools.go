@@ -19,6 +19,8 @@ type object = map[string]any
 type call struct {
 	id, name string
 	input    any
+	// stall, which may be nil, comes between the call and the end of its message.
+	stall func()
 }
 
 // fileTools names a CLI's tools and their arguments, for the CLIs that differ only in names.

@@ -121,11 +121,7 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 				return
 			}
 		case "stall":
-			var open chan struct{}
-			s.update(func() { open = s.gate(step.Gate) })
-			select {
-			case <-open:
-			case <-ctx.Done():
+			if !s.awaitGate(ctx, step.Gate) {
 				return
 			}
 		case "tokens":
@@ -141,8 +137,9 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 			made := &madeCall{call: call{id: "call_" + rand.Text()[:16]}, next: i + 1}
 			made.name, made.input = callFor(t.CLI, step)
 			s.update(func() { t.calls, usage = append(t.calls, made), t.usage })
-			// Claude Code records a call late unless the message's end comes with it.
-			out.unflushed = true
+			if step.Gate != "" {
+				made.stall = func() { s.awaitGate(ctx, step.Gate) }
+			}
 			r.end(&made.call, usage)
 			return
 		default:
@@ -153,6 +150,18 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 	s.update(func() { usage = t.usage })
 	r.end(nil, usage)
 	s.update(func() { t.Done = time.Now() })
+}
+
+// awaitGate returns false if the CLI hung up first.
+func (s *Server) awaitGate(ctx context.Context, gate string) bool {
+	var open chan struct{}
+	s.update(func() { open = s.gate(gate) })
+	select {
+	case <-open:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 func (s *Server) fails(t *turn, step int) (fails bool) {
