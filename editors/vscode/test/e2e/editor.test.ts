@@ -87,7 +87,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
         .filter((p) => p.includes(box.at.root) && p.includes(" attach ")).length,
       1,
     );
-    await editor.command("Terminal: Kill All Terminals");
+    await editor.closeTerminals();
   });
 
   scene("lists an agent started elsewhere, and a send reaches only the one chosen", async () => {
@@ -140,7 +140,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.shows(editor.terminal, "You said: after the restart");
     await editor.row(/^api, idle/).waitFor();
     assert.equal((await box.get("api")).pid, pid);
-    await editor.command("Terminal: Kill All Terminals");
+    await editor.closeTerminals();
   });
 
   scene("approves a command of the real Claude Code with one click", async () => {
@@ -222,6 +222,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
   scene("sends a selection, a diagnostic and a file, or adds them to the input box", async () => {
     await editor.openFile("greet.txt");
     for (const key of ["Shift+ArrowDown", "Shift+ArrowDown"]) await editor.page.keyboard.press(key);
+    await editor.shows(editor.page.locator(".statusbar"), "12 selected");
     await editor.command("agentd: Send Selection to Agent");
     await editor.pick("web", "To which agent?");
     await editor.enter("Send the selection to web", "Translate this");
@@ -273,6 +274,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.menu(editor.row(/^web,/), "Remove Agent");
     await editor.page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
     await editor.row(/^web,/).waitFor({ state: "detached" });
+    await editor.awaitNoTerminal();
   });
 
   scene("starts an agent in a worktree, after its set-up", async () => {
@@ -299,6 +301,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.shows(editor.page.locator(".output-view"), "fetching 42 modules");
     box.write("fetched");
     await editor.row(/idle · fix-login/).waitFor();
+    await editor.shows(editor.terminal, "Practice agent");
   });
 
   scene("starts an agent on another machine, and answers it", async () => {
@@ -318,7 +321,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.row("never mind").waitFor({ state: "detached" });
     await editor.click(/^Yes$/);
     await editor.shows(editor.terminal, "You answered: Yes");
-    await editor.command("Terminal: Kill All Terminals");
+    await editor.closeTerminals();
   });
 
   scene("shows a plan's progress, and stops it", async () => {

@@ -13,6 +13,8 @@ const quietSettings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.reduceMotion": "on",
   "workbench.tips.enabled": false,
+  // A terminal that opens or closes moves the focus at a time of its own.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "chat.disableAIFeatures": true,
   "git.enabled": false,
   "editor.minimap.enabled": false,
@@ -226,7 +228,21 @@ export class Editor {
     await this.page.keyboard.press("F1");
     await this.input.fill(join(this.sandbox.at.work, name));
     await this.pick(name);
-    await this.tab(name).waitFor();
+    await this.awaitFocusIn(name);
+  }
+
+  /** A tab shows before its editor takes keys. */
+  private async awaitFocusIn(file: string): Promise<void> {
+    await this.document.locator(`.monaco-editor.focused[data-uri$="/${file}"] .view-line`).first().waitFor();
+  }
+
+  async closeTerminals(): Promise<void> {
+    await this.command("Terminal: Kill All Terminals");
+    await this.awaitNoTerminal();
+  }
+
+  async awaitNoTerminal(): Promise<void> {
+    await this.terminal.waitFor({ state: "hidden" });
   }
 
   tab(name: string): Locator {
