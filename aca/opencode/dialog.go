@@ -60,8 +60,12 @@ func readDialog(r *aca.Reading, s *screen.Snapshot) bool {
 		r.Menu, r.Why = true, "a panel that no rule knows, or a picker over it, has the keys"
 		return true
 	}
+	// The turn goes on under a dialog. Its progress bar, which is back for a frame after a refusal, starts no other.
+	r.Turn, r.Why = true, "a dialog is in the input box's place"
 	r.Question.Cut = r.Question.Cut || top == 0
-	r.Why = "a dialog is in the input box's place"
+	if len(r.Question.Options) == 0 && top > 0 {
+		r.Question, r.Dialog, r.Why = nil, aca.Dialog{}, "an approval does not show its command yet"
+	}
 	return true
 }
 

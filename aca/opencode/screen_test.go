@@ -68,7 +68,7 @@ var screens = []sketch.Case{
 	},
 	{
 		Name: "an approval before its command is drawn", Cols: 50, Sketch: strings.Replace(approval, "$ rm -r a", "", 1),
-		Want: `waiting approval "Permission required: Shell command" ""`,
+		Want: "working turn",
 	},
 	{Name: "a checkbox list", Cols: 50, Sketch: ticks, Want: `waiting multi "Which?" "" [>+Lint] [Tests] [_Type your own answer]`},
 	{
@@ -84,6 +84,14 @@ var screens = []sketch.Case{
 func TestScreens(t *testing.T) { sketch.Check(t, New(), screens) }
 
 func FuzzScreen(f *testing.F) { sketch.Fuzz(f, New(), screens) }
+
+func TestTheTurnGoesOnUnderADialog(t *testing.T) {
+	for _, dialog := range []string{approval, ticks} {
+		if r := read(sketch.Draw(50, dialog)); r.Question == nil || !r.Turn {
+			t.Errorf("got %+v", r)
+		}
+	}
+}
 
 func TestModelLeavesTheProviderOut(t *testing.T) {
 	if got := read(sketch.Draw(50, box("{cursor}", caption, ""))).Model; got != "Big Model 2" {

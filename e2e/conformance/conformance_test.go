@@ -136,17 +136,18 @@ func draft(t *testing.T, r *run) {
 }
 
 // ask has the agent ask to run a command that makes the file.
-func (r *run) ask(file string) rpc.Question {
-	r.send(r.approvalPrompt("touch " + file)).AwaitDelivered()
+func (r *run) ask(file string) (*testrig.Message, rpc.Question) {
+	message := r.send(r.approvalPrompt("touch " + file))
+	message.AwaitDelivered()
 	q := r.agent.AwaitQuestion()
 	if q.Kind != rpc.QuestionApproval || !strings.Contains(q.Text+q.Detail, "touch "+file) {
 		r.Fatalf("want an approval of the command, got %+v", q)
 	}
-	return q
+	return message, q
 }
 
 func approval(t *testing.T, r *run) {
-	q := r.ask("allowed.txt")
+	_, q := r.ask("allowed.txt")
 	message := r.sendHeld("behind the question", rpc.HoldQuestion)
 	if r.ran("allowed.txt") {
 		r.Fatalf("the command ran before the answer")
@@ -159,13 +160,14 @@ func approval(t *testing.T, r *run) {
 }
 
 func refusal(t *testing.T, r *run) {
-	q := r.ask("refused.txt")
+	refused, q := r.ask("refused.txt")
 	no := slices.IndexFunc(q.Options, func(option rpc.Option) bool { return option.Refuses })
 	if no < 0 {
 		r.Fatalf("no option refuses: %+v", q.Options)
 	}
 	r.agent.Answer(q, no+1)
 	r.agent.AwaitReady()
+	r.Eventually("the refused turn to be the latest", func() bool { return r.agent.Get().Turn == refused.AwaitReply().Turn })
 	r.checkReply(t, r.send("after the refusal"))
 	if r.ran("refused.txt") {
 		r.Fatalf("the refused command ran")
