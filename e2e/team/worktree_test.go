@@ -102,6 +102,14 @@ func TestRefusedStartMakesNothing(t *testing.T) {
 	for _, branch := range []string{"--detach", "-f", "a b", "a..b", "../up", "@{-1}", "HEAD", ""} {
 		s.refuses(2, "invalid branch", "start", "--worktree="+branch, "fake")
 	}
+	for _, ref := range []string{"refs/remotes/origin/theirs", "refs/remotes/fork/theirs", "refs/tags/v1"} {
+		s.git(s.Work, "update-ref", ref, "HEAD")
+	}
+	for branch, why := range map[string]string{"theirs": "several remotes", "origin/theirs": "as theirs", "v1": "a tag", "refs/heads/b": "a ref"} {
+		s.refuses(2, why, "start", "--worktree", branch, "fake")
+	}
+	s.git(s.Root, "init", "--initial-branch=main", "empty")
+	s.refuses(4, "no commit yet", "start", "--cwd", s.Root+"/empty", "--worktree", "b", "fake")
 	s.refuses(2, "invalid base", "start", "--worktree", "b", "--base=--lock", "fake")
 	s.refuses(4, "no commit", "start", "--worktree", "b", "--base", "$(touch x)", "fake")
 	s.refuses(5, "main checkout", "start", "--worktree", "main", "fake")

@@ -28,7 +28,7 @@ func (g Git) Vet(ctx context.Context, want rpc.Worktree) error {
 	// Git reads these three as other things than a branch of that name.
 	special := want.Branch == "HEAD" || want.Branch == "@" || strings.HasPrefix(want.Branch, "-")
 	if _, err := g.run(ctx, "check-ref-format", "refs/heads/"+want.Branch); err != nil || special {
-		return cmp.Or[error](ctx.Err(), rpc.Errorf(rpc.CodeInvalidParams, "invalidBranch",
+		return cmp.Or(ctx.Err(), invalidBranch(
 			"%.80q is an invalid branch name; use one such as fix/login, with no dash first, no spaces and none of ~^:?*[\\", want.Branch))
 	}
 	if strings.HasPrefix(want.Base, "-") {
@@ -40,6 +40,10 @@ func (g Git) Vet(ctx context.Context, want rpc.Worktree) error {
 			"the branch %s is in the main checkout, %s; name another branch, or start there without a worktree", want.Branch, all[0].path)
 	}
 	return err
+}
+
+func invalidBranch(format string, args ...any) error {
+	return rpc.Errorf(rpc.CodeInvalidParams, "invalidBranch", format, args...)
 }
 
 // Open makes or finds the worktree of a branch and runs its set-up. It returns the directory
@@ -126,16 +130,34 @@ func (g Git) startingPoint(ctx context.Context, want rpc.Worktree) (flags []stri
 		return nil, want.Branch, nil
 	}
 	if want.Base == "" {
-		remote, _ := g.run(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes/*/"+want.Branch)
-		if remote != "" && !strings.Contains(remote, "\n") {
-			return []string{"--track", "-b", want.Branch}, remote, nil
-		}
+		return g.impliedStart(ctx, want.Branch)
 	}
-	base := cmp.Or(want.Base, "HEAD")
-	if start = g.commit(ctx, base); start == "" {
-		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "there is no commit %.80q in %s for the branch %s to start from", base, g.Dir, want.Branch)
+	if start = g.commit(ctx, want.Base); start == "" {
+		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "there is no commit %.80q in %s for the branch %s to start from", want.Base, g.Dir, want.Branch)
 	}
 	return []string{"-b", want.Branch}, start, nil
+}
+
+// impliedStart is startingPoint for a new branch with no base. A name that stands for other
+// commits than HEAD is refused, since the agent would work on the wrong code.
+func (g Git) impliedStart(ctx context.Context, branch string) (flags []string, start string, err error) {
+	found, _ := g.run(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes/*/"+branch)
+	switch remotes := strings.Fields(found); {
+	case len(remotes) == 1:
+		return []string{"--track", "-b", branch}, remotes[0], nil
+	case len(remotes) > 1:
+		return nil, "", invalidBranch("several remotes have the branch %s; name one as the base, such as %s",
+			branch, strings.TrimPrefix(remotes[0], "refs/remotes/"))
+	case g.commit(ctx, "refs/remotes/"+branch) != "":
+		_, bare, _ := strings.Cut(branch, "/")
+		return nil, "", invalidBranch("%s is a remote's branch; name it without the remote, as %s", branch, bare)
+	case g.commit(ctx, "refs/tags/"+branch) != "", strings.HasPrefix(branch, "refs/"):
+		return nil, "", invalidBranch("%s names a tag or a ref, not a branch; give it as the base of a new branch", branch)
+	}
+	if start = g.commit(ctx, "HEAD"); start == "" {
+		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "%s has no commit yet for the branch %s to start from; make one first", g.Dir, branch)
+	}
+	return []string{"-b", branch}, start, nil
 }
 
 // freePath lies beside the main checkout, where no tool that walks the project meets it.
