@@ -37,7 +37,13 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (o *output) flush() { o.pass(len(o.partial)) }
+// flush passes the rest on, and ends its line.
+func (o *output) flush() {
+	if len(o.tail) > 0 && o.tail[len(o.tail)-1] != '\n' {
+		o.partial = append(o.partial, '\n')
+	}
+	o.pass(len(o.partial))
+}
 
 func (o *output) pass(n int) {
 	text := string(o.partial[:n])

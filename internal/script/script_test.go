@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-func TestOutputComesInWholeCharacters(t *testing.T) {
+func TestOutputComesInWholeCharactersAndEndsItsLine(t *testing.T) {
 	const text = "a€😀é"
 	var got string
 	out := output{show: func(piece string) {
@@ -17,7 +17,7 @@ func TestOutputComesInWholeCharacters(t *testing.T) {
 	for _, b := range []byte(text) {
 		_, _ = out.Write([]byte{b})
 	}
-	if got != text {
+	if out.flush(); got != text+"\n" {
 		t.Errorf("got %q", got)
 	}
 }
