@@ -155,6 +155,11 @@ func TestMachinesThatListEachOtherBesideOneThatHangs(t *testing.T) {
 	two.Run("rename", "one/a", "renamed")
 	awaitNames(one, "renamed", "two/b")
 	awaitNames(two, "b", "one/renamed")
+	one.Run("stop", "two/b")
+	if got := one.Try("send", "two/b", "late"); got.Code != 5 || !strings.Contains(got.Stderr, "on two: b has exited") ||
+		!strings.Contains(got.Stderr, "agentd resume two/b") {
+		t.Errorf("a host's refusal gave %+v", got)
+	}
 	for _, name := range []string{"two/one/renamed", "nowhere/a"} {
 		if got := one.Try("get", name); got.Code != 4 {
 			t.Errorf("get %s gave %+v", name, got)

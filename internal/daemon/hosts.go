@@ -53,7 +53,7 @@ func (d *daemon) listHosts(*call, struct{}) (rpc.HostList, error) {
 }
 
 func (d *daemon) unreachableHosts() (lost []rpc.Host) {
-	for _, host := range d.hosts.List() {
+	for _, host := range d.currentHosts().List() {
 		if !host.Connected {
 			lost = append(lost, host)
 		}

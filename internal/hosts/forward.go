@@ -72,6 +72,7 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 		if err = l.callNow(ctx, req.Method, params, &result); errors.Is(err, rpc.ErrClosed) {
 			return l.asLost(last), nil
 		}
+		err = l.qualifyError(err)
 	} else {
 		err = l.call(ctx, req.Method, params, &result)
 	}
@@ -163,7 +164,7 @@ func (l *link) call(ctx context.Context, method string, params map[string]any, r
 			params["timeoutMs"] = max(1, (limit - time.Since(began)).Milliseconds())
 		}
 		if err = conn.Call(ctx, method, params, result); !errors.Is(err, rpc.ErrClosed) {
-			return err
+			return l.qualifyError(err)
 		}
 		if !slices.Contains(repeatable, method) {
 			return l.cut()

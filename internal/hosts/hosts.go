@@ -87,6 +87,7 @@ func (h *Hosts) live() []*link {
 func (h *Hosts) List() []rpc.Host {
 	list := []rpc.Host{}
 	for _, l := range h.live() {
+		l.awaitFirstTry()
 		list = append(list, l.status())
 	}
 	return list

@@ -107,10 +107,13 @@ func (l *link) connect(connected func()) error {
 	_ = conn.Close()
 	_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
 	_ = command.Wait()
-	if errors.Is(err, rpc.ErrClosed) {
-		return errors.New(cmp.Or(stderr.String(), "the connection ended"))
+	if !errors.Is(err, rpc.ErrClosed) {
+		return err
 	}
-	return err
+	if code := command.ProcessState.ExitCode(); code > 0 && stderr.String() == "" {
+		return fmt.Errorf("%s exited with code %d", args[0], code)
+	}
+	return errors.New(cmp.Or(stderr.String(), "the connection ended"))
 }
 
 func (l *link) greet(conn *rpc.Conn) error {

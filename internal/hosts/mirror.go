@@ -1,8 +1,10 @@
 package hosts
 
 import (
+	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"agentd/rpc"
 )
@@ -19,6 +21,25 @@ func (l *link) qualifyMessages(list *rpc.MessageList) {
 	for i := range list.Messages {
 		l.qualifyMessage(&list.Messages[i])
 	}
+}
+
+// qualifyError says where a host's refusal comes from. A command that it advises gets the
+// agent's name as it is here, or it would act on a namesake on this machine.
+func (l *link) qualifyError(err error) error {
+	refusal, ok := errors.AsType[*rpc.Error](err)
+	if !ok {
+		return err
+	}
+	words := strings.Split(refusal.Message, " ")
+	for i := 2; i < len(words); i++ {
+		if words[i-2] != "agentd" {
+			continue
+		}
+		if _, known := l.mirrorOf(words[i]); known {
+			words[i] = l.qualify(words[i])
+		}
+	}
+	return rpc.Errorf(refusal.Code, refusal.Reason, "on %s: %s", l.name, strings.Join(words, " "))
 }
 
 func (l *link) mirrored() []rpc.Agent {
