@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,7 +39,34 @@ func Load(path string) (*Config, error) {
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
+	c.expandHome()
 	return c, nil
+}
+
+// expandHome reads a leading ~/ where a shell would: in a program, and in a variable's value.
+func (c *Config) expandHome() {
+	home, err := os.UserHomeDir()
+	expand := func(path string) string {
+		if err == nil && strings.HasPrefix(path, "~/") {
+			return home + path[1:]
+		}
+		return path
+	}
+	if len(c.NotifyCommand) > 0 {
+		c.NotifyCommand[0] = expand(c.NotifyCommand[0])
+	}
+	for name, profile := range c.Agents {
+		profile.Command = expand(profile.Command)
+		for variable, value := range profile.Env {
+			profile.Env[variable] = expand(value)
+		}
+		c.Agents[name] = profile
+	}
+	for _, host := range c.Hosts {
+		if len(host.Command) > 0 {
+			host.Command[0] = expand(host.Command[0])
+		}
+	}
 }
 
 // FromString makes a command of a line for the shell. An empty line is no command.

@@ -52,6 +52,22 @@ ssh = "me@lab"
 	})
 }
 
+func TestTildeIsTheHomeFolder(t *testing.T) {
+	t.Setenv("HOME", "/home/me")
+	const text = `notify_command = ["~/tell", "~/as is"]
+agents.a = { command = "~/bot", env = { DIR = "~/.work", OTHER = "~you/x" } }
+hosts.h = { command = ["~/enter"], agentd = "~/theirs" }`
+	want := Default()
+	want.NotifyCommand = Command{"/home/me/tell", "~/as is"}
+	want.Agents = map[string]Profile{"a": {Command: "/home/me/bot", Env: map[string]string{"DIR": "/home/me/.work", "OTHER": "~you/x"}}}
+	want.Hosts = map[string]Host{"h": {Command: []string{"/home/me/enter"}, Agentd: "~/theirs"}}
+	loadVariants(t, text, func(c *Config, err error) {
+		if err != nil || !reflect.DeepEqual(c, want) {
+			t.Errorf("got %+v, %v", c, err)
+		}
+	})
+}
+
 func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nwindow_minutes = = 3":                    `:2: `,

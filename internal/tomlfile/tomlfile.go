@@ -70,6 +70,9 @@ func Decode(path string, text []byte, v any) (*File, error) {
 			mistake.Line, _ = located.Position()
 			mistake.Cause += lookalikeHint(text, mistake.Line)
 		}
+		if strings.Contains(mistake.Cause, "escape") {
+			mistake.Cause += "; put text with backslashes in 'single quotes'"
+		}
 		return nil, mistake
 	}
 	f := &File{path: path, text: text}

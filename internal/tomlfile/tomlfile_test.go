@@ -42,7 +42,9 @@ after = [
 }
 
 func TestLookalikesAreNamed(t *testing.T) {
-	for text, want := range map[string]string{"\nparallel =\u00a02": "no-break space", "[[task]]\nname = “a”": "curly quotes"} {
+	for text, want := range map[string]string{
+		"\nparallel =\u00a02": "no-break space", "[[task]]\nname = “a”": "curly quotes", "[[task]]\nname = \"\\d+\"": "single quotes",
+	} {
 		if _, err := Decode("f", []byte(text), new(list)); err == nil || !strings.HasPrefix(err.Error(), "f:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
 		}
