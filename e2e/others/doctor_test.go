@@ -20,6 +20,9 @@ func examine(t *testing.T, s *testrig.Sandbox, code int, findings ...string) {
 	if err := json.Unmarshal([]byte(out.Stdout), &report); err != nil || out.Code != code {
 		t.Fatalf("got %+v", out)
 	}
+	if strings.Contains(out.Stdout, "daemon restart") {
+		t.Errorf("a restart would mend nothing: %s", out.Stdout)
+	}
 	for _, finding := range findings {
 		head, part, _ := strings.Cut(finding, ": ")
 		if !slices.ContainsFunc(report.Checks, func(check doctor.Check) bool {
@@ -44,6 +47,17 @@ func TestDoctor(t *testing.T) {
 	s.Daemon()
 	write(t, s.AgentdHome+"/config.toml", "[agents.bot]\ncommand = 'nowhere'\n[agents.codex]\ninput = '>'\n")
 	examine(t, s, 1, "ok daemon: 0 agents", "problem profile bot: not found", "problem profile codex: not used")
+
+	write(t, s.Home+"/bin/bot", "#!/bin/sh")
+	write(t, s.AgentdHome+"/config.toml", `[agents]
+home.command = '~/bin/bot'
+path = { command = 'bot', env = { PATH = '~/bin' } }
+claude.args = ['--model', 'haiku']
+nameless.args = ['x']
+[hosts.lab]
+command = ['nowhere']`)
+	examine(t, s, 1, "ok profile home: ~/bin/bot", "ok profile path: bot", "ok profile claude: launches claude --model haiku",
+		"problem profile nameless: not found", "problem host lab: cannot be reached")
 }
 
 func TestConfigMistakesNameTheirLines(t *testing.T) {

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"agentd/aca"
@@ -53,7 +55,7 @@ func Examine(ctx context.Context, paths home.Paths, env rpc.Env, known func(*con
 	clis := known(cfg)
 	folderChecks, folders := checkTranscripts(clis, env)
 	report := Report{Checks: slices.Concat(
-		checkDaemon(ctx, paths), configChecks, checkCLIs(ctx, clis), folderChecks, checkWatches("/proc/sys/fs/inotify", folders),
+		checkDaemon(ctx, paths, cfg), configChecks, checkCLIs(ctx, clis), folderChecks, checkWatches("/proc/sys/fs/inotify", folders),
 	)}
 	for _, check := range report.Checks {
 		switch check.Status {
@@ -66,11 +68,15 @@ func Examine(ctx context.Context, paths home.Paths, env rpc.Env, known func(*con
 	return report
 }
 
-func checkDaemon(ctx context.Context, paths home.Paths) []Check {
+func checkDaemon(ctx context.Context, paths home.Paths, cfg *config.Config) []Check {
 	const subject = "daemon"
 	conn, err := client.ConnectRunning(paths, nil)
 	if errors.Is(err, client.ErrNotRunning) {
-		return []Check{{subject, Absent, "not running; the first command that needs it starts it", ""}}
+		checks := []Check{{subject, Absent, "not running; the first command that needs it starts it", ""}}
+		for _, name := range slices.Sorted(maps.Keys(cfg.Hosts)) {
+			checks = append(checks, Check{"host " + name, Absent, "not tried, since the daemon is not running", ""})
+		}
+		return checks
 	} else if err != nil {
 		return []Check{{subject, Problem, "cannot be reached: " + err.Error(), "see that " + paths.Run + " is a folder of your own, with mode 0700"}}
 	}
@@ -78,7 +84,11 @@ func checkDaemon(ctx context.Context, paths home.Paths) []Check {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var status rpc.DaemonStatus
-	if err := conn.Call(ctx, rpc.MethodDaemonStatus, nil, &status); err != nil {
+	var hosts rpc.HostList
+	if err = conn.Call(ctx, rpc.MethodDaemonStatus, nil, &status); err == nil {
+		err = conn.Call(ctx, rpc.MethodHostList, nil, &hosts)
+	}
+	if err != nil {
 		return []Check{{subject, Problem, "does not answer: " + err.Error(), "run agentd daemon restart, which stops no agent, and read " + paths.Log}}
 	}
 	says := fmt.Sprintf("version %s, pid %d, %s", status.Version, status.PID, display.Count(status.Agents, "agent"))
@@ -87,7 +97,24 @@ func checkDaemon(ctx context.Context, paths home.Paths) []Check {
 		checks[0] = Check{subject, Warning, says + "; this command is version " + version.String(), "run agentd daemon restart, which stops no agent"}
 	}
 	for _, problem := range status.Problems {
-		checks = append(checks, Check{subject, Problem, problem, "mend that, then run agentd daemon restart; there is more in " + status.Log})
+		// The config and the hosts have checks of their own, and need no restart.
+		if !strings.HasPrefix(problem, paths.Config+":") && !strings.HasPrefix(problem, "the host ") {
+			checks = append(checks, Check{subject, Problem, problem, "mend that, then run agentd daemon restart; there is more in " + status.Log})
+		}
+	}
+	for _, host := range hosts.Hosts {
+		checks = append(checks, checkHost(host))
 	}
 	return checks
+}
+
+func checkHost(host rpc.Host) Check {
+	subject := "host " + host.Name
+	if host.Connected {
+		return Check{subject, OK, "connected", ""}
+	}
+	return Check{
+		subject, Problem, "cannot be reached: " + host.Error,
+		"see that its ssh or command connects without a prompt and finds agentd there; the daemon keeps trying",
+	}
 }
