@@ -249,6 +249,7 @@ func TestBadPlanStartsNothing(t *testing.T) {
 		`plan.toml:10: unknown key "afer"`: good + task("b", "x", `afer = ["a"]`),
 		`plan.toml:7: "-b" is an invalid`:  good + task("-b", "x"),
 		`plan.toml:8: there is no kind`:    good + strings.Replace(task("b", "x"), "fake", "clod", 1),
+		`cursor, fake, gemini`:             good + strings.Replace(task("b", "x"), "fake", "generic", 1),
 		`plan.toml:8: the program "codex"`: good + strings.Replace(task("b", "x"), "fake", "codex", 1),
 		`plan.toml:10: "--force" is an`:    good + task("b", "x", `worktree = "--force"`),
 		`plan.toml:6: the text is not UTF`: good + "# caf\xe9\n",

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"agentd/aca"
+	"agentd/internal/config"
 	"agentd/internal/plan"
 	"agentd/rpc"
 	"agentd/store"
@@ -62,6 +67,9 @@ func (d *daemon) vetTask(ctx context.Context, task store.TaskSpec, cwd string, e
 	launch, err := resolveLaunch(nil, task.Kind, cfg, d.settings.clis())
 	if launch.Cwd = cwd; err == nil {
 		err = d.checkProgram(launch, env)
+	} else if launch.Profile == "" {
+		err = fmt.Errorf("there is no kind or profile %.40q to start; use one of %s, or add [agents.NAME] to config.toml",
+			task.Kind, strings.Join(startable(cfg, d.settings.clis()), ", "))
 	}
 	if err != nil {
 		return "agent", err
@@ -80,6 +88,18 @@ func (d *daemon) vetTask(ctx context.Context, task store.TaskSpec, cwd string, e
 		return "base", err
 	}
 	return "worktree", err
+}
+
+// startable names the kinds and profiles that need no command beside them.
+func startable(cfg *config.Config, clis aca.Set) []string {
+	names := slices.Collect(maps.Keys(cfg.Agents))
+	for _, cli := range clis {
+		if len(cli.Programs) > 0 {
+			names = append(names, cli.Kind)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // planName returns the name of a plan, with a file's path made real.
