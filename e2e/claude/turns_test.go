@@ -48,18 +48,19 @@ func testTurns(t *testing.T, options clis.Options) world {
 		w.agent.Do(rpc.MethodAgentContinue)
 		w.arrived("ramble", "held back")
 	})
+	w.step("error", func(w world) {
+		if out := w.Try("send", w.agent.ID, "--reply", "[[fail 400]]"); out.Code != 1 {
+			w.t.Errorf("--reply for a failed turn: %+v", out)
+		}
+		w.awaitTurn(rpc.TurnError)
+	})
+	// The prompt leaves the history, so that the error is the last thing on the screen again.
 	w.step("interrupted before any output", func(w world) {
 		w.begin("silent [[stall never]]")
 		w.agent.Do(rpc.MethodAgentInterrupt)
 		w.awaitTurn(rpc.TurnInterrupted)
 		w.agent.Send("alone")
 		w.arrived("silent [[stall never]]", "alone")
-	})
-	w.step("error", func(w world) {
-		if out := w.Try("send", w.agent.ID, "--reply", "[[fail 400]]"); out.Code != 1 {
-			w.t.Errorf("--reply for a failed turn: %+v", out)
-		}
-		w.awaitTurn(rpc.TurnError)
 	})
 	return w
 }

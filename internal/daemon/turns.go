@@ -30,6 +30,8 @@ type turn struct {
 	tooYoung bool
 	// madeWay is true if it was interrupted for a message, not by a person.
 	madeWay bool
+	// afterError is true if the turn before it failed.
+	afterError bool
 }
 
 // trackTurn follows the latest turn through its start, its end and the transcript's last word.
@@ -70,8 +72,8 @@ func (a *agent) turnBegan() bool {
 }
 
 func (d *daemon) beginTurn(a *agent) {
+	a.turn = turn{beganAt: time.Now(), onlyRecordedAt: time.Now(), afterError: a.State.Turn == rpc.TurnError}
 	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
-	a.turn = turn{beganAt: time.Now(), onlyRecordedAt: time.Now()}
 	a.queue.turnBegan()
 	a.session.recheck()
 	if verdict := a.verdict; !verdict.InTurn && a.running() {
@@ -117,7 +119,7 @@ func (a *agent) turnOutcome() rpc.Turn {
 		return recorded.State
 	case !a.running():
 		return a.outcomeOfExit()
-	case view.Ended.Ended():
+	case view.Ended.Ended() && !a.mayShowEarlierError():
 		return view.Ended
 	case view.Signal == state.SignalError:
 		return rpc.TurnError
@@ -132,6 +134,13 @@ func (a *agent) turnOutcome() rpc.Turn {
 		return rpc.TurnInterrupted
 	}
 	return rpc.TurnCompleted
+}
+
+// mayShowEarlierError reports whether an error on the screen may be that of the turn before. A CLI
+// that moves an interrupted prompt back to its box leaves the history as it was before that prompt.
+func (a *agent) mayShowEarlierError() bool {
+	view := &a.report.View
+	return view.Ended == rpc.TurnError && a.turn.afterError && (a.report.Interrupted || view.Box == state.BoxDraft)
 }
 
 func (a *agent) outcomeOfExit() rpc.Turn {
