@@ -121,6 +121,8 @@ func (d *delivery) advance() (Outcome, string) {
 		d.standBy()
 	case ours && d.safeToEnter() && d.enters < maxEnters:
 		d.enter()
+	case ours && d.offer.Command:
+		return d.giveUp("the CLI did not take the command; agentd peek may show why")
 	case ours:
 		return d.giveUp("the CLI did not take Enter")
 	case reading.Box == state.BoxEmpty:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"agentd/aca"
@@ -21,6 +22,7 @@ const (
 	// longPaste is the most characters that the box shows as they are.
 	longPaste = 1000
 	shiftLeft = "\x1b[1;2D"
+	deleteKey = "\x1b[3~"
 )
 
 // SendsInTurn stays false: a paste keeps a dialog back for one second only, and after
@@ -32,6 +34,8 @@ func input() aca.Input {
 		Clear:      clearKeys,
 		Interrupt:  []string{aca.Escape},
 		Answer:     answer,
+		// Just after drawing a dialog, Codex may throw away what has been typed.
+		DialogDelay: 150 * time.Millisecond,
 	}
 }
 
@@ -72,14 +76,16 @@ func imageExtensionAt(text string) int {
 	return 0
 }
 
-// clearKeys uses backspaces, because Ctrl+C quits on an empty box. The screen does not show
-// spaces at the end, nor how much has scrolled away.
+// clearKeys deletes in both directions, because Ctrl+C quits on an empty box and a refused text
+// comes back with the cursor at its start. The screen does not show spaces at the end, nor how
+// much has scrolled away.
 func clearKeys(r aca.Reading) string {
 	unseen := 8
 	if r.Clipped {
 		unseen = longPaste
 	}
-	return rows.Backspaces(r) + strings.Repeat(aca.Backspace, unseen)
+	count := utf8.RuneCountInString(r.Text) + unseen
+	return strings.Repeat(aca.Backspace, count) + strings.Repeat(deleteKey, count)
 }
 
 func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {

@@ -131,6 +131,10 @@ func sendCommands(c scene) {
 	c.command("!touch by-command")
 	c.command("!true " + strings.Repeat("long ", 300) + "&& touch by-long-command")
 	c.command("/rename Renamed by us")
+	// Codex puts it back in the box, where it would hold the queue as a draft.
+	if out := c.s.Try("send", c.agent.ID, "--command", "--wait", "/nosuch one\ntwo"); out.Code != 1 || !strings.Contains(out.Stderr, "failed") {
+		c.Errorf("an unknown command gave %+v", out)
+	}
 	c.agent.Send("after the commands").AwaitReply()
 	c.agent.Await("renamed", func(a rpc.Agent) bool { return a.Title == "Renamed by us" })
 	c.wantPrompts("after the commands")
