@@ -28,14 +28,16 @@ type payload struct {
 	Parent       string          `json:"parent_thread_id"`
 
 	// Events.
-	TurnID           string    `json:"turn_id"`
-	ContextWindow    int       `json:"model_context_window"`
-	Item             item      `json:"item"`
-	Message          string    `json:"message"`
-	LastAgentMessage string    `json:"last_agent_message"`
-	Error            *struct{} `json:"error"`
-	Reason           string    `json:"reason"`
-	Info             *struct {
+	TurnID           string `json:"turn_id"`
+	ContextWindow    int    `json:"model_context_window"`
+	Item             item   `json:"item"`
+	Message          string `json:"message"`
+	LastAgentMessage string `json:"last_agent_message"`
+	Reason           string `json:"reason"`
+	Error            *struct {
+		Message string `json:"message"`
+	} `json:"error"`
+	Info *struct {
 		Last struct {
 			Total int `json:"total_tokens"`
 		} `json:"last_token_usage"`

@@ -70,14 +70,14 @@ func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 			session.Context = rpc.Context{Used: p.Info.Last.Total, Limit: cmp.Or(p.Info.ContextWindow, session.Context.Limit)}
 		}
 	case "task_complete":
-		if r.enter(p.TurnID, at, session) && p.LastAgentMessage != "" {
-			session.Said(p.LastAgentMessage, at)
-		}
+		how, last := rpc.TurnCompleted, p.LastAgentMessage
 		if p.Error != nil {
-			r.end(rpc.TurnError, at, session)
-		} else {
-			r.end(rpc.TurnCompleted, at, session)
+			how, last = rpc.TurnError, cmp.Or(p.Error.Message, last)
 		}
+		if r.enter(p.TurnID, at, session) && last != "" {
+			session.Said(last, at)
+		}
+		r.end(how, at, session)
 	case "turn_aborted":
 		r.enter(p.TurnID, at, session)
 		if p.Reason == "interrupted" || p.Reason == "replaced" {

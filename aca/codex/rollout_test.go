@@ -41,7 +41,9 @@ func TestRolloutTurns(t *testing.T) {
 			"completed APPROVE: That step is finished.", "completed PATCH: That step is finished.", "interrupted LATE 3: ",
 		},
 		"errors-120x40.transcript.jsonl": {
-			"completed DROP 2: Noted, 6 characters received.", "error DROP 9: ", "error FAIL: ",
+			"completed DROP 2: Noted, 6 characters received.",
+			"error DROP 9: stream disconnected before completion: stream closed before response.completed",
+			`error FAIL: {"error": {"type": "invalid_request_error", "message": "The mock refused this request."}}`,
 			"completed hello again: Noted, 11 characters received.",
 		},
 		"async-question-120x40.transcript.jsonl": {

@@ -40,7 +40,7 @@ func interruptedTurn(c scene) {
 
 func failedTurn(c scene) {
 	c.s.Model.On("go wrong", model.Fail(400))
-	if out := c.s.Try("send", c.agent.ID, "go wrong", "--reply"); out.Code != 1 {
+	if out := c.s.Try("send", c.agent.ID, "go wrong", "--reply"); out.Code != 1 || !strings.Contains(out.Stdout, "scripted failure") {
 		c.Errorf("--reply gave %+v", out)
 	}
 	c.awaitTurn(rpc.TurnError)
