@@ -1,8 +1,9 @@
 package holder
 
 import (
-	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"agentd/aca"
@@ -46,13 +47,22 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 			return h.awaitClosing(params.Question)
 		}
 		if !h.awaitScreen(redrawLimit, func(now aca.Reading) bool {
-			return now.Dialog != before.Dialog || !reflect.DeepEqual(now.Question, before.Question)
+			return now.Dialog != before.Dialog || !sameChoices(now.Question, before.Question)
 		}) {
 			break
 		}
 		h.pauseUntil(time.Now().Add(stepGap))
 	}
 	return rpc.AnswerResult{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the dialog did not follow the keys, and no answer was given; attach to look")
+}
+
+// sameChoices reports whether two readings have the same options, cursor and ticks. A CLI that
+// has lost the focus redraws at a key before it acts on it, and that must not pass for the effect.
+func sameChoices(a, b *rpc.Question) bool {
+	return a != nil && b != nil && slices.EqualFunc(a.Options, b.Options, func(a, b rpc.Option) bool {
+		return a.Selected == b.Selected && a.Ticked == b.Ticked &&
+			aca.Squeeze(a.Label+a.Description) == aca.Squeeze(b.Label+b.Description)
+	})
 }
 
 // stillOpen returns the question if it has that id and may take keys.
@@ -135,7 +145,11 @@ func fitAnswer(question *rpc.Question, more bool, params rpc.AnswerParams) (aca.
 	}
 	takesText := len(question.Options) == 0
 	switch {
-	case len(numbers) == 0 && (!takesText || !hasText):
+	case len(numbers) == 0 && takesText && !hasText:
+		return invalid("noOption", "this question has no options; give a text with --text")
+	case len(numbers) == 0 && !takesText && hasText:
+		return invalid("noOption", "a text needs an option here; %s", whereTextGoes(question))
+	case len(numbers) == 0 && !takesText:
 		return invalid("noOption", "give an option's number, from 1 to %d", len(question.Options))
 	case len(numbers) > 1 && question.Kind != rpc.QuestionMulti:
 		return invalid("tooManyOptions", "this question takes one option, not %d", len(numbers))
@@ -159,10 +173,24 @@ func fitAnswer(question *rpc.Question, more bool, params rpc.AnswerParams) (aca.
 		takesText = takesText || option.Takes == rpc.TakesText || option.Note
 	}
 	if hasText && !takesText {
-		return invalid("textNotTaken", "that option takes no text")
+		return invalid("textNotTaken", "that option takes no text; %s", whereTextGoes(question))
 	}
 	if !hasText {
 		answer.Text = ""
 	}
 	return answer, nil
+}
+
+// whereTextGoes advises someone whose text did not fit.
+func whereTextGoes(question *rpc.Question) string {
+	var numbers []string
+	for i, option := range question.Options {
+		if option.Takes == rpc.TakesText || option.Note {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	if len(numbers) == 0 {
+		return "answer without it, and then send it as a message"
+	}
+	return "give it with option " + strings.Join(numbers, " or ")
 }

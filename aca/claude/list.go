@@ -132,6 +132,13 @@ func (it item) hasTextCursor() bool {
 	return slices.ContainsFunc(it.rows, func(row screen.Row) bool { return slices.ContainsFunc(row.Cells, isInverse) })
 }
 
+// changesStyleAt reports whether the label goes on in another style at a column.
+// Without the focus there is no text cursor, and only this tells a field from a label.
+func (it item) changesStyleAt(x int) bool {
+	cells := it.rows[0].Cells
+	return x < len(cells) && (cells[x].FG != cells[0].FG || cells[x].Is(screen.Faint) != cells[0].Is(screen.Faint))
+}
+
 // split returns the label, and the description that starts at the first later row that fits.
 func (it item) split(describes func(y int) bool) (label, description string) {
 	y := 1
@@ -144,7 +151,8 @@ func (it item) split(describes func(y int) bool) (label, description string) {
 // describes reports whether row y of a choice is its description rather than more of its label.
 func (it item) describes(y int) bool {
 	row := it.rows[y]
-	if it.quiet != 0 && len(row.Cells) > 0 {
+	// In a terminal without the focus, labels are quiet too.
+	if it.quiet != 0 && len(row.Cells) > 0 && it.rows[0].Cells[0].FG != it.quiet {
 		return row.Cells[0].FG == it.quiet
 	}
 	first, _ := utf8.DecodeRuneInString(row.Text)

@@ -159,7 +159,8 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 		option := &q.Options[i]
 		option.Refuses = isNo(option.Label)
 		word, note, amended := strings.Cut(option.Label, ",")
-		if amended && (it.hasTextCursor() || option.Refuses && amends && d.hint != "") {
+		inYes := i == 0 && it.selected && word == "Yes" && it.changesStyleAt(len("Yes, "))
+		if amended && (it.hasTextCursor() || inYes || option.Refuses && amends && d.hint != "") {
 			option.Label = word
 			if note = strings.TrimSpace(note); !strings.HasPrefix(note, "and tell Claude what") {
 				form.Field = note

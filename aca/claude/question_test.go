@@ -43,6 +43,8 @@ var dialogs = map[string]struct{ screen, want string }{
  esc to cancel`,
 		"approval: Do you want to make this edit to notes.txt? | notes.txt\n1 -a line that is much too long for the screen\n1 +short" +
 			" | Yes | >No (note, refuses) | in field"},
+	"a note to a yes, without the focus": {"===\n Bash command\n~~~\n ls\n~~~\n Do you want to proceed?\n ❯ 1. \x1b[34mYes, \x1b[39mbe careful\n   2. No\n\n esc to cancel",
+		"approval: Do you want to proceed? | ls | >Yes | No (note, refuses) | in field | be careful"},
 	"edit, loading": {"===\n Edit file\n a\n~~~\n…\n~~~\n Do you want to edit a?\n ❯ 1. Yes\n   2. No\n\n esc to cancel",
 		"no question: a dialog's preview is still loading"},
 	"note": {`  80 line 79

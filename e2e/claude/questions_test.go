@@ -193,13 +193,25 @@ func plan(w world) {
 	w.returned("approved your plan")
 }
 
-func TestResizeKeepsTheQuestion(t *testing.T) {
+func TestQuestionsAfterAResizeAndADetach(t *testing.T) {
 	w := start(t, clis.Options{}, 120, 40)
 	w.agent.Send("[[write " + w.Path("wide.txt") + "|a line that fits at first and is wrapped after the resize]]")
 	q := w.asked(rpc.QuestionApproval)
-	w.onTerminal(w.Command("attach", w.agent.ID), 40, 30)
+	detach := w.onTerminal(w.Command("attach", w.agent.ID), 40, 30)
 	w.agent.AwaitScreen("for this\n")
 	w.agent.Answer(q, 1)
 	w.awaitTurn(rpc.TurnCompleted)
 	equal(t, "written", w.Exists("wide.txt"), true)
+
+	// Without the focus, labels take the colour of descriptions until the next key.
+	const long = "Postgres, with a replica in each region"
+	w.agent.Send("[[multi Which?|" + long + "|SQLite]]")
+	w.agent.AwaitScreen("esc to cancel")
+	focused := w.Run("peek", w.agent.ID, "--color")
+	detach()
+	w.Eventually("the dialog to fade", func() bool { return w.Run("peek", w.agent.ID, "--color") != focused })
+	q = w.asked(rpc.QuestionMulti)
+	equal(t, "label", q.Options[0].Label, long)
+	w.agent.Answer(q, 1)
+	w.returned(long)
 }
