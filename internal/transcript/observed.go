@@ -140,10 +140,11 @@ func (l *Library) describe(e *entry, c *clock) rpc.Agent {
 	if context := s.Context; context != (rpc.Context{}) {
 		agent.Context = &context
 	}
-	if e.name == "" {
+	// A new file may be read before it says where it runs. From then on the name stays.
+	if e.name == "" && agent.Cwd != "" {
 		e.name = cmp.Or(slug(agent.Cwd), e.cli.Kind) + "-" + e.tag
 	}
-	agent.Name = e.name
+	agent.Name = cmp.Or(e.name, e.cli.Kind+"-"+e.tag)
 	l.judge(&agent, e, c)
 	agent.StateSince = agent.StateSince.UTC()
 	return agent

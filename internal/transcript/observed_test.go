@@ -52,6 +52,16 @@ func TestObservedSessionThroughATurn(t *testing.T) {
 	}
 }
 
+func TestNameWaitsForTheDirectory(t *testing.T) {
+	w := newWorld(t)
+	w.add("s", now("prompt"))
+	w.open().shows("s", "working thinking running")
+	w.add("s", now("cwd:"+w.cwd, "end"))
+	if got := w.shows("s", "idle completed unseen").Agent; got.Name != "my-shop-"+got.ID[:tagLength] {
+		t.Errorf("the name is %q", got.Name)
+	}
+}
+
 func TestNamesAreUniqueWhereIDsStartAlike(t *testing.T) {
 	x, cli := newIndex(), newWorld(t).cli
 	const count = 5000 // enough for a dozen clashes
