@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -30,7 +29,7 @@ A script should pass --question, so that it answers only the question that it re
 		},
 	}
 	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id` (default: the one open now)")
-	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` for an option that takes one, or a note for a refusal")
+	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` for an option that takes one, or a note for a refusal; - reads stdin")
 	root.AddCommand(cmd)
 }
 
@@ -39,10 +38,14 @@ func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string)
 	if cmd.Flags().Changed("question") && params.Question == "" {
 		return usageError("--question is empty; give the id of a question, from agentd questions")
 	}
-	if err := checkText(params.Text); err != nil {
+	var err error
+	if params.Text, err = textArgument(cmd, params.Text); err != nil {
 		return err
 	}
 	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: params.Agent})
+	if err == nil && !agent.Managed {
+		return rpc.Errorf(rpc.CodeRefused, "notManaged", "%s was started outside agentd, and takes answers only in its own terminal", agent.Name)
+	}
 	if err == nil && agent.Activity == rpc.ActivityWaiting && agent.Question == nil {
 		// The CLI has signalled a question that it is yet to draw.
 		const drawnWithinMs = 3500
@@ -56,6 +59,8 @@ func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string)
 	}
 	q := agent.Question
 	switch {
+	case q == nil && agent.Activity == rpc.ActivityWaiting:
+		return rpc.Errorf(rpc.CodeRefused, "noQuestion", "%s is waiting, but its question cannot be read; answer it with agentd attach %[1]s", agent.Name)
 	case q == nil:
 		return rpc.Errorf(rpc.CodeRefused, "noQuestion", "%s has no open question", agent.Name)
 	case params.Question != "" && params.Question != q.ID:
@@ -64,12 +69,8 @@ func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string)
 	params.Agent, params.Question = agent.ID, q.ID
 
 	switch {
-	case len(words) > 0:
+	case len(words) > 0 || params.Text != "":
 		params.Options, err = optionNumbers(q, words)
-	case params.Text != "":
-		if i := slices.IndexFunc(q.Options, func(o rpc.Option) bool { return o.Takes == rpc.TakesText }); i >= 0 {
-			params.Options = []int{i + 1}
-		}
 	case term.IsTerminal(int(os.Stdin.Fd())) && !asJSON:
 		return pickAnswers(cmd, agent)
 	default:

@@ -24,6 +24,9 @@ func argsOfUse(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("missing %s in: %s", words[len(args)], cmd.UseLine())
 	}
 	if len(args) > len(words) && !strings.Contains(cmd.Use, "...") {
+		if strings.Contains(cmd.Use, "TEXT") {
+			return fmt.Errorf("unexpected argument %q; put a TEXT of several words in quotes", args[len(words)])
+		}
 		return fmt.Errorf("unexpected argument %q in: %s", args[len(words)], cmd.UseLine())
 	}
 	return nil

@@ -27,8 +27,8 @@ func TestDurations(t *testing.T) {
 }
 
 func TestOptionNumbers(t *testing.T) {
-	q := &rpc.Question{Options: []rpc.Option{{Label: "Yes"}, {Label: "Yes, and don’t ask again"}, {Label: "No"}, {Label: "2 spaces"}}}
-	for word, want := range map[string][]int{"2": {2}, "1,3": {1, 3}, "YES": {1}, "yes, and don't": {2}, "n": {3}, "2 s": {4}} {
+	q := &rpc.Question{Options: []rpc.Option{{Label: "Yes"}, {Label: "Yes, and don’t ask again"}, {Label: "No"}, {Label: "2 spaces"}, {Label: "8080"}, {Label: "2"}}}
+	for word, want := range map[string][]int{"2": {2}, "1,3": {1, 3}, "YES": {1}, "yes, and don't": {2}, "n": {3}, "2 s": {4}, "8080": {5}, "80": {80}} {
 		if got, err := optionNumbers(q, []string{word}); !slices.Equal(got, want) {
 			t.Errorf("%q gave %v, %v; want %v", word, got, err, want)
 		}

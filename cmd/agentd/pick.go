@@ -18,7 +18,7 @@ import (
 func optionNumbers(q *rpc.Question, words []string) ([]int, error) {
 	var numbers []int
 	for _, word := range words {
-		if listed := numberList(word); listed != nil {
+		if listed := numberList(word); listed != nil && !isNumericLabel(q, word, listed) {
 			numbers = append(numbers, listed...)
 			continue
 		}
@@ -29,6 +29,12 @@ func optionNumbers(q *rpc.Question, words []string) ([]int, error) {
 		numbers = append(numbers, number)
 	}
 	return numbers, nil
+}
+
+// isNumericLabel reports whether a word such as 8080 is a label, and cannot mean options' numbers.
+func isNumericLabel(q *rpc.Question, word string, numbers []int) bool {
+	outOfRange := slices.Min(numbers) < 1 || (slices.Max(numbers) > len(q.Options) && !q.Cut)
+	return outOfRange && slices.ContainsFunc(q.Options, func(o rpc.Option) bool { return o.Label == word })
 }
 
 // numberList is nil unless all of text is numbers, between commas or spaces.

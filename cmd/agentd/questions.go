@@ -23,13 +23,15 @@ func init() {
 			if err != nil {
 				return err
 			}
+			hint := "No open questions."
 			asking := slices.DeleteFunc(list.Agents, func(agent rpc.Agent) bool {
 				if agent.Question == nil {
+					hint = "No other agent asks anything."
 					remark(cmd, "%s is waiting, but its question cannot be read; look at its terminal.", agent.Name)
 				}
 				return agent.Question == nil
 			})
-			return showList(cmd, asking, "No open questions.", func(s display.Style) string {
+			return showList(cmd, asking, hint, func(s display.Style) string {
 				var questions []string
 				for _, agent := range asking {
 					questions = append(questions, s.Question(agent.Name, agent.Question))

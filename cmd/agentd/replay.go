@@ -1,12 +1,13 @@
 package main
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,35 +15,33 @@ import (
 	"agentd/holder"
 	"agentd/internal/cast"
 	"agentd/internal/config"
+	"agentd/internal/display"
 	"agentd/internal/home"
 	"agentd/rpc"
 )
 
 func init() {
 	var kind string
-	var inJSON bool
 	command := &cobra.Command{
-		Use:     "replay FILE --kind KIND",
+		Use:     "replay FILE",
 		Short:   "Read a recording as a holder would, and print each change of state",
 		Example: "  agentd replay session.cast --kind claude",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		Args:    argsOfUse,
+		RunE: func(cmd *cobra.Command, args []string) error {
 			moments, err := replay(args[0], kind)
 			if err != nil {
 				return err
 			}
 			for _, moment := range moments {
-				if !inJSON {
-					fmt.Println(describeMoment(moment))
-				} else if err := json.NewEncoder(os.Stdout).Encode(moment); err != nil {
+				if err := show(cmd, moment, func(display.Style) string { return describeMoment(moment) + "\n" }); err != nil {
 					return err
 				}
 			}
 			return nil
 		},
 	}
-	command.Flags().StringVar(&kind, "kind", "", "the CLI that was recorded, or a profile with patterns")
-	command.Flags().BoolVar(&inJSON, "json", false, "print JSON")
+	command.Flags().StringVar(&kind, "kind", "", "the `kind` of CLI that was recorded, or a profile with patterns (required)")
+	_ = command.MarkFlagRequired("kind")
 	root.AddCommand(command)
 }
 
@@ -53,7 +52,8 @@ func replay(path, kind string) ([]holder.Moment, error) {
 		if err != nil {
 			return nil, err
 		}
-		cli = all.CLIs(cfg).ByKind(kind)
+		clis := all.CLIs(cfg)
+		cli = cmp.Or(clis.ByKind(kind), clis.ByKind(strings.ToLower(kind)))
 	}
 	if cli == nil {
 		return nil, rpc.Errorf(rpc.CodeInvalidParams, "unknownKind", "--kind %q is no CLI and no profile with patterns; name one, such as claude", kind)

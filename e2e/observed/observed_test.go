@@ -58,6 +58,11 @@ func TestWindowAndFilters(t *testing.T) {
 	if got := s.Run("reply", old.ID); strings.TrimSpace(got) != "From long ago." {
 		t.Errorf("reply = %q", got)
 	}
+	for _, args := range [][]string{{"wait", idle.ID}, {"answer", asks.ID, "1"}} {
+		if out := s.Try(args...); out.Code != 5 || !strings.Contains(out.Stderr, "outside agentd") {
+			t.Errorf("%v gave %+v", args, out)
+		}
+	}
 }
 
 func TestConfigSetsTheWindowAndTheFilter(t *testing.T) {

@@ -79,7 +79,7 @@ func (d *daemon) get(_ *call, params rpc.AgentParams) (rpc.Agent, error) { retur
 // find returns the managed agent or observed session with a name or id.
 func (d *daemon) find(nameOrID string) (rpc.Agent, error) {
 	if nameOrID == "" {
-		return rpc.Agent{}, rpc.Errorf(rpc.CodeInvalidParams, "noAgentGiven", "give the agent's name or id as the param agent")
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeInvalidParams, "noAgentGiven", "no agent is named; give its name or id")
 	}
 	d.mu.Lock()
 	if a := d.managed(nameOrID); a != nil {

@@ -82,6 +82,9 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	if err != nil {
 		return rpc.Agent{}, err
 	}
+	if goal == "ready" && !last.Managed {
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notManaged", "%s was started outside agentd and is never ready; wait for idle instead", last.Name)
+	}
 	c.Detach()
 	d.mu.Lock()
 	defer d.mu.Unlock()
