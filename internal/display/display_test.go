@@ -33,6 +33,7 @@ func TestTable(t *testing.T) {
 	for style, want := range map[Style]string{
 		{}:                        "NAME    NONE  TEXT\n日本語  -     one two three four five\né       -     -\n",
 		{Width: 22}:               "NAME    TEXT\n日本語  one two three…\né\n",
+		{Width: 14}:               "NAME    TEXT\n日本語  one t…\né\n",
 		{Width: 80, Colors: true}: "\x1b[2mNAME\x1b[0m    \x1b[2mTEXT\x1b[0m\n\x1b[31m日本語\x1b[0m  one two three four five\né\n",
 	} {
 		if got := style.Table(columns, rows); got != want {

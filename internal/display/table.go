@@ -5,16 +5,12 @@ import (
 	"strings"
 )
 
-const (
-	columnGap = 2
-	// minColumn is the width below which a flexible column is not cut.
-	minColumn = 12
-)
+const columnGap = 2
 
 // Column heads a column of a Table.
 type Column struct {
 	Title string
-	// Flexible columns are cut when the terminal is too narrow.
+	// Flexible columns are cut, down to their titles, when the terminal is too narrow.
 	Flexible bool
 }
 
@@ -77,7 +73,7 @@ func (s Style) columnWidths(columns []Column, rows [][]Cell) []int {
 	for ; s.Width > 0 && total > s.Width; total-- {
 		widest := -1
 		for i, column := range columns {
-			if column.Flexible && widths[i] > minColumn && (widest < 0 || widths[i] > widths[widest]) {
+			if column.Flexible && widths[i] > Width(column.Title) && (widest < 0 || widths[i] > widths[widest]) {
 				widest = i
 			}
 		}
