@@ -22,7 +22,8 @@ func markResumed(l aca.Launch) rpc.Env {
 }
 
 // settle is how long to distrust an empty box at the start, given the rows above its status rule.
-// The very first box has only warnings above it, and the trust dialog may replace it.
+// The very first box has only warnings above it, and the trust dialog may replace it. Until the
+// banner comes, Gemini CLI keeps a prompt in a queue of its own, from which it may send it twice.
 func settle(title string, above []screen.Row) time.Duration {
 	shows := func(match func(screen.Row) bool) bool { return slices.ContainsFunc(above, match) }
 	first := (len(above) == 0 || above[0].Text == "") && !shows(func(row screen.Row) bool {
@@ -37,7 +38,7 @@ func settle(title string, above []screen.Row) time.Duration {
 	case strings.Contains(title, "("+resumedMark) && (first || greeting) && !history:
 		return 20 * time.Second
 	case first:
-		return 3 * time.Second
+		return 10 * time.Second
 	}
 	return 400 * time.Millisecond
 }

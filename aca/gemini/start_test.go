@@ -16,7 +16,7 @@ func TestFirstBoxMustStand(t *testing.T) {
 	resumed := "\x1b]0;◇  Ready (" + markResumed(aca.Launch{Cwd: "/demo"})["CLI_TITLE"] + ")\a"
 	output := strings.NewReplacer("{paste}", "\x1b[?2004h", "{rule}", strings.Repeat("─", 40), "\n", "\r\n")
 	for above, seconds := range map[string]int{
-		"\n⚠  Warning\n\n": 3, banner: 0, resumed + banner: 20, resumed + banner + " > hello\n\n": 0, resumed + "  the end of a long reply\n\n": 0,
+		"\n⚠  Warning\n\n": 10, banner: 0, resumed + banner: 20, resumed + banner + " > hello\n\n": 0, resumed + "  the end of a long reply\n\n": 0,
 	} {
 		drawn := output.Replace(composer(above, "", " >   Type your message or @path/to/file", ""))
 		// On a busy machine the screen stays blank for longer than the holder waits for a start.
