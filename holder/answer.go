@@ -28,8 +28,9 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 	h.pauseUntil(h.watch.questions.openedAt.Add(max(h.watch.cli.Input.DialogDelay, h.watch.reading.Dialog.Delay)))
 	h.awaitScreen(unlockLimit, func(now aca.Reading) bool { return !now.Dialog.Locked })
 
-	stepGap := h.watch.cli.Input.StepGap
+	stepGap, rests := h.watch.cli.Input.StepGap, true
 	for steps := range maxAnswerSteps {
+		rests = rests && h.awaitRest()
 		step, err := h.nextStep(params.Question, answer)
 		if err != nil {
 			return rpc.AnswerResult{}, err

@@ -57,6 +57,8 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 }
 
 // pick takes an option: by its digit, unless that would go into the text field or could be the start of a longer number.
+// A digit is no way to a checkbox either: it moves there in one frame and ticks it in another, so
+// that a key pressed between them would take the tick back.
 func pick(reading aca.Reading, options []rpc.Option, want int, text string) (aca.Step, error) {
 	decides := reading.Question.Kind != rpc.QuestionMulti
 	step, moves := rows.Towards(options, want)
@@ -67,10 +69,10 @@ func pick(reading aca.Reading, options []rpc.Option, want int, text string) (aca
 		return rows.Fill(reading.Dialog.Field, text, pasteLabel(), rows.Decide(aca.Enter))
 	case !moves:
 		return aca.Step{Key: aca.Enter, Decides: decides}, nil
-	case reading.Dialog.Focus == focusField || want >= 9 || want == 0 && (len(options) >= 9 || reading.Dialog.More):
+	case !decides || reading.Dialog.Focus == focusField || want >= 9 || want == 0 && (len(options) >= 9 || reading.Dialog.More):
 		return step, nil
 	}
-	return aca.Step{Key: strconv.Itoa(want + 1), Decides: decides}, nil
+	return rows.Decide(strconv.Itoa(want + 1)), nil
 }
 
 // tick puts each box right, from the top, and then goes down to the text field or to Done, either

@@ -60,6 +60,9 @@ func Children(pid int) []int {
 	return childrenAmongAll(pid)
 }
 
+// Busy is always false: without cgo, macOS does not tell the state of a process's threads.
+func Busy(int) bool { return false }
+
 // Args returns a process's command line.
 func Args(pid int) ([]string, error) {
 	args, _, err := launch(pid)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,6 +45,15 @@ func Stat(pid int) (Info, error) {
 		// The state is the first thread's. Until the others have ended too, files and locks are still held.
 		Zombie: (fields[state] == "Z" || fields[state] == "X") && number(threads) <= 1,
 	}, nil
+}
+
+// Busy reports whether one of a process's threads runs, or waits for a CPU or the disk.
+func Busy(pid int) bool {
+	return slices.ContainsFunc(names(entry(pid, "task")), func(thread string) bool {
+		data, _ := os.ReadFile(entry(pid, "task/"+thread+"/stat"))
+		state := data[bytes.LastIndexByte(data, ')')+1:]
+		return bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D"))
+	})
 }
 
 // Args returns a process's command line.

@@ -1,0 +1,35 @@
+package holder
+
+import (
+	"slices"
+	"time"
+
+	"agentd/internal/proc"
+)
+
+const (
+	// restLimit is how long one key waits for the CLI to rest, and restPoll how often it looks.
+	restLimit = 2 * time.Second
+	restPoll  = 3 * time.Millisecond
+)
+
+// awaitRest waits until the CLI has nothing left to do. It draws a dialog before it listens for
+// the next key, and on a busy machine no fixed pause covers the time between the two.
+// It returns false for a CLI that does not rest, for which it is no use to wait again.
+func (h *holder) awaitRest() bool {
+	for limit := time.Now().Add(restLimit); time.Now().Before(limit) && !h.hasExited(); {
+		if !busy(h.foreground.pid, h.foreground.group) {
+			return true
+		}
+		h.pauseUntil(time.Now().Add(restPoll))
+	}
+	return false
+}
+
+// busy also looks at children, since a launcher may leave the work to one. A CLI gives its tools groups of their own.
+func busy(pid, group int) bool {
+	if info, err := proc.Stat(pid); err != nil || info.Group != group {
+		return false
+	}
+	return proc.Busy(pid) || slices.ContainsFunc(proc.Children(pid), func(child int) bool { return busy(child, group) })
+}
