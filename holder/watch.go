@@ -264,6 +264,8 @@ func (w *watch) update(now time.Time) {
 
 	verdict := state.Merge(state.Evidence{Process: w.process(), View: view})
 	working := verdict.InTurn && (read.Signal != state.SignalBlocked || w.working) && verdict.HeldBy != rpc.HoldStarting
+	// A turn goes on under its dialog, also in a CLI that shows no sign of it there.
+	working = working || (w.working && read.Question != nil && read.Signal == state.SignalNone)
 	if (working && !w.working) || (w.trace.answered && !now.Before(w.answeredAt())) {
 		w.turns++
 		w.trace = trace{}

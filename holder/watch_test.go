@@ -13,7 +13,7 @@ import (
 	"agentd/rpc"
 )
 
-// toy reads its state from the first row: "box", "mute", "panic" or "ask TEXT".
+// toy reads its state from the first row: "box", "mute", "turn", "panic" or "ask TEXT".
 var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 	word, text, _ := strings.Cut(s.Rows[0].Text, " ")
 	r.Signal = state.Signal(s.Status.State)
@@ -22,6 +22,8 @@ var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 		panic("secret screen text")
 	case "box", "mute":
 		r.Box, r.Mute = state.BoxEmpty, word == "mute"
+	case "turn":
+		r.Turn = true
 	case "ask":
 		r.Question = &rpc.Question{Kind: rpc.QuestionApproval, Text: text, Options: []rpc.Option{
 			{Label: "Yes", Selected: s.Rows[1].Text == ""}, {Label: "No", Selected: s.Rows[1].Text != ""},
@@ -59,6 +61,18 @@ func TestAPanicReadsUnknownUntilTheNextScreen(t *testing.T) {
 	}
 	if got := at(2.5); got.Ready || got.Activity != rpc.ActivityUnknown || !strings.Contains(got.Why, "panicked") || strings.Contains(got.Why, "secret") {
 		t.Errorf("in the panic: %+v", got)
+	}
+}
+
+func TestADialogDoesNotSplitItsTurn(t *testing.T) {
+	now := time.Now()
+	w := newWatch(40, 5, toy, "q", now)
+	for _, text := range []string{"box", "turn", "ask it", "turn", "box", "ask it", "turn"} {
+		now = now.Add(time.Second)
+		w.output([]byte("\x1b[?2026h"+draw(0, text).Data+"\x1b[?2026l"), now)
+	}
+	if w.turns != 2 {
+		t.Errorf("counted %d turns, want 2", w.turns)
 	}
 }
 
