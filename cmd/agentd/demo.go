@@ -25,8 +25,10 @@ messages that go in or wait, a question and a daemon restart. It leaves nothing 
 			if asJSON {
 				return usageError("the demo is for reading and has no JSON form")
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
+			// A closed stdout then fails a write, and the clean-up still runs. The signal may also be a socket's.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			pace := 700 * time.Millisecond
 			if fast || !term.IsTerminal(int(os.Stdout.Fd())) {
 				pace = 0
