@@ -25,7 +25,7 @@ func TestAShellAndTheCLIsInsideIt(t *testing.T) {
 	agent := s.Start(rpc.StartParams{Command: []string{"bash", "--norc"}})
 	refusesSends := func() {
 		t.Helper()
-		if now := agent.AwaitHeld(rpc.HoldShell); now.Process != rpc.ProcessShell || now.Ready {
+		if now := agent.AwaitHeld(rpc.HoldShell); now.Process != rpc.ProcessShell || now.Ready || now.Context != nil {
 			s.Fatalf("at the prompt: %+v", now)
 		}
 		if out := s.Try("send", agent.Name, "touch refused"); out.Code != 5 || !strings.Contains(out.Stderr, "shell") {

@@ -205,7 +205,7 @@ func (a *agent) context() *rpc.Context {
 	if told.SessionID == "" || a.session.binding.SessionID == "" || told.SessionID == a.session.binding.SessionID {
 		context.Used = cmp.Or(context.Used, told.Context.Used)
 	}
-	if context == (rpc.Context{}) {
+	if context == (rpc.Context{}) || a.report.Process == rpc.ProcessShell {
 		return nil
 	}
 	return &context
