@@ -65,6 +65,38 @@ return {
     end,
   },
   {
+    "an agent that exits with an error is announced",
+    function(world, open)
+      world:run("start", "--name", "api", "--", "sh", "-c", "read line; exit 3")
+      local editor = open()
+      editor:knows(1)
+      world:run("keys", "api", "Enter")
+      editor:is_told("api failed: it exited with code 3")
+    end,
+  },
+  {
+    "the windows survive :edit and a restored session, and no file opens in a float",
+    function(world, open)
+      world:start("api")
+      world:prompt("api", "approve", "waiting")
+      local editor = open({ args = { "notes.txt" } })
+      editor:knows(1)
+      for _, command in ipairs({ "compose api precious", "list", "answer" }) do
+        editor:command("Agentd " .. command)
+        editor:command("let g:before = getline('$')[:4] | edit")
+        check.equal(editor:eval("vim.fn.getline('$'):sub(1, 5)"), editor:eval("vim.g.before"))
+      end
+      check.equal(editor:eval("pcall(vim.cmd.edit, 'other.txt') or vim.bo.filetype"), "agentd_question")
+      editor:type("q")
+      editor:command("mksession")
+      check.equal(editor:quit(), nil)
+
+      editor = open({ args = { "-S" } })
+      editor:command("Agentd")
+      editor:sees("api +%? waiting")
+    end,
+  },
+  {
     "hostile text stays text",
     function(world, open)
       local hostile = "%{execute('let g:ran=1')}%!\27]0;x\7\n\226\128\174"

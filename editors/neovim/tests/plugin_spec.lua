@@ -15,7 +15,22 @@ return {
     end,
   },
   {
-    "agentd install neovim gives a plugin with help and a health check",
+    "setup() does not connect a Neovim that has no UI",
+    function()
+      local client, later = require("agentd.client"), false
+      require("agentd").setup({ binary = "/nowhere/agentd" })
+      -- Timers fire in order, so this one follows that of setup().
+      vim.defer_fn(function()
+        later = true
+      end, 50)
+      check.await("the timer", function()
+        return later
+      end)
+      check.equal({ client.status, client.problem }, { "off" })
+    end,
+  },
+  {
+    "agentd install neovim gives a plugin with help and a health check, also through the lazy.nvim spec",
     function(world, open)
       local folder = world:run("install", "neovim").path
       world:write(folder .. "/lua/agentd/of_an_older_release.lua", "")
@@ -26,6 +41,18 @@ return {
       editor:sees("agentd.txt")
       editor:command("checkhealth agentd")
       editor:sees("OK Daemon [^\n]*protocol 1")
+      check.equal(editor:quit(), nil)
+
+      -- As lazy.nvim loads a spec: no package path, `dir` on the runtime path, its plugin files, setup(opts).
+      editor = open({ installed = true, args = { "--cmd", "set packpath=$VIMRUNTIME" } })
+      check.equal(editor:eval("vim.fn.exists(':Agentd')"), 0)
+      local spec = editor:eval(read("../../docs/neovim.md"):match("lazy%.nvim.-```lua\n(.-)\n```"))
+      editor:eval("vim.opt.runtimepath:append(...)", spec.dir)
+      editor:eval("vim.cmd.source(...)", spec.dir .. "/plugin/agentd.lua")
+      editor:eval("require(...).setup(select(2, ...))", spec.name, spec.opts)
+      editor:command("help agentd")
+      editor:command("Agentd")
+      editor:sees("agentd.txt.*No agents")
       check.equal(editor:quit(), nil)
 
       world:run("install", "neovim", "--undo")

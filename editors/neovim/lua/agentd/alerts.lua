@@ -14,6 +14,12 @@ local function turn_ended(before, after)
   return after.turn ~= "running" and (before.turn == "running" or (after.unseen and not before.unseen))
 end
 
+--- Codes from 128 up are those of signals, which is how an agent is stopped on purpose.
+---@param agent agentd.Agent
+local function crashed(agent)
+  return agent.exitCode and agent.exitCode > 0 and agent.exitCode < 128
+end
+
 ---@param before agentd.Agent?
 ---@param after agentd.Agent
 ---@return "asks"|"finished"|"failed"|nil
@@ -24,7 +30,7 @@ local function event_of(before, after)
     return nil
   elseif not after.managed and after.activity == "waiting" and before.activity ~= "waiting" then
     return "asks"
-  elseif after.turn == "error" and before.turn ~= "error" then
+  elseif (after.turn == "error" and before.turn ~= "error") or (crashed(after) and not crashed(before)) then
     return "failed"
   elseif after.turn == "completed" and turn_ended(before, after) then
     return "finished"
@@ -67,7 +73,8 @@ local function news_of(change)
     return nil
   end
   local short = agent.name .. " " .. event
-  return { event = event, short = short, long = agent.question and short .. ": " .. agent.question.text or short }
+  local more = agent.question and agent.question.text or crashed(agent) and "it exited with code " .. agent.exitCode
+  return { event = event, short = short, long = more and short .. ": " .. more or short }
 end
 
 --- Acts on a batch of changes. They share one notification, as several would wait for a key.

@@ -32,7 +32,7 @@ function M.setup(options)
     return require("agentd.say").error("setup: " .. mistake)
   end
   vim.defer_fn(function()
-    if require("agentd.config").options.autoconnect then
+    if #vim.api.nvim_list_uis() > 0 and require("agentd.config").options.autoconnect then
       store().start(true)
     end
   end, 50)

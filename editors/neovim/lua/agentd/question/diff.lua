@@ -8,7 +8,7 @@ local buffers = {} ---@type integer[]
 
 local function side(path, content)
   local buffer = window.scratch()
-  vim.api.nvim_buf_set_name(buffer, ("agentd://%d/%s"):format(buffer, text.line(vim.fs.basename(path))))
+  window.name(buffer, buffer .. "/" .. text.line(vim.fs.basename(path)))
   window.fill(buffer, text.split(content))
   -- Syntax only: a filetype would bring in plugins that take this for the file.
   vim.bo[buffer].syntax = vim.filetype.match({ filename = path }) or ""

@@ -170,7 +170,9 @@ function M.open(agent, focus)
     end,
   })
   vim.b[buffer].agentd_question = agent.id
-  vim.api.nvim_buf_set_name(buffer, ("agentd://%d/question"):format(buffer))
+  window.name(buffer, buffer .. "/question", function()
+    asking:redraw()
+  end)
   if focus then
     vim.cmd.stopinsert()
     vim.api.nvim_set_current_win(asking.window)

@@ -109,7 +109,10 @@ end
 function Panel:make_buffer()
   local buffer = window.scratch("agentd_" .. self.name)
   self.buffer, self.page = buffer, nil
-  vim.api.nvim_buf_set_name(buffer, "agentd://" .. self.name)
+  window.name(buffer, self.name, function()
+    self.page = nil
+    self:redraw()
+  end)
   keys.bind(buffer, self.name, self.actions, function()
     return self:item()
   end)

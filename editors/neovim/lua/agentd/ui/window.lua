@@ -24,9 +24,40 @@ end
 ---@param buffer integer
 ---@param lines string[]
 function M.fill(buffer, lines)
+  local modifiable = vim.bo[buffer].modifiable
   vim.bo[buffer].modifiable = true
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
-  vim.bo[buffer].modifiable = false
+  vim.bo[buffer].modifiable = modifiable
+end
+
+--- Names a scratch buffer "agentd://NAME". No file has its text, so it keeps that through :edit.
+---@param buffer integer
+---@param name string
+---@param redraw? fun() Called after :edit, which loses the highlights.
+function M.name(buffer, name, redraw)
+  name = "agentd://" .. name
+  for _, other in ipairs(vim.api.nvim_list_bufs()) do
+    -- A restored session has empty buffers with our names.
+    if vim.api.nvim_buf_get_name(other) == name then
+      vim.api.nvim_buf_delete(other, { force = true })
+    end
+  end
+  vim.api.nvim_buf_set_name(buffer, name)
+  local lines, syntax
+  vim.api.nvim_create_autocmd({ "BufUnload", "BufReadCmd" }, {
+    buffer = buffer,
+    callback = function(event)
+      if event.event == "BufUnload" then
+        lines, syntax = vim.api.nvim_buf_get_lines(buffer, 0, -1, false), vim.bo[buffer].syntax
+        return
+      end
+      M.fill(buffer, lines)
+      vim.bo[buffer].syntax = syntax
+      if redraw then
+        redraw()
+      end
+    end,
+  })
 end
 
 ---@param a agentd.Line
@@ -114,7 +145,8 @@ function M.float(buffer, width, height, more)
   local window = vim.api.nvim_open_win(buffer, false, vim.tbl_extend("force", M.centred(width, height), look, more))
   local options = vim.wo[window][0]
   options.wrap, options.linebreak, options.breakindent, options.foldenable = true, true, true, false
-  options.winbar = ""
+  -- A file opened in here would stay, under the float's title.
+  options.winbar, options.winfixbuf = "", true
   return window
 end
 
