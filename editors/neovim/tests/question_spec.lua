@@ -88,6 +88,7 @@ return {
       editor:type("<C-w>jimine <Esc><C-w>k")
       editor:knows(1)
       world:prompt("api", "edit a.txt; edit b.txt", "waiting")
+      editor:is_told("api asks")
       editor:command("Agentd next")
       editor:sees("d diff")
       editor:type("d")

@@ -116,7 +116,7 @@ return {
       editor:sees("held by turn +edited xxx")
       editor:command("Agentd queue")
       editor:type("jx")
-      editor:misses("unwanted")
+      editor:sees("Queue %(2%)")
       editor:type("s")
       world:received("api", { "urgent" }, "queued")
       world:write("gate", "")

@@ -29,7 +29,7 @@ return {
       editor:pick("drill")
       editor:sees("│ *> hello there")
       editor:type("<C-\\><C-\\>")
-      editor:misses("hello there")
+      editor:is_in("")
       editor:command("Agentd rename first second")
       editor:is_told("first is now second")
       editor:command("Agentd stop")
