@@ -7,7 +7,7 @@ import { Client, type Link } from "./client";
 import { Documents, targetOf } from "./documents";
 import { messageCommands } from "./messages";
 import { announceChanges } from "./notifier";
-import { Outbox } from "./outbox";
+import { Outbox, promptLanguage } from "./outbox";
 import { Questions } from "./questions";
 import type { Target } from "./rows";
 import { offerFixes, sourceCommands } from "./sources";
@@ -56,9 +56,11 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   /** A menu passes a row's id, a title button its document, and our own buttons a target. */
-  function toTarget(given: unknown): Target {
+  function toTarget(args: unknown[]): Target {
+    const [given] = args;
+    if (args.length === 0) return {};
     if (given instanceof vscode.Uri) return targetOf(given);
-    if (typeof given !== "string") return given ?? {};
+    if (typeof given !== "string") return given ?? { lost: true };
     return view.row(given) ?? rowChanged();
   }
 
@@ -67,7 +69,7 @@ export function activate(context: vscode.ExtensionContext): void {
       vscode.commands.registerCommand(`agentd.${name}`, (...args: never[]) => reporting(() => action(...args))),
     );
   }
-  for (const [name, action] of Object.entries(commands)) register(name, (given) => action(toTarget(given)));
+  for (const [name, action] of Object.entries(commands)) register(name, (...args) => action(toTarget(args)));
   for (const [name, action] of Object.entries(sourceCommands(outbox))) register(name, action);
 
   client.on("setupOutput", (text) => setupOutput.append(stripVTControlCharacters(text)));
@@ -86,6 +88,7 @@ export function activate(context: vscode.ExtensionContext): void {
     output,
     setupOutput,
     offerFixes(client.roster),
+    vscode.languages.registerCodeLensProvider(promptLanguage, outbox),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("agentd.path")) client.connect();
     }),

@@ -1,4 +1,4 @@
-import { fate, isFormPage, verdict } from "./describe";
+import { isFormPage, verdict } from "./describe";
 import type { Agent, Message, Question } from "./protocol";
 import { isBrief, type Questions } from "./questions";
 import type { Roster } from "./roster";
@@ -25,11 +25,12 @@ export function announceChanges(roster: Roster, questions: Questions): void {
     if (before.turn === "running" && agent.turn === "completed" && wanted("finished")) {
       tell("Information", `${agent.name} has finished.`, button("Show Reply", "reply", target), terminal);
     }
-    if (before.turn !== "error" && agent.turn === "error" && wanted("failures")) {
-      tell("Error", `${agent.name}'s turn failed.`, terminal);
-    }
-    if (before.process !== "exited" && crashed(agent) && wanted("failures")) {
+    if (!wanted("failures")) return;
+    // A crash also fails the turn, which is no second piece of news.
+    if (before.process !== "exited" && crashed(agent)) {
       tell("Error", `${agent.name} exited with code ${agent.exitCode ?? 0}.`, button("Resume", "resume", target));
+    } else if (before.turn !== "error" && agent.turn === "error") {
+      tell("Error", `${agent.name}'s turn failed.`, terminal);
     }
   });
   roster.on("trouble", (message) => announceTrouble(roster.agent(message.agent), message));
@@ -59,6 +60,8 @@ function announceQuestion(agent: Agent, question: Question): void {
 
 function announceTrouble(agent: Agent | undefined, message: Message): void {
   const target = { agent: message.agent, message: message.id };
-  const text = `Your message to ${agent?.name ?? message.agent}, "${line(message.text, 40)}", is kept. Status: ${fate(message)}`;
+  const subject = `Your message to ${agent?.name ?? message.agent}, "${line(message.text, 40)}"`;
+  const outcome = message.status === "failed" ? "failed and is kept" : "may or may not have gone in";
+  const text = joined(": ", `${subject}, ${outcome}`, message.reason);
   tell("Error", text, button("Retry", "retryMessage", target), button("Open Terminal", "terminal", target));
 }

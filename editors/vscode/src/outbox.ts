@@ -4,6 +4,7 @@ import type { Client } from "./client";
 import { byUrgency, fate, isLive } from "./describe";
 import { type Agent, isPending, type Message, messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
+import { line } from "./text";
 import { agentFor, button, confirm, pickAgent, preferring, reporting, settings, tell } from "./ui";
 
 /** Text is submitted as a message, or added to the agent's input box and left there. */
@@ -15,7 +16,10 @@ export const promptLanguage = "agentd-prompt";
 const patienceMs = 20_000;
 
 /** Gets text to agents, and keeps what does not get there in a compose editor. */
-export class Outbox {
+export class Outbox implements vscode.CodeLensProvider {
+  private readonly redirected = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.redirected.event;
+
   /** For whom each compose editor is, and which message it replaces. */
   private readonly drafts = new WeakMap<vscode.TextDocument, Target>();
   private readonly submitting = new WeakSet<vscode.TextDocument>();
@@ -23,13 +27,24 @@ export class Outbox {
   private readonly doubtful = new Map<string, string>();
   private lastRecipient: string | undefined;
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Client) {
+    client.roster.on("agent", (after, before) => {
+      if (after.managed && (after.name !== before?.name || after.process !== before.process)) this.redirected.fire();
+    });
+  }
+
+  /** Says above a compose editor's text who will get it. */
+  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    const { agent } = this.targetOf(document);
+    const title = `Send to ${agent ? line(this.nameOf(agent)) : "an agent…"}`;
+    return [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: "agentd.sendComposed" })];
+  }
 
   /** The target's agent, the only one if it works in this workspace, or else the one that the person picks. */
   async recipient(target: Target): Promise<Agent | undefined> {
     await this.client.connected();
     const title = "To which agent?";
-    if (target.agent) return agentFor(this.client.roster, target, title, isLive);
+    if (target.agent || target.lost) return agentFor(this.client.roster, target, title, isLive);
     const live = this.client.roster.agents.filter(isLive).sort(byUrgency);
     if (live.length === 1 && live.every(worksHere)) return live[0];
     const usual = settings().get<string>("defaultAgent");
@@ -58,13 +73,15 @@ export class Outbox {
     this.submitting.add(document);
     try {
       const draft = this.drafts.get(document) ?? {};
-      const meant = this.client.roster.agent(draft.agent);
-      const agent = await this.recipient(meant && (isLive(meant) || draft.message) ? draft : {});
+      const agent = await this.recipient(this.targetOf(document));
       if (!agent) return;
       const text = document.getText();
       const taken = await this.attempt({ ...draft, agent: agent.id }, text, mode);
       // After a refusal, the next try may be for another agent, or a message of its own.
-      if (!taken) this.drafts.delete(document);
+      if (!taken) {
+        this.drafts.delete(document);
+        this.redirected.fire();
+      }
       if (taken && document.isUntitled && document.getText() === text) {
         await vscode.window.showTextDocument(document);
         await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
@@ -89,6 +106,13 @@ export class Outbox {
         tell("Information", `Your message to ${this.nameOf(agent)} is ${fate(message)}.`, cancel);
       }
     });
+  }
+
+  /** For whom a compose editor is, as long as that agent can take its text. */
+  private targetOf(document: vscode.TextDocument): Target {
+    const draft = this.drafts.get(document) ?? {};
+    const meant = this.client.roster.agent(draft.agent);
+    return meant && (isLive(meant) || draft.message) ? draft : {};
   }
 
   private nameOf(agent: string): string {

@@ -23,6 +23,8 @@ export interface Target {
   option?: number;
   message?: string;
   plan?: string;
+  /** The command is for a row, but VS Code could not say which. */
+  lost?: true;
 }
 
 export interface Row extends Target {

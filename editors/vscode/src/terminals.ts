@@ -6,11 +6,23 @@ import { line } from "./text";
 /** One terminal for each agent, running `agentd attach`. Closing it leaves the agent running. */
 export class Terminals {
   private readonly open = new Map<string, vscode.Terminal>();
-  private readonly closing = vscode.window.onDidCloseTerminal((closed) => {
-    for (const [id, terminal] of this.open) if (terminal === closed) this.open.delete(id);
-  });
+  private readonly listeners = [
+    vscode.window.onDidCloseTerminal((closed) => {
+      for (const [id, terminal] of this.open) if (terminal === closed) this.open.delete(id);
+    }),
+    vscode.window.onDidChangeActiveTerminal(() => this.retitle()),
+  ];
+  /** The terminals whose agents have been renamed, with their new names. */
+  private readonly renamed = new WeakMap<vscode.Terminal, string>();
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Client) {
+    client.roster.on("agent", (agent, before) => {
+      const terminal = this.open.get(agent.id);
+      if (!terminal || !before || before.name === agent.name) return;
+      this.renamed.set(terminal, line(agent.name));
+      this.retitle();
+    });
+  }
 
   async show(agent: Agent, preserveFocus = false): Promise<void> {
     const { binary } = await this.client.connected();
@@ -33,6 +45,15 @@ export class Terminals {
   }
 
   dispose(): void {
-    this.closing.dispose();
+    vscode.Disposable.from(...this.listeners).dispose();
+  }
+
+  /** VS Code can rename only the active terminal, so the others wait for their turn. */
+  private retitle(): void {
+    const active = vscode.window.activeTerminal;
+    const name = active && this.renamed.get(active);
+    if (!name) return;
+    this.renamed.delete(active);
+    void vscode.commands.executeCommand("workbench.action.terminal.renameWithArg", { name });
   }
 }

@@ -13,7 +13,7 @@ export interface Button {
 }
 
 /** A button that runs one of the extension's commands. */
-export function button(title: string, command: string, target?: Target): Button {
+export function button(title: string, command: string, target: Target = {}): Button {
   return { title, run: () => vscode.commands.executeCommand(`agentd.${command}`, target) };
 }
 
@@ -94,6 +94,7 @@ export async function agentFor(
   title: string,
   fits: (agent: Agent) => boolean,
 ): Promise<Agent | undefined> {
+  if (target.lost) rowChanged();
   if (!target.agent) return pickAgent(title, roster.agents.filter(fits).sort(byUrgency));
   const agent = roster.agent(target.agent);
   if (!agent) throw new Error("That agent is no longer there.");

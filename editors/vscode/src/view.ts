@@ -105,9 +105,11 @@ export class AgentsView {
     this.plans.show(planRows(roster.plans));
     if (link.state !== "connecting") setContext("hasPlans", roster.plans.length > 0);
 
-    this.view.description = joined(" · ", filter !== "all" && filter, windows.get(windowMinutes ?? 0));
-    const stale = link.state === "connecting" && shown.length > 0;
-    this.view.message = stale ? "Reconnecting to the daemon…" : undefined;
+    // A view that is alone in its side bar shows no description, and a message would hide the welcome view.
+    const span = windows.get(windowMinutes ?? 0);
+    const limits = joined(" · ", filter !== "all" && `Filter: ${filter}`, span && `Time window: ${span}`);
+    const message = link.state === "connecting" ? "Reconnecting to the daemon…" : limits;
+    this.view.message = shown.length > 0 && message ? message : undefined;
     setContext("welcome", link.state !== "connected" ? link.state : agents.length > 0 ? "filtered" : "empty");
     this.drawCounts(agents);
     this.drawnAt = performance.now();
