@@ -1,10 +1,11 @@
 // One window serves all of these, in order: starting it costs more than any of them.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { Editor } from "./editor";
+import type { Agent } from "../../src/protocol";
+import { Editor, push } from "./editor";
 import { eventually, missingTools, Sandbox } from "./sandbox";
 
 describe("the extension in VS Code", { skip: missingTools() }, () => {
@@ -55,32 +56,29 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.command("agentd: Start Agent");
     await editor.notification("No agent is started from an untrusted workspace");
     await editor.clearNotifications();
-    await editor.sidebar.getByRole("button", { name: "Manage Workspace Trust" }).click();
-    await editor.page
-      .getByRole("button", { name: /^Trust( |$)/ })
-      .first()
-      .click();
+    await push(editor.sidebar.getByRole("button", { name: "Manage Workspace Trust" }));
+    await push(editor.page.getByRole("button", { name: /^Trust( |$)/, disabled: false }).first());
     await editor.shows(editor.sidebar, "Start one here");
-    await editor.page
-      .locator(".monaco-modal-editor-block")
-      .getByRole("button", { name: /^Close/ })
-      .click();
+    const modal = editor.page.locator(".monaco-modal-editor-block");
+    await push(modal.getByRole("button", { name: /^Close/ }));
+    await modal.waitFor({ state: "detached" });
   });
 
   scene("starts an agent, and types in its one terminal", async () => {
-    await editor.sidebar.getByRole("button", { name: "Start Agent", exact: true }).click();
+    await push(editor.sidebar.getByRole("button", { name: "Start Agent", exact: true }));
     await editor.pick("trainee", "Start which agent?");
     await editor.pick("demo", "Start in which folder?");
     await editor.row(/^trainee, idle · main/).waitFor();
     await editor.shows(editor.terminal, "Practice agent");
     await editor.menu(editor.row(/^trainee/), "Rename Agent");
     await editor.enter("Rename trainee", "api");
-    await editor.click(/^api, idle/);
-    await editor.page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
+    await editor.shows(editor.page.locator(".part.panel .single-terminal-tab"), "api");
+    await editor.click(/^api, idle/, editor.page.locator(".terminal-wrapper.active .xterm.focus"));
     await editor.page.keyboard.type("typed here");
     await editor.row(/^api, idle · draft/).waitFor();
     await editor.page.keyboard.press("Enter");
     await editor.shows(editor.terminal, "You said: typed here");
+    await box.wait("api", "idle");
     assert.equal(
       (await box.exec("ps", "-A", "-o", "args="))
         .split("\n")
@@ -136,7 +134,8 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     box.write("first-gate");
     await lastDelivered("api", "after the restart");
     assert.deepEqual(await box.delivered("api"), ["hold first-gate", "mended", "after the restart"]);
-    await editor.click(/^api, done/);
+    await box.wait("api", "idle");
+    await editor.click(/^api, done/, editor.terminal);
     await editor.shows(editor.terminal, "You said: after the restart");
     await editor.row(/^api, idle/).waitFor();
     assert.equal((await box.get("api")).pid, pid);
@@ -148,12 +147,12 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.row(/^claude, waiting/).waitFor();
     assert.match((await editor.rowNames())[1] ?? "", /^claude, waiting/);
     await editor.shows(editor.activity.locator(".badge-content"), "1");
-    await editor.click(/^touch approved.txt/);
+    await editor.click(/^touch approved.txt/, editor.tab("claude asks"));
     await editor.shows(editor.document, /touch approved.txt[^]*1\. Yes/);
     assert.ok(!existsSync(join(box.at.work, "approved.txt")));
-    await editor.click(/^Yes$/);
+    await editor.sayYes();
     await editor.row(/^claude, (done|idle)/).waitFor();
-    assert.ok(existsSync(join(box.at.work, "approved.txt")));
+    await eventually(() => assert.ok(existsSync(join(box.at.work, "approved.txt"))));
     await editor.tab("claude asks").waitFor({ state: "detached" });
   });
 
@@ -161,7 +160,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     const file = box.write("notes.txt", "first line\n");
     for (const button of ["Refuse Edit", "Accept Edit"]) {
       await box.send("api", "edit notes.txt");
-      await editor.click("notes.txt, review the change");
+      await editor.click("notes.txt, review the change", editor.tab("api's edit"));
       await editor.shows(
         editor.page.locator(".monaco-diff-editor .editor.modified"),
         /first line\s+A line from the practice agent/,
@@ -177,17 +176,27 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
   scene("answers several questions in a row, with text and ticks", async () => {
     await box.send("api", "several");
     await editor.row("Which language?").waitFor();
-    await editor.status.click();
+    await push(editor.status.locator("a"));
     await editor.pick("Something else", "api: Which language?");
     await editor.picker.locator(".quick-input-message", { hasText: "Something else" }).waitFor();
     await editor.enter("api: Which language?", "OCaml");
     await editor.pick("Lint", "api: Which checks should run?");
     await editor.pick("Race detector");
-    await editor.picker.getByRole("button", { name: "OK" }).click();
+    await push(editor.picker.getByRole("button", { name: "OK" }));
     await editor.awaitTitle("api: Send these answers?");
     assert.match((await box.get("api")).question?.detail ?? "", /OCaml\nLint, Race detector/);
     await editor.pick("Yes");
     await editor.row(/^api, (done|idle)/).waitFor();
+  });
+
+  scene("refuses with a note", async () => {
+    await box.send("api", "approve");
+    await editor.press(/^No$/, "Answer with a Note");
+    await editor.enter("api: Run this command?", "not on a Friday");
+    await editor.row(/^No$/).waitFor({ state: "detached" });
+    await eventually(async () =>
+      assert.match(await box.exec(box.at.agentd, "peek", "api"), /You answered: No: not on a Friday/),
+    );
   });
 
   scene("refuses a click on a stale notification", async () => {
@@ -197,24 +206,31 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("answer", "web", "1");
     await editor.row("rm -rf important").waitFor();
     const { question } = await box.get("web");
-    await (await editor.notification("Run this command? ls")).getByRole("button", { name: "Yes" }).click();
+    await push((await editor.notification("Run this command? ls")).getByRole("button", { name: "Yes" }));
     await editor.notification("That question from web is no longer open");
     assert.equal((await box.get("web")).question?.id, question?.id);
-    await (await editor.notification("rm -rf important")).getByRole("button", { name: "Yes" }).click();
+    await push((await editor.notification("rm -rf important")).getByRole("button", { name: "Yes" }));
     await editor.row(/^web, (done|idle)/).waitFor();
   });
 
   scene("keeps an agent's text as text", async () => {
     await box.send("web", "approve [x](command:agentd.start) $(bug) <b>y</b> **z**");
     const asText = /\[x\].?\(command:agentd.start\) \$.?\(bug\) <b>y<\/b> \*\*z\*\*/;
+    const alive = 'a[href*="command:"], a[data-href], b, strong, .codicon-bug';
     const staysText = async (where: ReturnType<Editor["row"]>) => {
       await editor.shows(where, asText);
-      assert.equal(await where.locator('a[href*="command:"], a[data-href], b, strong, .codicon-bug').count(), 0);
+      assert.equal(await where.locator(alive).count(), 0);
     };
-    await staysText(await editor.notification("web asks"));
+    await staysText(await editor.notification(asText));
     await staysText(editor.row(asText));
-    await editor.row(asText).hover();
-    await staysText(editor.page.locator(".monaco-hover", { hasText: "Run this command?" }));
+    // A redraw of the row takes its tooltip away.
+    await eventually(async () => {
+      await editor.page.mouse.move(0, 0);
+      await editor.row(asText).hover();
+      const tooltip = editor.page.locator(".monaco-hover", { hasText: "Run this command?" });
+      assert.match(await tooltip.innerText({ timeout: 5000 }), asText);
+      assert.equal(await tooltip.locator(alive).count(), 0);
+    });
     await box.agentd("answer", "web", "1");
     await editor.clearNotifications();
   });
@@ -249,17 +265,32 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("stop", "web");
     await editor.enter("Message to web", "precious words");
     await editor.shows(editor.document, "precious words");
+    await editor.shows(editor.document, "Send to an agent…");
     await editor.notification("web did not get your text");
     await editor.clearNotifications();
-    await editor.document.click();
+    await editor.document.getByRole("textbox").focus();
+    await editor.document.locator(".monaco-editor.focused").waitFor();
     await editor.page.keyboard.press("ControlOrMeta+Enter");
     await editor.pick("api", "To which agent?");
     await lastDelivered("api", "precious words");
     await editor.tab("precious words").waitFor({ state: "detached" });
   });
 
+  scene("opens a message of several lines in a compose editor, which says whom it is for", async () => {
+    await box.agentd("send", "api", "hold second-gate", "--wait");
+    await box.send("api", "two\nlines");
+    await editor.press(/^two.*lines, held/, "Edit Message");
+    await editor.shows(editor.document, "Send to api");
+    await editor.tab("two").waitFor();
+    await editor.titleButton("Send Composed Message");
+    await editor.tab("two").waitFor({ state: "detached" });
+    box.write("second-gate");
+    await box.wait("api", "idle");
+    assert.deepEqual((await box.delivered("api")).slice(-2), ["hold second-gate", "two\nlines"]);
+  });
+
   scene("interrupts, sends a paused message now, resumes and removes", async () => {
-    await box.send("api", "hold never");
+    await box.agentd("send", "api", "hold never", "--wait");
     await box.send("api", "urgent");
     await editor.row("urgent, held until the turn ends").waitFor();
     await editor.press(/^api, (working|thinking)/, "Interrupt");
@@ -272,9 +303,64 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.press(/^web, exited/, "Resume Agent");
     await editor.shows(editor.terminal, "You said: Translate this");
     await editor.menu(editor.row(/^web,/), "Remove Agent");
-    await editor.page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+    await editor.agree("Remove");
     await editor.row(/^web,/).waitFor({ state: "detached" });
     await editor.awaitNoTerminal();
+  });
+
+  scene("announces a failed message, and retries it", async () => {
+    // A message fails when a shell takes its agent's place.
+    symlinkSync(box.at.agentd, join(box.at.work, "practice-agent"));
+    await box.agentd("start", "--name", "shell", "--", "sh");
+    const launch = async () => {
+      await eventually(async () => assert.equal((await box.get("shell")).process, "shell"));
+      await box.agentd("keys", "shell", "--text", "./practice-agent practice --think 0", "Enter");
+      await box.wait("shell", "ready");
+    };
+    await launch();
+    await box.agentd("insert", "shell", "a draft");
+    await box.send("shell", "lost");
+    await editor.row("lost, held until your draft").waitFor();
+    await box.exec("kill", String((await box.get("shell")).pid));
+    await editor.notification('Your message to shell, "lost", failed and is kept: another program');
+    await launch();
+    await editor.press("lost, failed", "Retry Message");
+    await lastDelivered("shell", "lost");
+    await editor.row(/^lost,/).waitFor({ state: "detached" });
+    await box.agentd("rm", "shell");
+    await editor.clearNotifications();
+  });
+
+  scene("announces a crash in a turn once", async () => {
+    const command = ["sh", "-c", '"$0" practice --think 0; exit 3', box.at.agentd];
+    await box.agentd("start", "--name", "frail", "--kind", "practice", "--", ...command);
+    await box.agentd("send", "frail", "hold never", "--wait");
+    await editor.row(/^frail, (working|thinking)/).waitFor();
+    const child = await box.exec("pgrep", "-P", String((await box.get("frail")).pid));
+    await box.exec("kill", child.trim());
+    await editor.notification("frail exited with code 3");
+    assert.equal(await editor.page.getByText("frail's turn failed").count(), 0);
+    await editor.clearNotifications();
+  });
+
+  scene("widens and narrows the time window", async () => {
+    const add = box.observe(join(box.at.home, "earlier"), new Date(Date.now() - 3_600_000));
+    add("prompt", "an hour ago");
+    add("end", "completed");
+    // No change is announced for a session outside the daemon's own window, so it must have been read first.
+    await eventually(async () => {
+      const listed = await box.agentd<Agent[]>("list", "--window", "2h");
+      assert.ok(listed.some(({ cwd, turn }) => cwd?.endsWith("/earlier") && turn === "completed"));
+    });
+    for (const [window, state] of [
+      ["2 hours", "attached"],
+      ["10 minutes", "detached"],
+    ] as const) {
+      await push(editor.sidebar.getByRole("button", { name: "Set Time Window" }));
+      await editor.pick(window, "from how far back?");
+      await editor.row("earlier, 1 agent").waitFor({ state });
+      await editor.shows(editor.sidebar, window);
+    }
   });
 
   scene("starts an agent in a worktree, after its set-up", async () => {
@@ -319,7 +405,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("lab/trainee", "never mind");
     await editor.press("never mind, held until the question", "Cancel Message");
     await editor.row("never mind").waitFor({ state: "detached" });
-    await editor.click(/^Yes$/);
+    await editor.sayYes();
     await editor.shows(editor.terminal, "You answered: Yes");
     await editor.closeTerminals();
   });
@@ -331,10 +417,10 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     const stopped = assert.rejects(box.agentd("plan", "run", file));
     await editor.row("release, running · 0 of 2 done").waitFor();
     await editor.row("ship, pending").waitFor();
-    await editor.click(/^Yes$/);
+    await editor.sayYes();
     await editor.row("ship, running").waitFor();
     await editor.press("release, running · 1 of 2 done", "Stop Plan");
-    await editor.page.getByRole("dialog").getByRole("button", { name: "Stop" }).click();
+    await editor.agree("Stop");
     await editor.row("release, stopped").waitFor();
     await stopped;
   });
@@ -350,7 +436,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
       .then(() => editor.row(/^Yes$/).waitFor())
       .finally(() => clearInterval(churn));
     for (const add of sessions.slice(1)) add("end", "interrupted");
-    await editor.click(/^Yes$/);
+    await editor.sayYes();
     await editor.shows(editor.status, /\b1 working/);
     await editor.command("agentd: Filter by State");
     await editor.pick(/^working$/, "Show which agents?");
@@ -359,12 +445,11 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     );
     sessions[0]?.("reply", "The observed reply.");
     await eventually(async () => {
-      await editor.click(/observed/);
-      await editor.tab("replied").last().waitFor({ timeout: 1000 });
+      await editor.click(/observed/, editor.tab("replied").last());
       assert.match(await editor.document.innerText(), /The.observed.reply/);
     });
     sessions[0]?.("end", "completed");
-    await editor.sidebar.getByRole("button", { name: "Show All States" }).click();
+    await push(editor.sidebar.getByRole("button", { name: "Show All States" }));
     await editor.row(/^api,/).waitFor();
   });
 

@@ -5,8 +5,15 @@ import { join, resolve } from "node:path";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
 
-/** The extension draws at most every 250 ms. */
-const redrawMs = 300;
+/** What the extension says of a button or menu whose row VS Code was fetching again. Nothing was done. */
+const refusedClick = /That row was changing/;
+
+/** Runs in the page. On a starved machine VS Code may draw a new row folded, and no test folds one. */
+function keepUnfolded(): void {
+  setInterval(() => {
+    document.querySelector<HTMLElement>('.customview-tree [aria-expanded="false"] .monaco-tl-twistie')?.click();
+  }, 5000);
+}
 
 const quietSettings = {
   "workbench.startupEditor": "none",
@@ -15,6 +22,7 @@ const quietSettings = {
   "workbench.tips.enabled": false,
   // A terminal that opens or closes moves the focus at a time of its own.
   "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.activityBar.iconClickBehavior": "focus",
   "chat.disableAIFeatures": true,
   "git.enabled": false,
   "editor.minimap.enabled": false,
@@ -25,12 +33,18 @@ const quietSettings = {
   "extensions.autoCheckUpdates": false,
 };
 
+/** Clicks in one step. With the pointer, a redraw between press and release would lose the click. */
+export async function push(target: Locator): Promise<void> {
+  await target.filter({ visible: true }).dispatchEvent("click", { detail: 1 });
+}
+
 /** Real VS Code with the packaged extension: code-server, seen through Chromium. */
 export class Editor {
   page!: Page;
   private url = "";
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
+  private lastClick: (() => Promise<void>) | undefined;
 
   constructor(private readonly sandbox: Sandbox) {}
 
@@ -73,6 +87,11 @@ export class Editor {
         deviceScaleFactor: options.scale,
       });
       this.page.setDefaultTimeout(patienceMs);
+      await this.page.addInitScript(keepUnfolded);
+      // VS Code logs each error notification. If the second click fails too, so does the wait for its effect.
+      this.page.on("console", (logged) => {
+        if (refusedClick.test(logged.text())) this.lastClick?.().catch(console.error);
+      });
     };
     for (const result of await Promise.allSettled([serve(), browse()]))
       if (result.status === "rejected") throw result.reason;
@@ -110,7 +129,11 @@ export class Editor {
   }
 
   async showAgents(): Promise<void> {
-    if ((await this.activity.getAttribute("aria-selected")) !== "true") await this.activity.click();
+    await eventually(async () => {
+      if (await this.sidebar.locator(".title-label", { hasText: /^Agents/i }).isVisible()) return;
+      await this.activity.click();
+      assert.fail("the side bar does not show the agents");
+    });
   }
 
   /** A row of a view, by its label and description: "api, idle · main". */
@@ -128,38 +151,51 @@ export class Editor {
       );
   }
 
-  /** Clicks a row in one step, since a redraw between press and release would lose the click. */
-  async click(name: RegExp | string): Promise<void> {
-    await this.row(name).waitFor();
-    await this.awaitStill();
-    await this.row(name).dispatchEvent("click", { detail: 1 });
+  /** Clicks in a view, and like a person does so again whenever that is refused. */
+  private async insist(click: () => Promise<void>): Promise<void> {
+    this.lastClick = click;
+    await click();
+  }
+
+  /** Clicks a row until that has its effect. VS Code loses a click on a row that it is fetching again. */
+  async click(name: RegExp | string, effect: Locator, state: "visible" | "detached" = "visible"): Promise<void> {
+    const timeout = 5000;
+    await push(this.row(name));
+    await eventually(() =>
+      effect.waitFor({ state, timeout }).catch(async (error: unknown) => {
+        await this.row(name).dispatchEvent("click", { detail: 1 }, { timeout });
+        throw error;
+      }),
+    );
+  }
+
+  /** Clicks the Yes of the one open question. */
+  sayYes(): Promise<void> {
+    return this.click(/^Yes$/, this.row(/^Yes$/), "detached");
   }
 
   /** Presses one of the buttons that a row shows under the pointer. */
-  async press(name: RegExp | string, button: string): Promise<void> {
-    await this.row(name).waitFor();
-    await this.awaitStill();
-    // Not with the pointer: the row may move from under it, which hides the button again.
-    await this.row(name).getByRole("button", { name: button, includeHidden: true }).dispatchEvent("click");
+  press(name: RegExp | string, button: string): Promise<void> {
+    return this.insist(() =>
+      this.row(name).getByRole("button", { name: button, includeHidden: true }).dispatchEvent("click"),
+    );
   }
 
-  /** Waits until the rows stop changing, since a button does nothing while VS Code fetches its row. */
-  private async awaitStill(): Promise<void> {
-    let [last, since] = ["", 0];
-    await eventually(async () => {
-      const rows = await this.sidebar.innerText();
-      const fetching = await this.sidebar.locator(".monaco-progress-container.active").count();
-      if (rows !== last || fetching > 0) [last, since] = [rows, Date.now()];
-      assert.ok(Date.now() - since > redrawMs, "the view keeps changing");
-    });
-  }
-
-  async menu(row: Locator, item: string): Promise<void> {
-    await this.awaitStill();
-    await row.click({ button: "right" });
-    // A menu ignores clicks for a moment after it opens, but not keys.
-    await this.page.getByRole("menuitem", { name: item }).hover();
-    await this.page.keyboard.press("Enter");
+  /** Takes an item of a row's menu. A menu closes whenever the focus moves, so it is opened until that is done. */
+  menu(row: Locator, name: string): Promise<void> {
+    const choose = (item: Element) => {
+      // A menu ignores clicks for a moment after it opens, but not keys.
+      item.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- It is what VS Code reads.
+      item.dispatchEvent(new KeyboardEvent("keydown", { keyCode: 13, bubbles: true }));
+      if (item.isConnected) throw new Error("the menu did not take Enter");
+    };
+    return this.insist(() =>
+      eventually(async () => {
+        await row.dispatchEvent("contextmenu");
+        await this.page.getByRole("menuitem", { name }).evaluate(choose, undefined, { timeout: 2000 });
+      }),
+    );
   }
 
   async command(title: string): Promise<void> {
@@ -178,7 +214,7 @@ export class Editor {
 
   async pick(label: string | RegExp, title?: string): Promise<void> {
     if (title) await this.awaitTitle(title);
-    await this.picker.locator(".quick-input-list .label-name", { hasText: label }).first().click();
+    await push(this.picker.locator(".quick-input-list .label-name", { hasText: label }).first());
   }
 
   /** Fills the input box that has this title. */
@@ -192,19 +228,31 @@ export class Editor {
     await this.picker.locator(".quick-input-title", { hasText: title }).waitFor();
   }
 
+  private get centre(): Locator {
+    return this.page.locator(".notifications-center");
+  }
+
+  private async showCentre(): Promise<void> {
+    if (await this.centre.isVisible()) return;
+    await push(this.page.locator('[id="status.notifications"] a'));
+    await this.centre.waitFor();
+  }
+
   /** A notification in the centre, where it stays; a toast would go by itself. */
   async notification(text: string | RegExp): Promise<Locator> {
-    const centre = this.page.locator(".notifications-center");
-    const found = centre.locator(".notification-list-item", { hasText: text }).first();
+    const found = this.centre.locator(".notification-list-item", { hasText: text }).first();
     await eventually(async () => {
-      if (!(await centre.isVisible())) await this.page.locator('[id="status.notifications"]').click();
-      assert.ok(await found.isVisible(), `no notification ${String(text)} among ${await centre.innerText()}`);
+      await this.showCentre();
+      assert.ok(await found.isVisible(), `no notification ${String(text)} among ${await this.centre.innerText()}`);
     });
     return found;
   }
 
+  /** The command may run late, and would then clear the next notification too. The centre closes once it has run. */
   async clearNotifications(): Promise<void> {
+    await this.showCentre();
     await this.command("Notifications: Clear All Notifications");
+    await this.centre.waitFor({ state: "hidden" });
   }
 
   /** Takes a quick fix that opens a picker. VS Code drops its menu of fixes whenever it works them out again. */
@@ -221,7 +269,11 @@ export class Editor {
   }
 
   async titleButton(name: string): Promise<void> {
-    await this.page.locator(".editor-actions").getByRole("button", { name }).click();
+    await push(this.page.locator(".editor-actions").getByRole("button", { name }));
+  }
+
+  async agree(button: string): Promise<void> {
+    await this.page.getByRole("dialog").getByRole("button", { name: button }).click();
   }
 
   async openFile(name: string): Promise<void> {

@@ -94,9 +94,15 @@ export class Sandbox {
     return this.agentd("get", name);
   }
 
+  /** Starts an agent, and waits until it is ready. */
   async start(name: string, kind = "practice", cwd = this.at.work): Promise<Agent> {
     const command = kind === "practice" ? [this.at.agentd, "practice", "--think", "0"] : (this.at.commands[kind] ?? []);
-    return this.agentd("start", "--name", name, "--kind", kind, "--cwd", cwd, "--", ...command);
+    await this.agentd("start", "--name", name, "--kind", kind, "--cwd", cwd, "--", ...command);
+    return this.wait(name, "ready");
+  }
+
+  wait(name: string, state: string): Promise<Agent> {
+    return this.agentd("wait", name, "--for", state);
   }
 
   send(name: string, text: string): Promise<Message> {
@@ -154,10 +160,10 @@ export class Sandbox {
   }
 
   /** Begins the transcript of a session that agentd did not start, and returns how to add to it. */
-  observe(cwd: string): (type: "prompt" | "reply" | "end", text: string) => void {
+  observe(cwd: string, at?: Date): (type: "prompt" | "reply" | "end", text: string) => void {
     const path = this.write(join(this.at.env.AGENTD_HOME, "practice", `${randomUUID()}.jsonl`));
     const add = (type: string, text: string) =>
-      appendFileSync(path, JSON.stringify({ type, text, at: new Date() }) + "\n");
+      appendFileSync(path, JSON.stringify({ type, text, at: at ?? new Date() }) + "\n");
     add("session", cwd);
     return add;
   }

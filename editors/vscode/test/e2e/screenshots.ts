@@ -58,9 +58,9 @@ async function stage(box: Sandbox, editor: Editor): Promise<void> {
   await editor.page.mouse.up();
 
   await editor.row(/^tests, thinking/).waitFor();
-  await editor.click(/^tests, thinking/);
+  await editor.click(/^tests, thinking/, editor.terminal);
   await editor.shows(editor.terminal, "flaky");
-  await editor.click("review the change");
+  await editor.click("review the change", editor.tab("api's edit"));
   await editor.shows(editor.document, "store.health");
   for (const [file, theme, look] of [
     ["light", "Default Light Modern", "vs"],
