@@ -115,7 +115,14 @@ func (h *holder) awaitClosing(id string) (rpc.AnswerResult, error) {
 	h.publish()
 	h.await(2*ignoredAfter, func() bool { return questions.asking == nil || questions.asking.question.ID != id })
 	// An answer such as "No, exit" ends the program.
-	if !h.hasExited() && questions.asking != nil && (questions.asking.repeats || questions.asking.question.ID == id) {
+	ignored := func() bool {
+		return !h.hasExited() && questions.asking != nil && (questions.asking.repeats || questions.asking.question.ID == id)
+	}
+	if ignored() && busy(h.foreground.pid, h.foreground.group) {
+		// A CLI that is short of CPU may only be late.
+		h.await(2*ignoredAfter, func() bool { return !ignored() })
+	}
+	if ignored() {
 		return rpc.AnswerResult{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the key was pressed once, but the screen still shows the same question; look at it before you answer again")
 	}
 	// Some CLIs take one dialog down before they draw the next.

@@ -30,8 +30,9 @@ type questions struct {
 	count  int
 	asking *asking
 	// openedAt is when the latest asking began, even if it has closed.
-	openedAt  time.Time
-	resizedAt time.Time
+	openedAt time.Time
+	// redrawnAt is when the CLI last had cause to draw everything again.
+	redrawnAt time.Time
 }
 
 // asking is one question from when it opens to when it closes.
@@ -73,9 +74,13 @@ func (q *questions) spend(rows []uint64, now time.Time) {
 
 func (q *questions) observe(reading *aca.Reading, blocks int, now time.Time) {
 	old := q.asking
+	if old != nil && old.question.Kind == rpc.QuestionTrust && !old.missing && reading.Question == nil {
+		// A CLI that is still starting may clear the screen and draw the dialog again.
+		q.redrawnAt = now
+	}
 	// A terminal may stay too small for a dialog, which the CLI's signal then vouches for.
 	vouched := old != nil && old.missing && reading.Signal == state.SignalBlocked && old.blocks == blocks
-	redrawing := old != nil && old.spentAt.IsZero() && (vouched || now.Sub(q.resizedAt) < redrawFor)
+	redrawing := old != nil && old.spentAt.IsZero() && (vouched || now.Sub(q.redrawnAt) < redrawFor)
 	if reading.Question == nil {
 		if redrawing {
 			old.missing = true

@@ -96,7 +96,7 @@ func (w *watch) personTyped(keys []byte, now time.Time) {
 func (w *watch) resize(cols, rows int, now time.Time) {
 	w.term.Resize(cols, rows)
 	w.motion.expectEcho(now)
-	w.questions.resizedAt = now
+	w.questions.redrawnAt = now
 	w.touch(now)
 }
 

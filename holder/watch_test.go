@@ -13,7 +13,7 @@ import (
 	"agentd/rpc"
 )
 
-// toy reads its state from the first row: "box", "mute", "turn", "panic" or "ask TEXT".
+// toy reads its state from the first row: "box", "mute", "turn", "panic", "trust" or "ask TEXT".
 var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 	word, text, _ := strings.Cut(s.Rows[0].Text, " ")
 	r.Signal = state.Signal(s.Status.State)
@@ -22,6 +22,8 @@ var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 		panic("secret screen text")
 	case "box", "mute":
 		r.Box, r.Mute = state.BoxEmpty, word == "mute"
+	case "trust":
+		r.Question = &rpc.Question{Kind: rpc.QuestionTrust, Text: "Trust it?"}
 	case "turn":
 		r.Turn = true
 	case "ask":
@@ -73,6 +75,14 @@ func TestADialogDoesNotSplitItsTurn(t *testing.T) {
 	}
 	if w.turns != 2 {
 		t.Errorf("counted %d turns, want 2", w.turns)
+	}
+}
+
+func TestATrustDialogThatIsDrawnAgainKeepsItsID(t *testing.T) {
+	at := replayed(draw(1, "trust"), draw(2, ""), draw(3, "trust"), key(4, "\r"), draw(4.1, ""), draw(4.2, "trust"))
+	first, again, afterKey := at(1.5).Question.ID, at(3.5).Question.ID, at(4.5).Question.ID
+	if first != again || again == afterKey {
+		t.Errorf("the ids are %s, %s and, after a key, %s", first, again, afterKey)
 	}
 }
 
