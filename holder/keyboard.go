@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/screen"
 	"agentd/rpc"
 )
 
@@ -17,7 +16,6 @@ const (
 	echoLimit = 500 * time.Millisecond
 
 	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
-	focusIn              = "\x1b[I"
 )
 
 // keyboard decides who may type: people, or one guarded step at a time.
@@ -112,53 +110,4 @@ func (h *holder) send(input string) {
 	h.pty.write([]byte(input))
 	h.hub.Input([]byte(input))
 	h.watch.typed(time.Now())
-}
-
-// viewers is the holder as attached terminals see it.
-type viewers struct{ *holder }
-
-func (v viewers) WithScreen(use func(*screen.Terminal)) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	use(v.watch.term)
-}
-
-func (v viewers) Type(keys []byte) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.personTypes(keys)
-	v.publish()
-}
-
-func (v viewers) Report(p []byte) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.pty.write(p)
-	v.watch.typed(time.Now())
-	if string(p) == focusIn {
-		v.report.Looked = true
-		v.publish()
-	}
-}
-
-func (v viewers) Resize(cols, rows int) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	cols, rows = min(max(cols, 1), rpc.MaxCols), min(max(rows, 1), rpc.MaxRows)
-	if cols == v.spec.Cols && rows == v.spec.Rows {
-		return
-	}
-	v.spec.Cols, v.spec.Rows = cols, rows
-	v.watch.resize(cols, rows, time.Now())
-	v.pty.resize(cols, rows)
-	v.hub.Resized(cols, rows)
-	v.publish()
-}
-
-// Viewers counts whoever attaches or detaches as having looked, even while no daemon runs.
-func (v viewers) Viewers(int) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.report.Looked = true
-	v.publish()
 }

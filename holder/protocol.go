@@ -93,6 +93,8 @@ type Report struct {
 	Group    int         `json:"group"`
 	Process  rpc.Process `json:"process"`
 	ExitCode *int        `json:"exitCode,omitempty"`
+	// Stopped is true once the holder has been asked to end the agent.
+	Stopped bool `json:"stopped,omitempty"`
 	// InShell is true once a shell has been in the foreground, in which a person may move about.
 	InShell bool `json:"inShell,omitempty"`
 	// Cwd is where that program really runs.

@@ -15,6 +15,9 @@ const politeFor = 3 * time.Second
 
 // stop ends the agent and its descendants: politely, and then by force.
 func (h *holder) stop() {
+	h.mu.Lock()
+	h.report.Stopped = h.report.Stopped || !h.hasExited()
+	h.mu.Unlock()
 	family := h.family()
 	// An interactive shell ignores SIGTERM, and a stopped process acts on nothing.
 	signalAll(family, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGCONT)

@@ -101,6 +101,20 @@ func TestSignalsAndADeadHolderRestoreTheTerminal(t *testing.T) {
 	w.AwaitEnd(1)
 }
 
+func TestAnAgentIsNotLeftTooSmallToRead(t *testing.T) {
+	s := testrig.New(t)
+	startShell(s, `echo up; read -r line`)
+	w := inWindow(t, s, 70, 4, "attach", "job")
+	w.AwaitText("up")
+	w.Type("\x1c")
+	w.AwaitEnd(0)
+	s.Eventually("a readable size", func() bool {
+		var peeked struct{ Cols, Rows int }
+		s.RunJSON(&peeked, "peek", "job")
+		return peeked.Cols == 70 && peeked.Rows == 24
+	})
+}
+
 func TestTheAgentSeesTheSizeOfTheWindowLastTypedIn(t *testing.T) {
 	s := testrig.New(t)
 	startShell(s, `echo up; while read -r line; do echo "$line: $(stty size)"; done`)

@@ -65,6 +65,30 @@ func TestAnExitWithNoDaemonIsNotMissed(t *testing.T) {
 	}
 }
 
+func TestACrashInATurnIsAnErrorAndAnAskedEndIsNot(t *testing.T) {
+	for signal, want := range map[syscall.Signal]rpc.Turn{syscall.SIGKILL: rpc.TurnError, syscall.SIGTERM: rpc.TurnInterrupted} {
+		t.Run(signal.String(), func(t *testing.T) {
+			_, agent := inTurn(t)
+			if err := syscall.Kill(agent.Get().PID, signal); err != nil {
+				t.Fatal(err)
+			}
+			if got := agent.AwaitHeld(rpc.HoldExited).Turn; got != want {
+				t.Errorf("the turn is %s, want %s", got, want)
+			}
+		})
+	}
+	t.Run("a stop that needs force", func(t *testing.T) {
+		t.Parallel()
+		s := testrig.New(t)
+		agent := s.Start(rpc.StartParams{Command: []string{"sh", "-c", `trap '' TERM HUP; printf '\033]7501;state=working\a'; sleep 1000`}})
+		agent.Await("in a turn", func(a rpc.Agent) bool { return a.Turn == rpc.TurnRunning })
+		agent.Do(rpc.MethodAgentStop)
+		if got := agent.Get(); got.Turn != rpc.TurnInterrupted || *got.ExitCode != 137 {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
 func TestResumeAllAfterAKilledHolder(t *testing.T) {
 	s, agent := inTurn(t)
 	before := agent.Await("a transcript", func(a rpc.Agent) bool { return a.Transcript != nil && a.Transcript.Path != "" })

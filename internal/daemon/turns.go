@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"syscall"
 	"time"
 
 	"agentd/aca"
@@ -143,13 +144,18 @@ func (a *agent) mayShowEarlierError() bool {
 	return view.Ended == rpc.TurnError && a.turn.afterError && (a.report.Interrupted || view.Box == state.BoxDraft)
 }
 
+// outcomeOfExit tells a crash from an end that someone asked for.
 func (a *agent) outcomeOfExit() rpc.Turn {
-	// Above this are the codes of a process that a signal ended.
-	const lastOwnCode = 128
-	if code := a.report.ExitCode; code != nil && *code > 0 && *code <= lastOwnCode {
-		return rpc.TurnError
+	if a.report.Stopped || a.report.ExitCode == nil {
+		return rpc.TurnInterrupted
 	}
-	return rpc.TurnInterrupted
+	// A signal's number is added to this for the code.
+	const signalled = 128
+	switch *a.report.ExitCode {
+	case 0, signalled + int(syscall.SIGHUP), signalled + int(syscall.SIGINT), signalled + int(syscall.SIGTERM):
+		return rpc.TurnInterrupted
+	}
+	return rpc.TurnError
 }
 
 func (d *daemon) endTurn(a *agent, outcome rpc.Turn) {

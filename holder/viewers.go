@@ -1,0 +1,68 @@
+package holder
+
+import (
+	"time"
+
+	"agentd/internal/screen"
+	"agentd/rpc"
+)
+
+const focusIn = "\x1b[I"
+
+// A question cannot be read from a smaller screen, so an agent is not left with one.
+const readableCols, readableRows = 40, 24
+
+// viewers is the holder as attached terminals see it.
+type viewers struct{ *holder }
+
+func (v viewers) WithScreen(use func(*screen.Terminal)) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	use(v.watch.term)
+}
+
+func (v viewers) Type(keys []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.personTypes(keys)
+	v.publish()
+}
+
+func (v viewers) Report(p []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.pty.write(p)
+	v.watch.typed(time.Now())
+	if string(p) == focusIn {
+		v.report.Looked = true
+		v.publish()
+	}
+}
+
+func (v viewers) Resize(cols, rows int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.resize(min(max(cols, 1), rpc.MaxCols), min(max(rows, 1), rpc.MaxRows))
+}
+
+func (v viewers) resize(cols, rows int) {
+	if cols == v.spec.Cols && rows == v.spec.Rows {
+		return
+	}
+	v.spec.Cols, v.spec.Rows = cols, rows
+	v.watch.resize(cols, rows, time.Now())
+	v.pty.resize(cols, rows)
+	v.hub.Resized(cols, rows)
+	v.publish()
+}
+
+// Viewers counts whoever attaches or detaches as having looked, even while no daemon runs.
+func (v viewers) Viewers(count int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.report.Looked = true
+	if count == 0 && !v.hasExited() {
+		v.resize(max(v.spec.Cols, readableCols), max(v.spec.Rows, readableRows))
+	}
+	v.publish()
+}
