@@ -1,4 +1,6 @@
 export CGO_ENABLED ?= 0
+# Property tests repeat themselves, except in a soak.
+export RAPID_SEED ?= 1
 
 EDITORS := $(dir $(wildcard editors/*/Makefile))
 
@@ -35,7 +37,7 @@ race:
 SEED ?= $(shell date +%s)
 soak:
 	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults
-	go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
+	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
 
 # Go fuzzes one target at a time.
 FUZZTIME ?= 20000x

@@ -133,6 +133,9 @@ func (a *agent) turnOutcome() rpc.Turn {
 	case isRecorded:
 		// Only a turn that was cut short leaves no end record.
 		return rpc.TurnInterrupted
+	case view.Ended.Ended():
+		// Whichever turn the error is from, this one left no reply below it.
+		return view.Ended
 	}
 	return rpc.TurnCompleted
 }
