@@ -95,7 +95,7 @@ func (a *agent) holdOn(m, next *message) rpc.Hold {
 		return rpc.HoldTurn
 	case m != next || a.queue.sending != nil:
 		return rpc.HoldQueue
-	case a.transcriptUnread():
+	case a.transcriptUnread() || a.queue.aheadOfTranscript():
 		return rpc.HoldUnknown
 	}
 	return ""

@@ -45,6 +45,18 @@ type expectedTurn struct {
 
 func (q *queue) awaitsTurn() bool { return q.expected != nil }
 
+// aheadOfTranscript is true while so many ended turns await their replies that a session, which
+// keeps only its latest turns, might drop one unread. Each waits for replyWithin at most.
+func (q *queue) aheadOfTranscript() bool {
+	awaiting := 0
+	for _, m := range q.followed {
+		if m.outcome != "" && m.Status == rpc.StatusDelivered && !m.joined {
+			awaiting++
+		}
+	}
+	return awaiting >= aca.KeptTurns/2
+}
+
 // turnOf finds the transcript's turn that has the message as a prompt.
 func (a *agent) turnOf(m *message) (aca.Turn, bool) {
 	hasText := func(prompt string) bool { return strings.Contains(aca.Squeeze(prompt), m.squeezed) }
