@@ -112,6 +112,6 @@ type Status struct {
 	Path      string      `json:"path,omitempty"`
 	Model     string      `json:"model,omitempty"`
 	Context   rpc.Context `json:"context,omitzero"`
-	// Call announces a tool call that is about to run. Such a status tells nothing else.
+	// Call announces a tool call that is about to run.
 	Call string `json:"call,omitempty"`
 }

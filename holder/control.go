@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"time"
@@ -87,14 +88,14 @@ func (h *holder) greet(daemon *rpc.Conn, arrival int) Hello {
 }
 
 func (h *holder) takeStatus(params statusParams) {
-	switch {
-	case params.Kind != h.report.Kind || h.hasExited():
+	if params.Kind != h.report.Kind || h.hasExited() {
 		return
-	case params.Status.Call != "":
-		h.report.Call = params.Status.Call
-	default:
-		h.report.Status = params.Status
 	}
+	status := params.Status
+	// A call outlasts the next run of a status line, but not its turn.
+	h.report.Call, status.Call = cmp.Or(status.Call, h.report.Call), ""
+	status.Context.Limit = cmp.Or(status.Context.Limit, h.report.Status.Context.Limit)
+	h.report.Status = status
 	h.publish()
 }
 

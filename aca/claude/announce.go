@@ -24,17 +24,21 @@ type toolHook struct {
 	Subagent  string         `json:"agent_id"`
 }
 
-func (h toolHook) announcement() (aca.Status, error) {
+// announcement is empty for the input of any other hook.
+func (h toolHook) announcement() (string, error) {
+	if h.ToolName == "" {
+		return "", nil
+	}
 	if h.Subagent != "" {
 		// Several may ask at once, so the latest call need not be the one in the dialog.
-		return aca.Status{}, errors.New("a subagent's call is not the agent's")
+		return "", errors.New("a subagent's call is not the agent's")
 	}
 	use := block{ID: h.ToolUseID, Name: h.ToolName, Input: h.ToolInput}
 	if len(use.Input) > maxAnnouncedInput || toolCall(use).Doing != rpc.DoingWriting {
 		use.Input = nil
 	}
 	text, err := json.Marshal(object{"id": use.ID, "name": use.Name, "input": json.RawMessage(use.Input)})
-	return aca.Status{Call: string(text)}, err
+	return string(text), err
 }
 
 func readCall(announced string) aca.Call {

@@ -147,8 +147,9 @@ func readStatus(stdin []byte) (aca.Status, error) {
 	if decode(trimBOM(stdin), &input) != nil {
 		return aca.Status{}, errors.New("the input is not the JSON that Claude Code gives to a status line or hook")
 	}
-	if input.ToolName != "" {
-		return input.announcement()
+	call, err := input.announcement()
+	if err != nil {
+		return aca.Status{}, err
 	}
 	id, _ := input.Model.(string)
 	names, _ := input.Model.(object)
@@ -158,5 +159,6 @@ func readStatus(stdin []byte) (aca.Status, error) {
 		Path:      input.Path,
 		Model:     cmp.Or(name, id),
 		Context:   rpc.Context{Used: input.Window.Usage.context(), Limit: input.Window.Size},
+		Call:      call,
 	}, nil
 }

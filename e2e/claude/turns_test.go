@@ -129,6 +129,9 @@ func TestACallThatStartsBeforeItsMessageEnds(t *testing.T) {
 		w.agent.Answer(*q, 1)
 	}
 	w.awaitDoing(rpc.DoingRunning)
+	if context := w.agent.Get().Context; context == nil || context.Limit == 0 {
+		t.Errorf("in the first turn the context is %+v, want its limit", context)
+	}
 	w.Model.Release("third")
 	w.WriteFile("go", "")
 	w.awaitDoing(rpc.DoingThinking)
