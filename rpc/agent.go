@@ -10,16 +10,30 @@ type Agent struct {
 	Cwd     string `json:"cwd,omitempty"`
 	PID     int    `json:"pid,omitempty"`
 	Project string `json:"project,omitempty"`
-	Branch  string `json:"branch,omitempty"`
-	Title   string `json:"title,omitempty"`
+	// Checkout is the root of the git work tree that holds Cwd. In a worktree it differs from Project.
+	Checkout string `json:"checkout,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	Title    string `json:"title,omitempty"`
 	// Host names the other machine that runs the agent. ID and Name then start with "HOST/".
 	Host string `json:"host,omitempty"`
 	// Managed is false for a session seen only through its transcript.
 	Managed   bool `json:"managed"`
 	Sidechain bool `json:"sidechain"`
 
-	Process  Process   `json:"process,omitempty"`
-	ExitCode *int      `json:"exitCode,omitempty"`
+	// Status is the one word for lists.
+	Status AgentStatus `json:"status,omitempty"`
+	// NeedsYou is true while it asks, has an unseen end or failure, or is Stuck.
+	NeedsYou bool `json:"needsYou"`
+	// Failure says why the latest turn, or the plan's check after it, failed.
+	Failure *Failure `json:"failure,omitempty"`
+	// Stuck is what holds the next message, where only a person can end that.
+	Stuck Hold `json:"stuck,omitempty"`
+
+	Process  Process `json:"process,omitempty"`
+	ExitCode *int    `json:"exitCode,omitempty"`
+	// Ending says how an exited program ended, and Signal names the one that killed it.
+	Ending   Ending    `json:"ending,omitempty"`
+	Signal   string    `json:"signal,omitempty"`
 	Activity Activity  `json:"activity"`
 	Doing    Doing     `json:"doing,omitempty"`
 	Turn     Turn      `json:"turn"`
@@ -91,6 +105,8 @@ const (
 	DoingBrowsing   Doing = "browsing"
 	DoingSpawning   Doing = "spawning"
 	DoingBackground Doing = "background"
+	// DoingChecking is a plan's check, which runs after the agent's turn.
+	DoingChecking Doing = "checking"
 )
 
 // Turn is the state of one turn: a prompt and all that the agent does for it.
@@ -123,6 +139,7 @@ const (
 	HoldDraft    Hold = "draft"
 	HoldUnknown  Hold = "unknown"
 
-	HoldPaused Hold = "paused"
-	HoldQueue  Hold = "queue"
+	HoldPaused  Hold = "paused"
+	HoldQueue   Hold = "queue"
+	HoldEditing Hold = "editing"
 )

@@ -31,12 +31,14 @@ const (
 	MethodAgentAnswer   = "agent/answer"   // AnswerParams → AnswerResult
 	MethodAgentContinue = "agent/continue" // AgentParams → Agent
 
-	MethodMessageList   = "message/list"   // MessageListParams → MessageList
-	MethodMessageGet    = "message/get"    // MessageParams → Message
-	MethodMessageWait   = "message/wait"   // MessageWaitParams → Message
-	MethodMessageCancel = "message/cancel" // MessageParams → Message
-	MethodMessageEdit   = "message/edit"   // MessageEditParams → Message
-	MethodMessageRetry  = "message/retry"  // MessageEditParams → Message
+	MethodMessageList    = "message/list"    // MessageListParams → MessageList
+	MethodMessageGet     = "message/get"     // MessageParams → Message
+	MethodMessageWait    = "message/wait"    // MessageWaitParams → Message
+	MethodMessageCancel  = "message/cancel"  // MessageParams → Message
+	MethodMessageEdit    = "message/edit"    // MessageEditParams → Message
+	MethodMessageRetry   = "message/retry"   // MessageEditParams → Message
+	MethodMessageHold    = "message/hold"    // MessageParams → Message
+	MethodMessageRelease = "message/release" // MessageParams → Message
 
 	MethodPlanRun    = "plan/run"    // PlanRunParams → Plan
 	MethodPlanResume = "plan/resume" // PlanResumeParams → Plan
@@ -51,6 +53,7 @@ const (
 	MethodCancelRequest    = "$/cancelRequest"   // {id}
 	MethodAgentDidChange   = "agent/didChange"   // AgentChange
 	MethodAgentDidRemove   = "agent/didRemove"   // AgentRemoval
+	MethodAgentEvent       = "agent/event"       // AgentEvent
 	MethodMessageDidChange = "message/didChange" // MessageChange
 	MethodPlanDidChange    = "plan/didChange"    // PlanChange
 )

@@ -35,6 +35,8 @@ type SubscribeParams struct {
 	WindowMinutes float64 `json:"windowMinutes,omitempty"`
 	All           bool    `json:"all,omitempty"`
 	Local         bool    `json:"local,omitempty"`
+	// Events also brings agent/event notifications.
+	Events bool `json:"events,omitempty"`
 }
 
 // WaitParams waits For ready, idle, working, waiting or exited.

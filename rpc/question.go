@@ -27,7 +27,24 @@ type Option struct {
 	Note bool `json:"note"`
 	// Refuses marks the option that turns an approval, a plan or trust down.
 	Refuses bool `json:"refuses"`
+	// Grants is how much an option that says yes allows. It is empty where that is not known.
+	Grants Grant `json:"grants,omitempty"`
 }
+
+// Grant is how far a yes reaches.
+type Grant string
+
+// The grants. Only GrantOnce may stand behind a button that does not carry the option's own label.
+const (
+	// GrantOnce allows what the question shows, and nothing more.
+	GrantOnce Grant = "once"
+	// GrantSession also allows more of the same until the conversation ends.
+	GrantSession Grant = "session"
+	// GrantAlways is saved in the CLI's settings.
+	GrantAlways Grant = "always"
+	// GrantMode changes the CLI's permission mode.
+	GrantMode Grant = "mode"
+)
 
 // FileDiff is the whole change to one file that an approval would allow.
 type FileDiff struct {

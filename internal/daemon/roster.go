@@ -179,7 +179,7 @@ func (p *places) of(dir string) gitplace.Place {
 
 func (p *places) fill(a *rpc.Agent) {
 	place := p.of(a.Cwd)
-	a.Project, a.Branch = place.Project, place.Branch
+	a.Project, a.Checkout, a.Branch = place.Project, place.Checkout, place.Branch
 }
 
 func (p *places) forget(dir string) {

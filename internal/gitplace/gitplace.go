@@ -12,6 +12,8 @@ import (
 type Place struct {
 	// Project is the repository's root, shared by its worktrees, or else the directory.
 	Project string
+	// Checkout is the root of the work tree, and empty outside one.
+	Checkout string
 	// Branch is empty outside a repository, and the start of the commit's id on a detached head.
 	Branch string
 }
@@ -24,7 +26,7 @@ func Of(dir string) Place {
 			gitDir = resolve(root, target)
 		}
 		if head := readLine(filepath.Join(gitDir, "HEAD")); head != "" {
-			return Place{Project: projectOf(root, gitDir), Branch: branchOf(head)}
+			return Place{Project: projectOf(root, gitDir), Checkout: root, Branch: branchOf(head)}
 		}
 		if root == filepath.Dir(root) {
 			break

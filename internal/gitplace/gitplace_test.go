@@ -25,7 +25,7 @@ func TestPlaces(t *testing.T) {
 		}
 	}
 	for dir, want := range map[string]Place{
-		repo + "/sub": {repo, "main"}, root + "/tree": {repo, "fix/é"}, root: {root, ""}, "": {},
+		repo + "/sub": {repo, repo, "main"}, root + "/tree": {repo, root + "/tree", "fix/é"}, root: {root, "", ""}, "": {},
 	} {
 		if got := Of(dir); got != want {
 			t.Errorf("%s: got %+v, want %+v", dir, got, want)

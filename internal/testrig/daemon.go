@@ -42,7 +42,7 @@ func (s *Sandbox) Daemon() rpc.DaemonStatus {
 func (s *Sandbox) KillDaemon() {
 	s.t.Helper()
 	daemon := s.Daemon()
-	s.must(syscall.Kill(daemon.PID, syscall.SIGKILL))
+	s.Signal(daemon.PID, syscall.SIGKILL)
 	s.Eventually("the daemon to die", func() bool {
 		// Its socket lives until its last thread has gone, which may be after it reads as dead.
 		socket, err := sock.Dial(daemon.Socket)
@@ -143,7 +143,7 @@ func (s *Sandbox) close() {
 		for _, pid := range s.Processes() {
 			args, _ := proc.Args(pid)
 			s.t.Errorf("process %d was left running: %.100q", pid, args)
-			_ = syscall.Kill(pid, syscall.SIGKILL)
+			_ = s.TrySignal(pid, syscall.SIGKILL)
 		}
 	}
 	s.Model.Close()
