@@ -40,6 +40,8 @@ type Turn struct {
 	Prompts []string
 	// Reply is the agent's latest text.
 	Reply string
+	// Failure is the CLI's own error text, for a turn that failed.
+	Failure string
 }
 
 // Call is a tool call.
@@ -153,8 +155,14 @@ func (s *Session) End(how rpc.Turn, at time.Time) {
 	}
 	s.Touch(at)
 	turn := &s.Turns[len(s.Turns)-1]
-	turn.State, turn.EndedAt, turn.Guessed = how, at, false
+	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = how, at, false, ""
 	s.Calls = nil
+}
+
+// Fail ends the latest turn as failed, with the CLI's own words for why.
+func (s *Session) Fail(why string, at time.Time) {
+	s.End(rpc.TurnError, at)
+	s.Turns[len(s.Turns)-1].Failure = why
 }
 
 // SeemsEnded completes the latest turn for a CLI that writes no end record.
