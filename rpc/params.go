@@ -66,6 +66,8 @@ type StartParams struct {
 type ResumeParams struct {
 	Agent string `json:"agent"`
 	Env   Env    `json:"env,omitempty"`
+	// Force overrides the refusal maybeInUse: the person knows that the session is open nowhere else.
+	Force bool `json:"force,omitempty"`
 }
 
 // RenameParams gives an agent a new name.

@@ -13,13 +13,14 @@ import (
 )
 
 func init() {
-	var all bool
+	var all, force bool
 	cmd := &cobra.Command{
 		Use:   "resume [NAME]",
 		Short: "Restart an exited agent in its latest conversation",
 		Long: `Restart an exited agent in its latest conversation, with its name, directory, arguments
 and queue, and with this environment. A session that was started elsewhere becomes one
-of agentd's, once its own process has ended.`,
+of agentd's, once its own process has ended. Some CLIs leave no sign of which session is
+open. While such a CLI runs in the session's directory, resuming needs --force.`,
 		Example: `  agentd resume api
   agentd resume --all    # after a reboot`,
 		Args: argsOfUse,
@@ -28,17 +29,18 @@ of agentd's, once its own process has ended.`,
 			case all == (len(args) > 0):
 				return usageError("give either NAME or --all")
 			case all:
-				return resumeAll(cmd)
+				return resumeAll(cmd, force)
 			}
-			return actOnAgent(cmd, rpc.MethodAgentResume, rpc.ResumeParams{Agent: args[0], Env: rpc.EnvFrom(os.Environ())})
+			return actOnAgent(cmd, rpc.MethodAgentResume, rpc.ResumeParams{Agent: args[0], Env: rpc.EnvFrom(os.Environ()), Force: force})
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "resume every exited agent of this machine")
+	cmd.Flags().BoolVar(&force, "force", false, "resume a session that may still be open in another terminal")
 	root.AddCommand(cmd)
 }
 
 // resumeAll goes on past an agent that cannot be resumed.
-func resumeAll(cmd *cobra.Command) error {
+func resumeAll(cmd *cobra.Command, force bool) error {
 	list, err := callDaemon[rpc.AgentList](cmd, rpc.MethodAgentList, rpc.ListParams{Filter: "all", Local: true})
 	if err != nil {
 		return err
@@ -49,7 +51,8 @@ func resumeAll(cmd *cobra.Command) error {
 		if !exited.Managed || exited.Process != rpc.ProcessExited {
 			continue
 		}
-		agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentResume, rpc.ResumeParams{Agent: exited.ID, Env: rpc.EnvFrom(os.Environ())})
+		params := rpc.ResumeParams{Agent: exited.ID, Env: rpc.EnvFrom(os.Environ()), Force: force}
+		agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentResume, params)
 		if err != nil {
 			failures = append(failures, fmt.Sprintf("cannot resume %s: %v", exited.Name, err))
 			continue
