@@ -20,6 +20,10 @@ type CLI struct {
 	Packages []string
 	// Checked is the version against which all this was checked.
 	Checked string
+	// Oldest is the oldest version from which on the version matrix passes. Empty means Checked.
+	Oldest string
+	// Offline sets the CLI up for agentd selftest. It is nil for one that needs an account.
+	Offline func(Stage) Offline
 	// ParentEnv names the variables by which the CLI marks its child processes.
 	ParentEnv []string
 

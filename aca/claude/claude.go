@@ -15,6 +15,7 @@ func New() *aca.CLI {
 		Programs: []string{"claude", "claude.exe"},
 		Packages: []string{"@anthropic-ai/claude-code/", "/claude/versions/"},
 		Checked:  "2.1.358",
+		Offline:  offline,
 		ParentEnv: []string{
 			"AI_AGENT", "CLAUDECODE", "CLAUDE_EFFORT", "CLAUDE_PID", "CLAUDE_PROJECT_DIR",
 			"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH",

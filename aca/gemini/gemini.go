@@ -20,6 +20,7 @@ func New() *aca.CLI {
 		Programs:    []string{"gemini"},
 		Packages:    []string{"/@google/gemini-cli/"},
 		Checked:     "0.72.0",
+		Offline:     offline,
 		ParentEnv:   []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
 		Read:        read,
 		ShowsTurns:  true,

@@ -19,6 +19,7 @@ func New() *aca.CLI {
 		Programs:    []string{"opencode", "opencode.exe"},
 		Packages:    []string{"/opencode-ai/"},
 		Checked:     "1.19.5",
+		Offline:     offline,
 		ParentEnv:   []string{"OPENCODE", "OPENCODE_PID", "AGENT"},
 		Read:        read,
 		ShowsTurns:  true,

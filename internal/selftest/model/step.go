@@ -92,16 +92,16 @@ func Tokens(usage Usage) Step { return Step{Do: "tokens", Usage: usage} }
 
 // ReplyTo is the reply to a prompt that has no script, and ends a script that ends without text.
 func ReplyTo(prompt string) string {
-	words := []rune(strings.Join(strings.Fields(directive.ReplaceAllString(prompt, "")), " "))
+	words := []rune(strings.Join(strings.Fields(directive().ReplaceAllString(prompt, "")), " "))
 	return strings.TrimSpace("Reply to: " + string(words[:min(len(words), 60)]))
 }
 
-var directive = regexp.MustCompile(`\[\[(\w+) ?(.*?)\]\]`)
+func directive() *regexp.Regexp { return regexp.MustCompile(`\[\[(\w+) ?(.*?)\]\]`) }
 
 // stepsIn reads the script that a prompt carries itself, such as "[[stall a]] [[say hi]]".
 func stepsIn(prompt string) []Step {
 	var steps []Step
-	for _, match := range directive.FindAllStringSubmatch(prompt, -1) {
+	for _, match := range directive().FindAllStringSubmatch(prompt, -1) {
 		verb, arg := match[1], match[2]
 		parts := strings.Split(arg, "|")
 		part := func(i int) string { return strings.Join(parts[min(i, len(parts)):min(i+1, len(parts))], "") }

@@ -7,8 +7,9 @@ package model
 import (
 	"encoding/json"
 	"io"
+	"log"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ import (
 type Server struct {
 	// URL is the server's address. A CLI's base URL is URL + "/" + its kind.
 	URL  string
-	http *httptest.Server
+	http *http.Server
 
 	mu       sync.Mutex
 	changed  chan struct{}
@@ -50,7 +51,11 @@ type response interface {
 }
 
 // Start starts a server on a free loopback port.
-func Start() *Server {
+func Start() (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
 	s := &Server{changed: make(chan struct{}), gates: map[string]chan struct{}{}, byKey: map[string]*turn{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /{cli}/v1/messages", s.speak(anthropic{}))
@@ -58,16 +63,13 @@ func Start() *Server {
 	mux.Handle("POST /{cli}/v1/chat/completions", s.speak(chat{}))
 	mux.Handle("POST /{cli}/v1beta/models/{call}", s.speak(gemini{}))
 	s.control(mux)
-	s.http = httptest.NewServer(mux)
-	s.URL = s.http.URL
-	return s
+	s.URL, s.http = "http://"+listener.Addr().String(), &http.Server{Handler: mux, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = s.http.Serve(listener) }()
+	return s, nil
 }
 
 // Close stops the server, and cuts the responses that are stalled.
-func (s *Server) Close() {
-	_ = s.http.Config.Close()
-	s.http.Close()
-}
+func (s *Server) Close() { _ = s.http.Close() }
 
 // On sets the turn for each later prompt that contains match. The latest rule that fits wins.
 func (s *Server) On(match string, steps ...Step) {

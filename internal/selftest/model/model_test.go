@@ -78,7 +78,7 @@ func post(t *testing.T, s *Server, path string, body object) (status int, text s
 func inEachDialect(t *testing.T, test func(t *testing.T, s *Server, c client, expect func(string, ...object) string)) {
 	for name, c := range clients {
 		t.Run(name, func(t *testing.T) {
-			s := Start()
+			s := start(t)
 			defer s.Close()
 			test(t, s, c, func(want string, history ...object) string {
 				t.Helper()
@@ -156,4 +156,13 @@ func TestSideRequestsAreAnsweredButKeptApart(t *testing.T) {
 		}
 		checkTexts(t, s)
 	})
+}
+
+func start(t *testing.T) *Server {
+	t.Helper()
+	s, err := Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
 }
