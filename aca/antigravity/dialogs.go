@@ -61,6 +61,9 @@ func readWithoutBox(shown []screen.Row) (r aca.Reading) {
 	default:
 		r.Why = "no box between two rules, and no list of options above a row of keys"
 	}
+	if r.Question != nil {
+		grants.Mark(r.Question)
+	}
 	return r
 }
 

@@ -51,13 +51,13 @@ var screens = []sketch.Case{
 	{Name: "a task", Sketch: empty + "  ● [10:02:11] make watch running\n{rule}\n" + atRest, Want: "working ready"},
 	{Name: "interrupted", Sketch: "> go\n  ⎿  Interrupted · What should Antigrav\n\n" + empty + atRest, Want: "idle ready interrupted"},
 	{Name: "quotes", Sketch: "  ⣯  Working...\n  Run this command?\n  > 1. Yes\n    2. No\n    ↑/↓ Navigate\n  esc to cancel\n" + empty + atRest, Want: "idle ready"},
-	{Name: "approval", Sketch: approval, Want: `waiting approval "Run this command?" "make docs" [>Yes, run command] ` +
-		`[Yes, and always allow in this conversation for commands that start with 'make'] [!No, cancel]`},
+	{Name: "approval", Sketch: approval, Want: `waiting approval "Run this command?" "make docs" [>Yes, run command]once ` +
+		`[Yes, and always allow in this conversation for commands that start with 'make']session [!No, cancel]`},
 	{Name: "question", Sketch: question, Want: `waiting choice "Where should the cache live?" "" [(Recommended) On disk] [>In memory] [_Write-in...]`},
-	{Name: "trust", Sketch: trust, Want: `waiting trust "Do you trust the contents of this project?" "/srv/shop" [>Yes, I trust this folder] [!No, exit]`},
+	{Name: "trust", Sketch: trust, Want: `waiting trust "Do you trust the contents of this project?" "/srv/shop" [>Yes, I trust this folder]always [!No, exit]`},
 	{Name: "a subagent's card", Sketch: card, Want: `waiting approval "self needs approval for Bash" "" [Approve]`},
 	{Name: "a blocked subagent", Sketch: empty + "  ● Agent(self)  Blocked · 3s\n{rule}\n" + atRest, Want: `waiting other "A subagent is blocked" ""`},
-	{Name: "review", Sketch: "Action required (1 left)\n  plan.md", Want: `waiting plan "Action required" "" [Approve] [!Reject]`},
+	{Name: "review", Sketch: "Action required (1 left)\n  plan.md", Want: `waiting plan "Action required" "" [Approve]once [!Reject]`},
 	{Name: "survey", Sketch: survey, Want: `waiting other "How's the CLI experience so far? Help us improve:" "" [Good] [Fine] [Bad] [Skip]`},
 }
 

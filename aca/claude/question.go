@@ -54,6 +54,7 @@ func (d dialog) ask(reading *aca.Reading, blocked bool) bool {
 	default:
 		return false
 	}
+	grants.Mark(q)
 	q.Options = append(slices.Repeat([]rpc.Option{{Takes: rpc.TakesChoice}}, d.skipped), q.Options...)
 	reading.Question, reading.Dialog, reading.Why = q, form, "a dialog with options is drawn"
 	if ofTool {
@@ -160,6 +161,8 @@ func (d dialog) readApproval(q *rpc.Question, form *aca.Dialog, blocked bool) bo
 		option.Refuses = isNo(option.Label)
 		word, note, amended := strings.Cut(option.Label, ",")
 		inYes := i == 0 && it.selected && word == "Yes" && it.changesStyleAt(len("Yes, "))
+		// The rule that "don't ask again" saves is a text field too, and must not read as a plain Yes.
+		amended = amended && (i == 0 || !strings.HasPrefix(note, " and don"))
 		if amended && (it.hasTextCursor() || inYes || option.Refuses && amends && d.hint != "") {
 			option.Label = word
 			if note = strings.TrimSpace(note); !strings.HasPrefix(note, "and tell Claude what") {

@@ -74,6 +74,7 @@ func readDialog(s *screen.Snapshot, r *aca.Reading) bool {
 	if q.Kind == rpc.QuestionApproval || q.Kind == rpc.QuestionPlan {
 		markRefusal(q.Options)
 	}
+	grants.Mark(q)
 	r.Why = "a question's list has the keys"
 	return true
 }

@@ -19,6 +19,7 @@ const (
 )
 
 func asking(q rpc.Question, dialog aca.Dialog, why string) (aca.Reading, bool) {
+	grants.Mark(&q)
 	return aca.Reading{Screen: state.Screen{Question: &q, Why: why}, Dialog: dialog}, true
 }
 

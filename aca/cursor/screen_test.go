@@ -43,8 +43,8 @@ func frame(lines ...string) string {
 const (
 	approval = history + "  $ make docs Waiting for approval...\n{rule}\n $  make docs in .\n\n Run this command?\n Not in allowlist: make\n" +
 		"  → Run (once) (y)\n    Add Shell(make) to allowlist?\n  (tab)\n    Run Everything (shift+tab)\n    Skip & tell the agent what to do\n  instead (esc or n)"
-	approvalRead = `waiting approval "Run this command?" "$  make docs in ." [>Run (once) (y)] [Add Shell(make) to allowlist? (tab)] ` +
-		`[Run Everything (shift+tab)] [!Skip & tell the agent what to do instead (esc or n)]`
+	approvalRead = `waiting approval "Run this command?" "$  make docs in ." [>Run (once) (y)]once [Add Shell(make) to allowlist? (tab)]always ` +
+		`[Run Everything (shift+tab)]mode [!Skip & tell the agent what to do instead (esc or n)]`
 	refusalRead = `waiting other "Tell the agent what to do instead" "$ make docs" [!Skip] [_Tell the agent what to do instead]`
 )
 
@@ -89,15 +89,15 @@ var screens = []sketch.Case{
 	{Name: "quoted approval", Cols: 80, Sketch: "  Run this command?\n  → Run (once) (y)\n    Skip (esc or n)\n\n" + shaded(placeholder) + footer, Want: "idle ready"},
 	{Name: "approval", Cols: 40, Sketch: approval, Want: approvalRead},
 	{Name: "edit approval", Cols: 80, Sketch: "{rule}\n old.txt\n\n Delete this file?\n    Delete (y)\n  → Keep (n)",
-		Want: `waiting approval "Delete this file?" "old.txt" [Delete (y)] [>!Keep (n)]`},
+		Want: `waiting approval "Delete this file?" "old.txt" [Delete (y)]once [>!Keep (n)]`},
 	{Name: "refusal", Cols: 40, Sketch: refusalBox, Want: refusalRead},
 	{Name: "refusal with a reason", Cols: 40, Sketch: frame("$ make docs") + edged(typed), Want: refusalRead},
 	{Name: "trust", Cols: 40, Sketch: trust("▶"),
-		Want: `waiting trust "⚠ Workspace Trust Required Do you trust the contents of this directory?" "/srv/shop" [>Trust this workspace] [!Quit]`},
+		Want: `waiting trust "⚠ Workspace Trust Required Do you trust the contents of this directory?" "/srv/shop" [>Trust this workspace]always [!Quit]`},
 	{Name: "trust answered", Cols: 40, Sketch: trust(" "), Want: "unknown unknown"},
 	{Name: "trust in the past", Cols: 40, Sketch: trust(" ") + edged(placeholder) + footer, Want: "idle ready"},
 	{Name: "plan", Cols: 40, Sketch: plan,
-		Want: `waiting plan "Ready to build?" "Suggested Plan\n\n1. Split the file" [>Yes, build locally (b)] [!No, propose changes (p or Esc)]`},
+		Want: `waiting plan "Ready to build?" "Suggested Plan\n\n1. Split the file" [>Yes, build locally (b)]once [!No, propose changes (p or Esc)]`},
 	{Name: "plan in the past", Cols: 40, Sketch: plan + edged(placeholder) + footer, Want: "idle ready"},
 	{Name: "choice", Cols: 40, Sketch: form("2. Which store?", "  › [ ] A file that lies", "        on disk", "    [ ] Other: (type to answer)"),
 		Want: `waiting choice "Which store?" "Storage" [>A file that lies on disk] [_Other: (type to answer)]`},

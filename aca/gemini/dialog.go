@@ -57,6 +57,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 		return
 	}
 	r.Question.Cut = r.Question.Cut || f.heading == "" || elision().MatchString(rows.Line(f.rows))
+	grants.Mark(r.Question)
 	r.Why = "a dialog is the last thing on screen"
 }
 

@@ -77,10 +77,10 @@ var screens = []sketch.Case{
 		Name: "an approval before its diff is drawn", Cols: 40, Want: "waiting question",
 		Sketch: blocked + framed("? Edit  a.txt\n╭──╮\n╰──╯\nApply this change?\n\n● 1. Allow once"),
 	},
-	{Name: "an approval", Cols: 40, Sketch: approval, Want: `waiting approval "Allow execution of [Shell]?" "rm -r a" [>Allow once] [!No, suggest changes (esc)]`},
+	{Name: "an approval", Cols: 40, Sketch: approval, Want: `waiting approval "Allow execution of [Shell]?" "rm -r a" [>Allow once]once [!No, suggest changes (esc)]`},
 	{
 		Name: "an approval over the box", Cols: 40, Sketch: blocked + approval + "\n" + composer("", "", hinted, ""),
-		Want: `waiting approval "Allow execution of [Shell]?" "rm -r a" [>Allow once] [!No, suggest changes (esc)]`,
+		Want: `waiting approval "Allow execution of [Shell]?" "rm -r a" [>Allow once]once [!No, suggest changes (esc)]`,
 	},
 	{
 		Name: "a dialog that no rule knows", Cols: 40, Sketch: blocked + framed("A loop was found\n\n● 1. Stop\n  2. Go on"),

@@ -106,6 +106,7 @@ func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Questi
 			question.Detail = path + "\n" + strings.Trim(strings.Join(lines, "\n"), "\n")
 		}
 	}
+	grants.Mark(question)
 	dialog.Style = styleButtons
 	if rows.Selected(question.Options) < 0 {
 		return nil

@@ -64,7 +64,7 @@ var screens = []sketch.Case{
 	{Name: "a picker over an approval", Cols: 50, Sketch: approval + "\x1b[3;9HSearch {cursor}", Want: "unknown unknown"},
 	{
 		Name: "an approval", Cols: 50, Sketch: approval,
-		Want: `waiting approval "Permission required: Shell command" "rm -r a" [Allow once] [>Allow always] [!Reject]`,
+		Want: `waiting approval "Permission required: Shell command" "rm -r a" [Allow once]once [>Allow always]session [!Reject]`,
 	},
 	{
 		Name: "an approval before its command is drawn", Cols: 50, Sketch: strings.Replace(approval, "$ rm -r a", "", 1),

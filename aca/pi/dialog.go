@@ -121,4 +121,5 @@ func classify(question *rpc.Question, status screen.Status) {
 	case len(options) == 2 && options[0].Label == "Yes" && options[1].Label == "No" && status.Kind != "question":
 		question.Kind, options[1].Refuses = rpc.QuestionApproval, true
 	}
+	grants.Mark(question)
 }

@@ -47,12 +47,12 @@ var screens = []sketch.Case{
 		Sketch: dialog(" Run this? \n tar -czf backup.tar.gz src docs tests\n scripts (5s)\n\n → Only for this one folder and nothing\n else\n   No"),
 		Want:   `waiting choice "Run this?" "tar -czf backup.tar.gz src docs tests scripts" [>Only for this one folder and nothing else] [No]`,
 	},
-	{Name: "a confirmation", Cols: 40, Sketch: dialog(" Go on?\n\n   Yes\n → No"), Want: `waiting approval "Go on?" "" [Yes] [>!No]`},
+	{Name: "a confirmation", Cols: 40, Sketch: dialog(" Go on?\n\n   Yes\n → No"), Want: `waiting approval "Go on?" "" [Yes]once [>!No]`},
 	{Name: "a choice of yes or no", Cols: 40, Sketch: blocked + dialog(" Tests?\n\n → Yes\n   No"), Want: `waiting choice "Tests?" "" [>Yes] [No]`},
 	{Name: "a scrolled list", Cols: 40, Sketch: scrolled, Want: `waiting choice "Which?" "" [] [] [c] [>d] [e]`},
 	{Name: "a text field", Cols: 40, Sketch: field(""), Want: `waiting other "Name?" "" [>_Type an answer]`},
-	{Name: "the hint pushed off the screen", Cols: 40, Sketch: clipped("   No\n\n"), Want: `waiting approval "Go on?" "" [>Yes] [!No]`},
-	{Name: "half the hint pushed off", Cols: 40, Sketch: clipped("   No\n\n ↑↓ navigate\n"), Want: `waiting approval "Go on?" "" [>Yes] [!No]`},
+	{Name: "the hint pushed off the screen", Cols: 40, Sketch: clipped("   No\n\n"), Want: `waiting approval "Go on?" "" [>Yes]once [!No]`},
+	{Name: "half the hint pushed off", Cols: 40, Sketch: clipped("   No\n\n ↑↓ navigate\n"), Want: `waiting approval "Go on?" "" [>Yes]once [!No]`},
 	{Name: "options pushed off the screen", Cols: 40, Sketch: started + blocked + "{rule}\n\n Sure?\n one\n~/demo", Want: `waiting other "Sure?" ""`},
 }
 

@@ -96,6 +96,7 @@ func readDialog(r *aca.Reading, dialog []screen.Row) {
 		}
 	}
 	q.Detail = strings.Join(detail, "\n")
+	grants.Mark(q)
 }
 
 func option(row rows.Numbered) rpc.Option {

@@ -36,6 +36,7 @@ func Draw(cols int, sketch string) *screen.Snapshot {
 
 // Verdict sums a reading up: the activity, then "ready" or the hold, then what else was read.
 // In a list of options > is the selection, + a tick, ! a refusal and _ a text field.
+// What an option grants follows its bracket.
 func Verdict(r aca.Reading) string {
 	merged := state.Merge(state.Evidence{Process: rpc.ProcessRunning, View: state.View{Screen: r.Screen, Finished: true}})
 	words := []string{string(merged.Activity), string(merged.HeldBy)}
@@ -57,7 +58,7 @@ func Verdict(r aca.Reading) string {
 					marks += ">+!_"[i : i+1]
 				}
 			}
-			words = append(words, "["+marks+option.Label+"]")
+			words = append(words, "["+marks+option.Label+"]"+string(option.Grants))
 		}
 	}
 	return strings.Join(words, " ")
