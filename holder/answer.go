@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,10 +26,12 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 	if err != nil {
 		return rpc.AnswerResult{}, err
 	}
-	h.pauseUntil(h.watch.questions.openedAt.Add(max(h.watch.cli.Input.DialogDelay, h.watch.reading.Dialog.Delay)))
+	// Each wait gives up the lock, and the CLI may be gone after it.
+	input := &h.watch.cli.Input
+	h.pauseUntil(h.watch.questions.openedAt.Add(max(input.DialogDelay, h.watch.reading.Dialog.Delay)))
 	h.awaitScreen(unlockLimit, func(now aca.Reading) bool { return !now.Dialog.Locked })
 
-	stepGap, rests := h.watch.cli.Input.StepGap, true
+	rests := true
 	for steps := range maxAnswerSteps {
 		rests = rests && h.awaitRest()
 		step, err := h.nextStep(params.Question, answer)
@@ -52,7 +55,7 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 		}) {
 			break
 		}
-		h.pauseUntil(time.Now().Add(stepGap))
+		h.pauseUntil(time.Now().Add(input.StepGap))
 	}
 	return rpc.AnswerResult{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the dialog did not follow the keys, and no answer was given; attach to look")
 }
@@ -72,7 +75,7 @@ func (h *holder) stillOpen(id string) (*rpc.Question, error) {
 	h.checkForeground()
 	question := h.watch.view.Question
 	switch {
-	case h.hasExited() || question == nil:
+	case h.hasExited() || question == nil || h.watch.questions.asking == nil:
 		return nil, rpc.Errorf(rpc.CodeRefused, "staleQuestion", "question %s is no longer open, and the agent asks nothing now", id)
 	case question.ID != id:
 		return nil, rpc.Errorf(rpc.CodeRefused, "staleQuestion", "question %s is no longer open; read the new one with agentd questions", id)
@@ -98,12 +101,9 @@ func (h *holder) nextStep(id string, answer aca.Answer) (step aca.Step, err erro
 	if reading.Dialog.Locked {
 		return step, rpc.Errorf(rpc.CodeRefused, "locked", "the dialog does not take keys yet; try again")
 	}
-	defer func() {
-		if recover() != nil {
-			err = rpc.Errorf(rpc.CodeInternal, "panic", "working out the keys for this dialog failed; attach to answer it")
-		}
-	}()
-	if step, err = h.watch.cli.Input.Answer(reading, h.watch.term.Snapshot(), answer); err != nil {
+	if step, err = h.watch.cli.Input.Answer(reading, h.watch.term.Snapshot(), answer); errors.Is(err, aca.ErrPanic) {
+		return step, rpc.Errorf(rpc.CodeInternal, "panic", "working out the keys for this dialog failed; attach to answer it")
+	} else if err != nil {
 		return step, rpc.Errorf(rpc.CodeRefused, "notAnswerable", "%v", err)
 	}
 	return step, h.checkPastable(step.Paste)

@@ -5,10 +5,13 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/state"
 	"agentd/rpc"
 )
 
-func TestAnAgentOutlivesItsParsersPanic(t *testing.T) {
+// echoing returns a locked holder whose program shows "box", and then each line that it is given.
+func echoing(t *testing.T, cli *aca.CLI) *holder {
+	t.Helper()
 	spec := Spec{
 		Files: Files{Folder: t.TempDir(), Agent: "a"}, Cwd: "/", Cols: 40, Rows: 5, Path: "/bin/sh",
 		Args: []string{"sh", "-c", `stty -echo; printf box; while read -r line; do printf '\033[2J\033[H%s' "$line"; done`},
@@ -17,15 +20,20 @@ func TestAnAgentOutlivesItsParsersPanic(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := newHolder(spec, aca.Set{toy, {Kind: aca.Generic}}, toy, pty)
+	h := newHolder(spec, aca.Set{cli, {Kind: aca.Generic}}, cli, pty)
 	go h.readOutput()
-	defer func() {
+	h.mu.Lock()
+	t.Cleanup(func() {
+		h.mu.Unlock()
 		_ = pty.master.Close()
 		reap(pty.pid)
-	}()
+	})
+	h.awaitScreen(time.Minute, func(now aca.Reading) bool { return now.Box == state.BoxEmpty })
+	return h
+}
 
-	h.mu.Lock()
-	defer h.mu.Unlock()
+func TestAnAgentOutlivesItsParsersPanic(t *testing.T) {
+	h := echoing(t, toy)
 	for _, step := range []struct {
 		line string
 		want rpc.Activity
@@ -35,7 +43,7 @@ func TestAnAgentOutlivesItsParsersPanic(t *testing.T) {
 			t.Fatalf("after %q: %+v", step.line, h.watch.verdict())
 		}
 	}
-	if h.report.PID != pty.pid || h.report.Process != rpc.ProcessRunning {
+	if h.report.PID != h.pty.pid || h.report.Process != rpc.ProcessRunning {
 		t.Errorf("the agent was touched: %+v", h.report)
 	}
 }

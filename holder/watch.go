@@ -2,7 +2,6 @@ package holder
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"agentd/aca"
@@ -219,14 +218,9 @@ func (w *watch) parse(snapshot *screen.Snapshot) (reading aca.Reading) {
 	if w.cli == nil {
 		return reading
 	}
-	defer func() {
-		// The panic's value may quote the screen, so only its type is told.
-		if cause := recover(); cause != nil {
-			reading = aca.Reading{}
-			reading.Why = fmt.Sprintf("the %s parser panicked (%T)", w.cli.Kind, cause)
-		}
-	}()
-	reading = w.cli.Read(snapshot)
+	if err := aca.Contain(func() { reading = w.cli.Read(snapshot) }); err != nil {
+		reading.Why = err.Error()
+	}
 	if w.needsPasteMode && !snapshot.Modes.BracketedPaste && reading.Box != state.BoxAbsent {
 		reading.Box, reading.Why = state.BoxAbsent, "the CLI has not turned bracketed paste on"
 	}

@@ -21,7 +21,7 @@ import (
 	"agentd/internal/config"
 )
 
-// CLIs returns the built-in CLIs, then those that the config defines.
+// CLIs returns the built-in CLIs, then those that the config defines. A panic in their code is contained.
 func CLIs(cfg *config.Config) aca.Set {
 	set := aca.Set{
 		claude.New(),
@@ -47,7 +47,7 @@ func CLIs(cfg *config.Config) aca.Set {
 		}
 		set = append(set, cli)
 	}
-	return set
+	return set.Contained()
 }
 
 // compile returns nil for an empty pattern. config.Load has refused a bad one.

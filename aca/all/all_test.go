@@ -28,3 +28,12 @@ func TestProfilesWithPatternsAreKinds(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryCLIIsContained(t *testing.T) {
+	for _, cli := range CLIs(config.Default()) {
+		// No parser expects to be given no screen.
+		if cli.Read != nil && cli.Read(nil).Box != "" {
+			t.Errorf("%s sees a box", cli.Kind)
+		}
+	}
+}

@@ -1,10 +1,11 @@
 package transcript
 
 import (
-	"errors"
 	"log/slog"
 	"slices"
 	"sync"
+
+	"agentd/aca"
 )
 
 // maxListed bounds what Problems returns. The log has every problem.
@@ -69,15 +70,5 @@ func (p *problems) list() []string {
 	return lines
 }
 
-var errPanic = errors.New("the code for this CLI panicked")
-
-// contain turns a panic in a CLI's own code into errPanic. The panic's value may quote a transcript.
-func contain(run func()) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = errPanic
-		}
-	}()
-	run()
-	return nil
-}
+// contain is for the code that a CLI hands over in its results, such as an edit's Apply.
+var contain = aca.Contain

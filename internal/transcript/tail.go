@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"errors"
 	"hash/crc32"
 	"io"
 	"time"
@@ -154,7 +155,7 @@ func (t *tail) take(l line) {
 	}
 	var err error
 	switch {
-	case contain(func() { err = t.reader(text, &t.session) }) != nil:
+	case contain(func() { err = t.reader(text, &t.session) }) != nil, errors.Is(err, aca.ErrPanic):
 		t.problems.warn(t.path, "skipped a transcript line on which the reader panicked")
 	case err != nil:
 		t.problems.warn(t.path, "skipped a transcript line that is not JSON")
