@@ -42,6 +42,8 @@ type Agent struct {
 	HeldBy   Hold      `json:"heldBy,omitempty"`
 	Draft    bool      `json:"draft"`
 	Question *Question `json:"question,omitempty"`
+	// Unreadable is true when it asks something that its screen does not give as a Question.
+	Unreadable bool `json:"unreadable,omitempty"`
 
 	Model      string      `json:"model,omitempty"`
 	Context    *Context    `json:"context,omitempty"`

@@ -2,14 +2,17 @@ package rpc
 
 import "slices"
 
-// Filters lists the words that agent/list takes as its filter.
+// Filters lists the words that agent/list takes as its filter: all, active, and each word that a list shows.
 func Filters() []string {
 	return []string{
-		"all", "active", "done",
-		string(ActivityWaiting), string(ActivityWorking), string(ActivityIdle), string(ActivityUnknown),
+		"all", "active",
+		string(AgentWaiting), string(AgentWorking), string(AgentDone), string(AgentFailed), string(AgentInterrupted),
+		string(AgentIdle), string(AgentStarting), string(AgentShell), string(AgentExited), string(AgentUnknown),
 		string(DoingThinking), string(DoingCompacting), string(DoingReading), string(DoingWriting),
 		string(DoingRunning), string(DoingSearching), string(DoingBrowsing), string(DoingSpawning),
-		string(DoingBackground),
+		string(DoingBackground), string(DoingChecking),
+		string(EndingStopped), string(EndingQuit), string(EndingKilled), string(EndingCrashed), string(EndingLost),
+		"observed", "subagent", "draft", "paused", "stuck",
 	}
 }
 
@@ -19,9 +22,17 @@ func (a *Agent) Matches(filter string) bool {
 	case "", "all":
 		return true
 	case "active":
-		return a.Activity == ActivityWorking || a.Activity == ActivityWaiting
-	case "done":
-		return a.Unseen
+		return a.Word() == AgentWorking || a.Word() == AgentWaiting
+	case "observed":
+		return !a.Managed
+	case "subagent":
+		return a.Sidechain
+	case "draft":
+		return a.Draft
+	case "paused":
+		return a.Paused
+	case "stuck":
+		return a.Stuck != ""
 	}
-	return slices.Contains([]string{string(a.Activity), string(a.Doing)}, filter)
+	return slices.Contains([]string{string(a.Word()), string(a.Doing), string(a.Ending)}, filter)
 }

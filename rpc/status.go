@@ -17,6 +17,54 @@ const (
 	AgentUnknown     AgentStatus = "unknown"
 )
 
+// Word returns the agent's Status. For an agent from a daemon of before that field, it works it out.
+func (a *Agent) Word() AgentStatus {
+	if a.Status == "" {
+		return a.deriveStatus()
+	}
+	return a.Status
+}
+
+// Summarize sets Status and NeedsYou from the other fields.
+func (a *Agent) Summarize() {
+	if a.Turn == TurnError && a.Failure == nil {
+		a.Failure = &Failure{Kind: FailureOther}
+	}
+	a.Status = a.deriveStatus()
+	switch a.Status {
+	case AgentWaiting, AgentDone, AgentFailed, AgentInterrupted:
+		a.NeedsYou = true
+	case AgentExited:
+		a.NeedsYou = a.Stuck != "" || (a.Unseen && a.Ending.Unintended())
+	default:
+		a.NeedsYou = a.Stuck != ""
+	}
+}
+
+func (a *Agent) deriveStatus() AgentStatus {
+	switch {
+	case a.Process == ProcessExited:
+		return AgentExited
+	case a.Process == ProcessShell:
+		return AgentShell
+	case a.Activity == ActivityWaiting:
+		return AgentWaiting
+	case a.Activity == ActivityWorking, a.Doing == DoingChecking:
+		return AgentWorking
+	case a.Process == ProcessStarting, a.HeldBy == HoldStarting:
+		return AgentStarting
+	case a.Activity != ActivityIdle:
+		return AgentUnknown
+	case !a.Unseen:
+		return AgentIdle
+	case a.Turn == TurnError, a.Failure != nil:
+		return AgentFailed
+	case a.Turn == TurnInterrupted:
+		return AgentInterrupted
+	}
+	return AgentDone
+}
+
 // Ending is how an agent's program ended.
 type Ending string
 
@@ -34,6 +82,9 @@ const (
 	EndingLost Ending = "lost"
 )
 
+// Unintended reports whether the program ended without anyone having asked for it.
+func (e Ending) Unintended() bool { return e == EndingKilled || e == EndingCrashed || e == EndingLost }
+
 // Failure is why work failed.
 type Failure struct {
 	Kind FailureKind `json:"kind"`
@@ -46,29 +97,3 @@ type FailureKind string
 
 // FailureOther is a failure of no particular kind.
 const FailureOther FailureKind = "other"
-
-// AgentEvent is something that a person may want to hear of.
-type AgentEvent struct {
-	Seq  uint64    `json:"seq"`
-	Type EventType `json:"type"`
-	// Text says it in a sentence that starts with the agent's name. It may quote the agent.
-	Text  string `json:"text"`
-	Agent Agent  `json:"agent"`
-}
-
-// EventType sorts events.
-type EventType string
-
-// The types of event.
-const (
-	// EventWaiting is a new question, also one that cannot be read.
-	EventWaiting EventType = "waiting"
-	// EventFinished is a completed turn. A plan's task is finished once its check has passed.
-	EventFinished EventType = "finished"
-	// EventFailed is a failed turn or check.
-	EventFailed EventType = "failed"
-	// EventStuck is a message that only a person can unblock.
-	EventStuck EventType = "stuck"
-	// EventExited is an ending that was not deliberate.
-	EventExited EventType = "exited"
-)

@@ -30,10 +30,11 @@ type Launch struct {
 // State is what a new daemon cannot learn from the holder or the transcript.
 type State struct {
 	// StartedAt is when the latest run began, and Roots are its transcript folders.
-	StartedAt time.Time `json:"startedAt"`
-	Roots     []string  `json:"roots,omitempty"`
-	Exited    bool      `json:"exited,omitempty"`
-	ExitCode  *int      `json:"exitCode,omitempty"`
+	StartedAt time.Time  `json:"startedAt"`
+	Roots     []string   `json:"roots,omitempty"`
+	Exited    bool       `json:"exited,omitempty"`
+	ExitCode  *int       `json:"exitCode,omitempty"`
+	Ending    rpc.Ending `json:"ending,omitempty"`
 
 	Turn rpc.Turn `json:"turn,omitempty"`
 	// Turns is the holder's count of turns as last seen.
@@ -42,10 +43,20 @@ type State struct {
 	TurnAfter   time.Time `json:"turnAfter,omitzero"`
 	TurnEndedAt time.Time `json:"turnEndedAt,omitzero"`
 	Unseen      bool      `json:"unseen,omitempty"`
+	Check       Check     `json:"check,omitzero"`
 
 	LastSend   time.Time    `json:"lastSend,omitzero"`
 	Activity   rpc.Activity `json:"activity,omitempty"`
 	StateSince time.Time    `json:"stateSince,omitzero"`
+}
+
+// Check is where a plan's check of an agent's work stands. The zero value is none, or one that passed.
+type Check struct {
+	// Due is true until the turn that it follows has completed, and Running from then on.
+	Due     bool `json:"due,omitempty"`
+	Running bool `json:"running,omitempty"`
+	// Failure is what it came to, if it failed.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Binding ties an agent to one session of a CLI.
@@ -74,9 +85,24 @@ func (s *Store) SaveState(a *Agent) error {
 	return run(s.quick, "UPDATE agents SET state = ? WHERE id = ?", asJSON{a.State}, a.ID)
 }
 
-// DeleteAgent forgets an agent and its bindings. Its messages stay until PruneOrphans.
+// RemovedReason is the reason of the messages that DeleteAgent cancels.
+const RemovedReason = "the agent was removed"
+
+// DeleteAgent forgets an agent and its bindings, and cancels its queue: all of that, or nothing.
+// Its messages stay until PruneOrphans.
 func (s *Store) DeleteAgent(id string) error {
-	return run(s.durable, "DELETE FROM agents WHERE id = ?", id)
+	return transact(s.durable, func(tx *sql.Tx) error {
+		err := run(tx, "UPDATE messages SET status = 'cancelled', paused = 0, reason = ? WHERE agent_id = ? AND status = 'queued'", RemovedReason, id)
+		if err != nil {
+			return err
+		}
+		return run(tx, "DELETE FROM agents WHERE id = ?", id)
+	})
+}
+
+// Unpause lets all of an agent's paused messages go on.
+func (s *Store) Unpause(agent string) error {
+	return run(s.durable, "UPDATE messages SET paused = 0 WHERE agent_id = ? AND paused", agent)
 }
 
 // Bind makes a session the agent's current one.

@@ -84,3 +84,30 @@ func TestAFateThatAFullDiskKeptFromTheStoreIsNotForgotten(t *testing.T) {
 	s.KillDaemon()
 	wantPrompts(t, s, agent, "first", "second")
 }
+
+func TestNoCommandReportsWhatAFullDiskKeptFromTheStore(t *testing.T) {
+	if !namespaced(t) {
+		return
+	}
+	s, agent, disk := onSmallDisk(t)
+	agent.Send("hold gate").AwaitDelivered()
+	queued := agent.Send("queued")
+	agent.Do(rpc.MethodAgentInterrupt)
+	queued.AwaitHeld(rpc.HoldPaused)
+	disk.fill()
+	if err := s.Call(rpc.MethodAgentMarkSeen, rpc.AgentParams{Agent: agent.ID}, nil); err == nil {
+		t.Error("markSeen succeeded")
+	}
+	for _, args := range [][]string{{"continue", agent.Name}, {"rename", agent.Name, "other"}, {"rm", agent.Name}} {
+		if out := s.Try(args...); out.Code != 1 || !strings.Contains(out.Stderr, "full") {
+			t.Errorf("%s: %+v", args, out)
+		}
+	}
+	queued.AwaitHeld(rpc.HoldPaused)
+	disk.free()
+	s.Run("rm", agent.Name)
+	s.KillDaemon()
+	if out := s.Try("get", agent.Name); out.Code != 4 || queued.Get().Status != rpc.StatusCancelled {
+		t.Errorf("after the removal: %+v, and the message is %s", out, queued.Get().Status)
+	}
+}

@@ -18,7 +18,8 @@ import (
 type agent struct {
 	store.Agent
 	// saved is the state as the store has it.
-	saved store.State
+	saved     store.State
+	saveFails bool
 	// link is the holder of the latest run, and nil once that has gone.
 	link   *link
 	report holder.Report
@@ -38,6 +39,7 @@ type agent struct {
 	// true once none is to be expected.
 	signalledAt time.Time
 	asksUnread  bool
+	stuck       stuck
 	// changing is true during a resume or a removal.
 	changing bool
 }
@@ -78,10 +80,7 @@ func (d *daemon) refresh(a *agent) {
 	d.offerNext(a)
 	d.showMessages(a)
 	d.wakeWaiters(a.ID)
-	if !reflect.DeepEqual(&a.State, &a.saved) {
-		a.saved = a.State
-		d.logFailure("saving an agent's state", d.store.SaveState(&a.Agent))
-	}
+	d.saveState(a)
 	if a.queue.historyGrew {
 		a.queue.historyGrew = false
 		d.logFailure("pruning messages", d.store.Prune(a.ID))
@@ -93,29 +92,43 @@ func (d *daemon) refresh(a *agent) {
 	}
 }
 
+// saveState stores the state if it has changed, and tries again later if the store does not take it.
+func (d *daemon) saveState(a *agent) {
+	if reflect.DeepEqual(&a.State, &a.saved) {
+		return
+	}
+	err := d.store.SaveState(&a.Agent)
+	if !a.saveFails {
+		d.logFailure("saving an agent's state", err)
+	}
+	if a.saveFails = err != nil; a.saveFails {
+		a.passed(time.Now().Add(lastRetryAfter))
+		return
+	}
+	a.saved = a.State
+}
+
 // conclude adds to the verdict what only the daemon knows, and shows it.
 func (d *daemon) conclude(a *agent) {
 	a.holdForOwnMessages()
 	a.turn.tooYoung = a.tooSoonToInterrupt()
+	a.trackUnreadQuestion()
+	a.trackStuck()
 	d.show(a)
-	d.trackUnreadQuestion(a)
 }
 
 // trackUnreadQuestion notices a blocked signal that no dialog follows. CLIs signal a
 // question up to a second or so before they draw it.
-func (d *daemon) trackUnreadQuestion(a *agent) {
+func (a *agent) trackUnreadQuestion() {
 	const drawnWithin = 3 * time.Second
-	if a.shown.Activity != rpc.ActivityWaiting || a.shown.Question != nil {
+	if a.verdict.Activity != rpc.ActivityWaiting || a.report.View.Question != nil {
 		a.signalledAt, a.asksUnread = time.Time{}, false
 		return
 	}
 	if a.signalledAt.IsZero() {
 		a.signalledAt = time.Now()
 	}
-	if !a.asksUnread && a.passed(a.signalledAt.Add(drawnWithin)) {
-		a.asksUnread = true
-		d.notifier.tell("waiting", &a.shown)
-	}
+	a.asksUnread = a.passed(a.signalledAt.Add(drawnWithin))
 }
 
 // passed reports whether a time has come, and otherwise has the agent refreshed then.
@@ -188,7 +201,15 @@ func (d *daemon) describe(a *agent) rpc.Agent {
 	if binding := a.session.binding; binding != (rpc.Transcript{}) {
 		shown.Transcript = &binding
 	}
+	shown.Unreadable, shown.Stuck, shown.Failure = a.asksUnread, a.stuck.shown, a.failure()
+	if report.Process == rpc.ProcessExited {
+		shown.Ending, shown.Signal = a.State.Ending, signalOf(a.State.Ending, report.ExitCode)
+	}
+	if a.State.Check.Running && shown.Activity == rpc.ActivityIdle {
+		shown.Doing = rpc.DoingChecking
+	}
 	d.places.fill(&shown)
+	shown.Summarize()
 	return shown
 }
 

@@ -60,11 +60,11 @@ func (d *daemon) dismiss(stored store.Message) (rpc.Message, error) {
 		return rpc.Message{}, tooLate(stored)
 	}
 	stored.Dismissed = true
-	if _, m := d.unsettled(stored); m != nil {
-		m.Dismissed = true
-	}
 	if err := d.store.SaveMessage(&stored); err != nil {
 		return rpc.Message{}, notStored("the change", err)
+	}
+	if _, m := d.unsettled(stored); m != nil {
+		m.Dismissed = true
 	}
 	stored.Shorten()
 	d.broadcastMessage(stored.Message)
@@ -75,7 +75,7 @@ func tooLate(m store.Message) error {
 	return rpc.Errorf(rpc.CodeRefused, "tooLate", "it is too late: message %s is %s", m.ID, m.Status)
 }
 
-func (d *daemon) editMessage(_ *call, params rpc.MessageEditParams) (rpc.Message, error) {
+func (d *daemon) editMessage(c *call, params rpc.MessageEditParams) (rpc.Message, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	edited, err := d.loadMessage(params.ID)
@@ -100,6 +100,7 @@ func (d *daemon) editMessage(_ *call, params rpc.MessageEditParams) (rpc.Message
 	}
 	edited.Shorten()
 	m.Message = edited
+	m.release(c.Conn)
 	d.refresh(a)
 	d.showMessage(m)
 	return m.Message.Message, nil
@@ -125,7 +126,9 @@ func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (rpc.Messag
 		Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, Key: "retry:" + old.ID,
 	})
 	if err == nil {
-		_, err = d.dismiss(old)
+		// The retry is on disk and will go in, so this failure must not read as its own.
+		_, undismissed := d.dismiss(old)
+		d.logFailure("dismissing a retried message", undismissed)
 	}
 	return retry, err
 }

@@ -147,6 +147,7 @@ func (d *daemon) serve(socket net.Conn) {
 		defer d.mu.Unlock()
 		delete(d.clients, conn)
 		delete(d.subscribers, conn)
+		d.releaseAll(conn)
 	}()
 }
 

@@ -227,6 +227,7 @@ func (d *daemon) applyReport(a *agent, report holder.Report) {
 	}
 	if exited := report.Process == rpc.ProcessExited; exited != a.State.Exited {
 		a.State.Exited, a.State.ExitCode, a.State.StateSince = exited, report.ExitCode, now()
+		a.State.Ending = endingOf(&report)
 		d.Log.Info("process changed", "agent", a.ID, "process", report.Process, "holderAlive", a.link != nil)
 	}
 	d.followProgram(a, &before)

@@ -164,6 +164,12 @@ func (d *daemon) unsettled(stored store.Message) (*agent, *message) {
 
 func (d *daemon) continueQueue(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
 	return d.change(params.Agent, func(a *agent) error {
+		if !a.queue.paused() {
+			return nil
+		}
+		if err := d.store.Unpause(a.ID); err != nil {
+			return notStored("the change", err)
+		}
 		d.unpause(a)
 		return nil
 	})

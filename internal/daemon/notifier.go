@@ -28,43 +28,22 @@ type notifier struct {
 
 // event is what notify_command gets on its stdin.
 type event struct {
-	// Event is waiting, finished or failed.
-	Event string    `json:"event"`
-	Agent rpc.Agent `json:"agent"`
+	Event rpc.EventType `json:"event"`
+	Text  string        `json:"text"`
+	Agent rpc.Agent     `json:"agent"`
 }
 
 func newNotifier(ctx context.Context, settings *settings, log *slog.Logger) *notifier {
 	return &notifier{ctx: ctx, settings: settings, log: log, slots: make(chan struct{}, maxNotifying)}
 }
 
-// eventOf names what a change amounts to, if anything.
-func eventOf(before, after *rpc.Agent) string {
-	switch {
-	case after.Question != nil && (before.Question == nil || before.Question.ID != after.Question.ID):
-		return "waiting"
-	case !after.Managed && before.ID != "" && after.Activity == rpc.ActivityWaiting && before.Activity != rpc.ActivityWaiting:
-		return "waiting"
-	case before.Turn == rpc.TurnRunning && after.Turn == rpc.TurnCompleted:
-		return "finished"
-	case before.ID != "" && before.Turn != rpc.TurnError && after.Turn == rpc.TurnError:
-		return "failed"
-	}
-	return ""
-}
-
-func (n *notifier) consider(before, after *rpc.Agent) {
-	if name := eventOf(before, after); name != "" {
-		n.tell(name, after)
-	}
-}
-
-func (n *notifier) tell(name string, agent *rpc.Agent) {
+func (n *notifier) tell(e *rpc.AgentEvent) {
 	select {
 	case n.slots <- struct{}{}:
 		go func(e event) {
 			defer func() { <-n.slots }()
 			n.run(e)
-		}(event{Event: name, Agent: *agent})
+		}(event{Event: e.Type, Text: e.Text, Agent: e.Agent})
 	default:
 		n.log.Warn("notify_command was skipped: too many are still running")
 	}

@@ -207,6 +207,18 @@ func (h planHost) Remove(agent string) {
 	_, _ = h.d.remove(ownCall(h.d.ctx), rpc.RemoveParams{Agent: agent})
 }
 
+func (h planHost) ShowCheck(id string, check store.Check) {
+	_, _ = h.d.change(id, func(a *agent) error {
+		if check.Due {
+			check.Failure = a.State.Check.Failure
+		} else if check.Failure != "" {
+			a.State.Unseen = true
+		}
+		a.State.Check = check
+		return nil
+	})
+}
+
 func (h planHost) Changed(changed rpc.Plan) {
 	h.d.mu.Lock()
 	defer h.d.mu.Unlock()

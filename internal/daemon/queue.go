@@ -19,6 +19,8 @@ type message struct {
 	shown rpc.Message
 	// reply is set when its turn ends.
 	reply string
+	// editors are the clients that hold it while a person edits it.
+	editors []*rpc.Conn
 	receipt
 }
 
@@ -87,6 +89,8 @@ func (a *agent) holdOn(m, next *message) rpc.Hold {
 	switch {
 	case m.Paused:
 		return rpc.HoldPaused
+	case len(m.editors) > 0:
+		return rpc.HoldEditing
 	case overtakes && verdict.HeldBy == rpc.HoldTurn && verdict.Draft:
 		return rpc.HoldDraft
 	case !verdict.Ready && (!overtakes || !verdict.ReadyInTurn):

@@ -28,11 +28,18 @@ func (d *daemon) list(c *call, params rpc.ListParams) (rpc.AgentList, error) {
 	return rpc.AgentList{Agents: agents, Unreachable: d.unreachableHosts()}, err
 }
 
+func checkWindow(minutes float64) error {
+	if minutes < 0 {
+		return rpc.Errorf(rpc.CodeInvalidParams, "badWindow", "windowMinutes must be more than 0")
+	}
+	return nil
+}
+
 // roster returns the managed agents, oldest first, then the observed sessions, latest first,
 // and then those of other machines.
 func (d *daemon) roster(params rpc.ListParams) ([]rpc.Agent, error) {
-	if params.WindowMinutes < 0 {
-		return nil, rpc.Errorf(rpc.CodeInvalidParams, "badWindow", "windowMinutes must be more than 0")
+	if err := checkWindow(params.WindowMinutes); err != nil {
+		return nil, err
 	}
 	var since time.Time
 	if cfg, _ := d.settings.current(); !params.All {
@@ -71,6 +78,7 @@ func (d *daemon) current(a *agent) rpc.Agent {
 
 func (d *daemon) placed(session transcript.Observed) rpc.Agent {
 	d.places.fill(&session.Agent)
+	session.Agent.Summarize()
 	return session.Agent
 }
 
@@ -151,7 +159,12 @@ func (d *daemon) markSeen(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
 		return d.find(found.ID)
 	}
 	return d.change(params.Agent, func(a *agent) error {
-		a.State.Unseen = false
+		seen := a.Agent
+		seen.State.Unseen = false
+		if err := d.store.SaveState(&seen); err != nil {
+			return notStored("the change", err)
+		}
+		a.State, a.saved = seen.State, seen.State
 		return nil
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentd/rpc"
+	"agentd/store"
 )
 
 // stopWithin is well past the time that a holder gives its agent to end politely.
@@ -51,15 +52,30 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 		if err := d.endHolder(d.ctx, a); err != nil {
 			return err
 		}
-		d.forget(a)
+		// With the fates of its messages unsaved, the store would cancel some that went in.
+		err := d.catchUp(a)
+		if err == nil {
+			err = d.store.DeleteAgent(a.ID)
+		}
+		if err != nil {
+			return rpc.Errorf(rpc.CodeFailed, "notStored",
+				"%s has ended, but it and its queue were not removed, because the store could not be written: %v", a.Name, err)
+		}
+		d.dropAgent(a)
 		return nil
 	})
 }
 
-// forget drops an agent that has no holder, and cancels its queue.
+// forget takes back an agent whose start has failed.
 func (d *daemon) forget(a *agent) {
+	d.logFailure("deleting an agent", d.store.DeleteAgent(a.ID))
+	d.dropAgent(a)
+}
+
+// dropAgent lets go of an agent that has no holder and has left the store.
+func (d *daemon) dropAgent(a *agent) {
 	for _, m := range slices.Clone(a.queue.waiting) {
-		d.settle(a, m, rpc.StatusCancelled, "the agent was removed")
+		d.settle(a, m, rpc.StatusCancelled, store.RemovedReason)
 	}
 	for _, m := range a.queue.followed {
 		if m.Turn == rpc.TurnRunning {
@@ -67,7 +83,6 @@ func (d *daemon) forget(a *agent) {
 			d.saveMessage(a, m)
 		}
 	}
-	d.logFailure("deleting an agent", d.store.DeleteAgent(a.ID))
 	a.timer.Stop()
 	a.session.close()
 	a.shown.Queued = 0

@@ -17,12 +17,14 @@ type subscriber struct {
 	keepsOld bool
 	// local is true if it wants only this machine's agents.
 	local bool
+	// events is true if it asked for agent/event.
+	events bool
 }
 
-// notification is one change. Its value is encoded once for all subscribers.
+// notification is one change. Its fields are encoded once for all subscribers.
 type notification struct {
-	method, field string
-	value         json.RawMessage
+	method string
+	fields map[string]json.RawMessage
 }
 
 func (s *subscriber) tell(n notification) {
@@ -31,12 +33,23 @@ func (s *subscriber) tell(n notification) {
 		return
 	}
 	s.seq++
-	s.conn.Notify(n.method, map[string]any{"seq": s.seq, n.field: n.value})
+	params := map[string]any{"seq": s.seq}
+	for name, value := range n.fields {
+		params[name] = value
+	}
+	s.conn.Notify(n.method, params)
 }
 
 func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscription, error) {
+	// Every refusal comes before an earlier subscription is replaced.
+	if err := checkWindow(params.WindowMinutes); err != nil {
+		return rpc.Subscription{}, err
+	}
 	cfg, _ := d.settings.current()
-	s := &subscriber{conn: c.Conn, early: []notification{}, local: params.Local, keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes}
+	s := &subscriber{
+		conn: c.Conn, early: []notification{}, local: params.Local, events: params.Events,
+		keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes,
+	}
 	d.mu.Lock()
 	if err := c.Err(); err != nil {
 		// The client has left, and may already have been cleaned up after.
@@ -54,10 +67,6 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	c.AfterReply(func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if err != nil {
-			delete(d.subscribers, c.Conn)
-			return
-		}
 		early := s.early
 		s.early = nil
 		for _, n := range early {
@@ -68,17 +77,25 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 }
 
 func (d *daemon) broadcast(method, field string, value any, to func(*subscriber) bool) {
+	d.broadcastFields(method, map[string]any{field: value}, to)
+}
+
+func (d *daemon) broadcastFields(method string, fields map[string]any, to func(*subscriber) bool) {
 	if len(d.subscribers) == 0 {
 		return
 	}
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		d.logFailure("encoding a notification", err)
-		return
+	n := notification{method, map[string]json.RawMessage{}}
+	for name, value := range fields {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			d.logFailure("encoding a notification", err)
+			return
+		}
+		n.fields[name] = encoded
 	}
 	for _, s := range d.subscribers {
 		if to(s) {
-			s.tell(notification{method, field, encoded})
+			s.tell(n)
 		}
 	}
 }
@@ -88,7 +105,12 @@ func everyone(*subscriber) bool { return true }
 // broadcastAgent tells of an agent's change. Before is empty for one that is new to this daemon.
 func (d *daemon) broadcastAgent(before, after *rpc.Agent) {
 	d.broadcast(rpc.MethodAgentDidChange, "agent", after, audienceOf(after.ID))
-	d.notifier.consider(before, after)
+	if event := eventOf(before, after); event != nil {
+		audience := audienceOf(after.ID)
+		d.broadcastFields(rpc.MethodAgentEvent, map[string]any{"type": event.Type, "text": event.Text, "agent": after},
+			func(s *subscriber) bool { return s.events && audience(s) })
+		d.notifier.tell(event)
+	}
 	d.wakeWaiters(after.ID)
 }
 

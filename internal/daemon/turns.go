@@ -7,6 +7,7 @@ import (
 	"agentd/aca"
 	"agentd/internal/state"
 	"agentd/rpc"
+	"agentd/store"
 )
 
 // outcomeWithin is how long a turn's end waits for the transcript to say how it went,
@@ -75,6 +76,7 @@ func (a *agent) turnBegan() bool {
 func (d *daemon) beginTurn(a *agent) {
 	a.turn = turn{beganAt: time.Now(), onlyRecordedAt: time.Now(), afterError: a.State.Turn == rpc.TurnError}
 	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
+	a.State.Check.Failure = ""
 	a.queue.turnBegan()
 	a.session.recheck()
 	if verdict := a.verdict; !verdict.InTurn && a.running() {
@@ -152,8 +154,6 @@ func (a *agent) outcomeOfExit() rpc.Turn {
 	if a.report.Stopped || a.report.ExitCode == nil {
 		return rpc.TurnInterrupted
 	}
-	// A signal's number is added to this for the code.
-	const signalled = 128
 	switch *a.report.ExitCode {
 	case 0, signalled + int(syscall.SIGHUP), signalled + int(syscall.SIGINT), signalled + int(syscall.SIGTERM):
 		return rpc.TurnInterrupted
@@ -166,6 +166,9 @@ func (d *daemon) endTurn(a *agent, outcome rpc.Turn) {
 	if startedAt := a.session.Latest().StartedAt; startedAt.After(a.State.TurnEndedAt) {
 		// A clock ahead of ours must not make the same turn look new.
 		a.State.TurnEndedAt = startedAt
+	}
+	if a.State.Check.Due && outcome == rpc.TurnCompleted {
+		a.State.Check = store.Check{Running: true}
 	}
 	a.queue.turnEnded(outcome)
 	a.session.recheck()

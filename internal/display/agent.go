@@ -10,26 +10,38 @@ import (
 	"agentd/rpc"
 )
 
-// State returns an agent's state in one word, with its colour. A turn that ended
-// unseen reads "done", or "failed" if it ended in an error.
+// State returns an agent's status, with its colour.
 func State(a *rpc.Agent) Cell {
-	switch {
-	case a.Process == rpc.ProcessExited, a.Process == rpc.ProcessShell:
-		return Cell{string(a.Process), Faint}
-	case a.Activity == rpc.ActivityWaiting:
-		return Cell{"waiting", Yellow}
-	case a.Activity == rpc.ActivityWorking:
-		return Cell{"working", Cyan}
-	case a.Process == rpc.ProcessStarting, a.HeldBy == rpc.HoldStarting:
-		return Cell{"starting", Faint}
-	case a.Activity != rpc.ActivityIdle:
-		return Cell{string(a.Activity), Faint}
-	case a.Unseen && a.Turn == rpc.TurnError:
-		return Cell{"failed", Red}
-	case a.Unseen:
-		return Cell{"done", Green}
+	status, color := a.Word(), Faint
+	switch status {
+	case rpc.AgentWaiting, rpc.AgentInterrupted:
+		color = Yellow
+	case rpc.AgentWorking:
+		color = Cyan
+	case rpc.AgentFailed:
+		color = Red
+	case rpc.AgentDone:
+		color = Green
+	case rpc.AgentIdle:
+		color = Plain
 	}
-	return Cell{"idle", Plain}
+	if a.Ending.Unintended() {
+		color = Red
+	}
+	return Cell{string(status), color}
+}
+
+// Ending says how an exited agent ended, and is empty for any other.
+func Ending(a *rpc.Agent) string {
+	switch {
+	case a.Ending == rpc.EndingKilled:
+		return "killed by " + a.Signal
+	case a.Ending == rpc.EndingCrashed && a.ExitCode != nil:
+		return "crashed with code " + strconv.Itoa(*a.ExitCode)
+	case a.Ending == "" && a.ExitCode != nil:
+		return "code " + strconv.Itoa(*a.ExitCode)
+	}
+	return string(a.Ending)
 }
 
 // Detail returns what State leaves out and a person would want to know next.
@@ -46,10 +58,12 @@ func Detail(a *rpc.Agent) string {
 	if a.Question != nil {
 		note(true, a.Question.Text)
 	}
-	if a.ExitCode != nil {
-		note(true, "code "+strconv.Itoa(*a.ExitCode))
+	note(a.Unreadable, "attach to read the question")
+	note(true, Ending(a))
+	if a.Failure != nil {
+		note(a.Word() == rpc.AgentFailed, a.Failure.Text)
 	}
-	note(a.Activity == rpc.ActivityIdle && a.Turn == rpc.TurnInterrupted, "interrupted")
+	note(a.Stuck != "", "stuck")
 	note(a.Draft, "draft")
 	note(a.Paused, "queue paused")
 	note(true, a.Warning)
@@ -67,6 +81,7 @@ func Hold(hold rpc.Hold, name string) string {
 		rpc.HoldDraft:    "someone's text is in NAME's input box",
 		rpc.HoldUnknown:  "NAME shows no input box that is safe to type in; see agentd explain NAME",
 		rpc.HoldPaused:   "the queue is paused; agentd continue NAME goes on",
+		rpc.HoldEditing:  "someone is editing the message",
 		rpc.HoldQueue:    "earlier messages go first",
 	}[hold]
 	if !known {

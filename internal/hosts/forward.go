@@ -67,6 +67,9 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 	if req.Method == rpc.MethodAgentStart {
 		defer l.hearSetup(req)()
 	}
+	if id, _ := params["id"].(string); req.Method == rpc.MethodMessageHold {
+		defer l.releaseWith(req.Conn, id)
+	}
 	var result json.RawMessage
 	if last, known := l.mirrorOf(agent); known && req.Method == rpc.MethodAgentGet {
 		if err = l.callNow(ctx, req.Method, params, &result); errors.Is(err, rpc.ErrClosed) {
@@ -114,6 +117,18 @@ func (l *link) awaitEarlierSends(req *rpc.Request) (done func()) {
 		<-earlier
 	}
 	return func() { close(mine) }
+}
+
+// releaseWith ends a hold when the client that took it goes away. The host knows only this
+// daemon's connection, which stays.
+func (l *link) releaseWith(client *rpc.Conn, message string) {
+	go func() {
+		select {
+		case <-client.Done():
+			_ = l.callNow(l.ctx, rpc.MethodMessageRelease, rpc.MessageParams{ID: message}, &rpc.Message{})
+		case <-l.ctx.Done():
+		}
+	}()
 }
 
 // hearSetup passes a worktree's set-up output to a client until its start is done.
@@ -193,6 +208,7 @@ var results = map[string]func(*link, json.RawMessage) (any, error){
 
 	rpc.MethodAgentSend: aMessage, rpc.MethodMessageGet: aMessage, rpc.MethodMessageWait: aMessage,
 	rpc.MethodMessageCancel: aMessage, rpc.MethodMessageEdit: aMessage, rpc.MethodMessageRetry: aMessage,
+	rpc.MethodMessageHold: aMessage, rpc.MethodMessageRelease: aMessage,
 
 	rpc.MethodMessageList:  qualified((*link).qualifyMessages),
 	rpc.MethodAgentExplain: qualified(func(l *link, e *rpc.Explanation) { l.qualifyAgent(&e.Agent) }),

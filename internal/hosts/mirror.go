@@ -13,6 +13,10 @@ func (l *link) qualify(nameOrID string) string { return l.name + "/" + nameOrID 
 
 func (l *link) qualifyAgent(a *rpc.Agent) {
 	a.ID, a.Name, a.Host = l.qualify(a.ID), l.qualify(a.Name), l.name
+	if a.Status == "" {
+		// The host runs an older release.
+		a.Summarize()
+	}
 }
 
 func (l *link) qualifyMessage(m *rpc.Message) { m.ID, m.Agent = l.qualify(m.ID), l.qualify(m.Agent) }
@@ -125,5 +129,7 @@ func (l *link) asLost(a rpc.Agent) rpc.Agent {
 	a.Activity, a.Doing, a.Ready, a.HeldBy = rpc.ActivityUnknown, "", false, rpc.HoldUnknown
 	a.Draft, a.Unseen, a.Question = false, false, nil
 	a.Warning = "the host " + l.name + " cannot be reached"
+	a.Unreadable, a.Stuck = false, ""
+	a.Summarize()
 	return a
 }

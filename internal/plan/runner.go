@@ -31,6 +31,8 @@ type Host interface {
 	Stop(agent string)
 	// Remove ends an agent and forgets it.
 	Remove(agent string)
+	// ShowCheck makes a task's check part of its agent's status.
+	ShowCheck(agent string, check store.Check)
 	// Changed tells clients. It must not call the Runner.
 	Changed(rpc.Plan)
 }

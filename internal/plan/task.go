@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"agentd/internal/script"
@@ -32,6 +33,9 @@ func (p *run) perform(position int) {
 		progress := j.progress()
 		// A prompt left in the queue would go in behind the plan's back, as after a resume.
 		j.host.Cancel(progress.Message)
+		if j.spec.Check != "" && (progress.State != rpc.TaskChecking || p.ctx.Err() != nil) {
+			j.host.ShowCheck(progress.Agent, store.Check{})
+		}
 		if p.ctx.Err() != nil {
 			state, reason = rpc.TaskStopped, ""
 			if !progress.Worked {
@@ -100,6 +104,10 @@ func (j job) prompt() error {
 	}
 	if err = errors.Join(err, j.plan.ctx.Err()); err != nil {
 		return err
+	}
+	if j.spec.Check != "" {
+		// Told before the turn, so that its end never reads as done until the check has passed.
+		j.host.ShowCheck(agent.ID, store.Check{Due: true})
 	}
 	message, err := j.host.Send(rpc.SendParams{Agent: agent.ID, Text: j.spec.Prompt, Key: j.progress().Key})
 	if err != nil {
@@ -209,8 +217,16 @@ func (j job) check() error {
 	if j.spec.Worktree.Branch != "" {
 		env = worktree.Env(env)
 	}
-	if err := script.Run(j.plan.ctx, j.spec.Check, j.progress().Dir, env, nil); err != nil {
-		return fmt.Errorf("the check %w", err)
+	progress := j.progress()
+	j.host.ShowCheck(progress.Agent, store.Check{Running: true})
+	if err := script.Run(j.plan.ctx, j.spec.Check, progress.Dir, env, nil); err != nil {
+		err = fmt.Errorf("the check %w", err)
+		if j.plan.ctx.Err() == nil {
+			summary, _, _ := strings.Cut(err.Error(), "\n")
+			j.host.ShowCheck(progress.Agent, store.Check{Failure: strings.TrimSuffix(summary, ":")})
+		}
+		return err
 	}
+	j.host.ShowCheck(progress.Agent, store.Check{})
 	return nil
 }
