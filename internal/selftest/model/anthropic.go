@@ -110,13 +110,13 @@ func (r *anthropicResponse) text(piece string) {
 	r.send(object{"type": "content_block_delta", "index": 0, "delta": object{"type": "text_delta", "text": piece}})
 }
 
-func (r *anthropicResponse) end(tool *call, usage Usage) {
+func (r *anthropicResponse) end(tools []call, usage Usage) {
 	blocks, stop := []object{}, "end_turn"
 	if r.said != "" {
 		r.send(object{"type": "content_block_stop", "index": 0})
 		blocks = append(blocks, object{"type": "text", "text": r.said})
 	}
-	if tool != nil {
+	for _, tool := range tools {
 		index, block := len(blocks), object{"type": "tool_use", "id": tool.id, "name": tool.name, "input": object{}}
 		r.send(object{"type": "content_block_start", "index": index, "content_block": block})
 		r.send(object{"type": "content_block_delta", "index": index, "delta": object{"type": "input_json_delta", "partial_json": encode(tool.input)}})

@@ -54,12 +54,12 @@ func (r chatResponse) send(delta object, finish, usage any) {
 
 func (r chatResponse) text(piece string) { r.send(object{"content": piece}, nil, nil) }
 
-func (r chatResponse) end(tool *call, usage Usage) {
+func (r chatResponse) end(tools []call, usage Usage) {
 	finish := "stop"
-	if tool != nil {
+	for i, tool := range tools {
 		finish = "tool_calls"
 		function := object{"name": tool.name, "arguments": encode(tool.input)}
-		r.send(object{"tool_calls": []object{{"index": 0, "id": tool.id, "type": "function", "function": function}}}, nil, nil)
+		r.send(object{"tool_calls": []object{{"index": i, "id": tool.id, "type": "function", "function": function}}}, nil, nil)
 	}
 	r.send(object{}, finish, object{
 		"prompt_tokens": usage.Input + usage.Cached, "prompt_tokens_details": object{"cached_tokens": usage.Cached},

@@ -65,13 +65,16 @@ func (r *geminiResponse) text(piece string) {
 	r.out.send(object{"candidates": []object{{"content": object{"role": "model", "parts": []object{{"text": piece}}}}}})
 }
 
-func (r *geminiResponse) end(tool *call, usage Usage) {
-	last := object{"text": r.unsent}
-	if tool != nil {
-		last = object{"functionCall": object{"id": tool.id, "name": tool.name, "args": tool.input}}
+func (r *geminiResponse) end(tools []call, usage Usage) {
+	var last []object
+	for _, tool := range tools {
+		last = append(last, object{"functionCall": object{"id": tool.id, "name": tool.name, "args": tool.input}})
+	}
+	if last == nil {
+		last = []object{{"text": r.unsent}}
 	}
 	body := object{
-		"candidates": []object{{"content": object{"role": "model", "parts": []object{last}}, "finishReason": "STOP"}},
+		"candidates": []object{{"content": object{"role": "model", "parts": last}, "finishReason": "STOP"}},
 		"usageMetadata": object{
 			"promptTokenCount": usage.Input + usage.Cached, "cachedContentTokenCount": usage.Cached,
 			"candidatesTokenCount": usage.Output, "totalTokenCount": usage.total(),

@@ -82,11 +82,11 @@ func (r *responsesResponse) text(piece string) {
 	r.send(object{"type": "response.output_text.delta", "item_id": "msg_" + r.id, "output_index": 0, "content_index": 0, "delta": piece})
 }
 
-func (r *responsesResponse) end(tool *call, usage Usage) {
+func (r *responsesResponse) end(tools []call, usage Usage) {
 	if r.said != "" {
 		r.send(object{"type": "response.output_item.done", "output_index": 0, "item": r.message()})
 	}
-	if tool != nil {
+	for i, tool := range tools {
 		item := object{"type": "function_call", "call_id": tool.id, "name": tool.name, "arguments": encode(tool.input)}
 		if text, ok := tool.input.(string); ok {
 			item = object{"type": "custom_tool_call", "call_id": tool.id, "name": tool.name, "input": text}
@@ -94,7 +94,7 @@ func (r *responsesResponse) end(tool *call, usage Usage) {
 		if namespace, name, ok := strings.Cut(tool.name, "."); ok {
 			item["namespace"], item["name"] = namespace, name
 		}
-		r.send(object{"type": "response.output_item.done", "output_index": 1, "item": item})
+		r.send(object{"type": "response.output_item.done", "output_index": 1 + i, "item": item})
 	}
 	r.send(object{"type": "response.completed", "response": object{"id": "resp_" + r.id, "usage": object{
 		"input_tokens": usage.Input + usage.Cached, "input_tokens_details": object{"cached_tokens": usage.Cached},

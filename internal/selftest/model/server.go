@@ -44,10 +44,10 @@ type dialect interface {
 	respond(out *events, c conversation) response
 }
 
-// response streams one answer. A tool call, if any, is its last part.
+// response streams one answer. Its tool calls, if any, are its last parts.
 type response interface {
 	text(piece string)
-	end(tool *call, usage Usage)
+	end(tools []call, usage Usage)
 }
 
 // Start starts a server on a free loopback port.

@@ -24,6 +24,7 @@ type Step struct {
 	Input     any        `json:"input,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
 	Usage     Usage      `json:"usage,omitzero"`
+	Steps     []Step     `json:"steps,omitempty"`
 }
 
 // Question is a choice for a person.
@@ -86,6 +87,9 @@ func Unended(tool Step, gate string) Step {
 	tool.Gate = gate
 	return tool
 }
+
+// Together makes several tool calls in one response.
+func Together(tools ...Step) Step { return Step{Do: "together", Steps: tools} }
 
 // Tokens sets the usage that the turn's responses report from here on.
 func Tokens(usage Usage) Step { return Step{Do: "tokens", Usage: usage} }

@@ -134,13 +134,10 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 				return
 			}
 		case "shell", "approve", "read", "write", "edit", "ask", "tool":
-			made := &madeCall{call: call{id: "call_" + rand.Text()[:16]}, next: i + 1}
-			made.name, made.input = callFor(t.CLI, step)
-			s.update(func() { t.calls, usage = append(t.calls, made), t.usage })
-			if step.Gate != "" {
-				made.stall = func() { s.awaitGate(ctx, step.Gate) }
-			}
-			r.end(&made.call, usage)
+			s.call(ctx, t, i, []Step{step}, r)
+			return
+		case "together":
+			s.call(ctx, t, i, step.Steps, r)
 			return
 		default:
 			writeError(out.w, http.StatusBadRequest, "the script has an unknown step: "+step.Do)
@@ -150,6 +147,22 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 	s.update(func() { usage = t.usage })
 	r.end(nil, usage)
 	s.update(func() { t.Done = time.Now() })
+}
+
+// call ends a response with the tool calls of the step at that index.
+func (s *Server) call(ctx context.Context, t *turn, index int, tools []Step, r response) {
+	var calls []call
+	var usage Usage
+	for _, step := range tools {
+		made := &madeCall{call: call{id: "call_" + rand.Text()[:16]}, next: index + 1}
+		made.name, made.input = callFor(t.CLI, step)
+		if step.Gate != "" {
+			made.stall = func() { s.awaitGate(ctx, step.Gate) }
+		}
+		s.update(func() { t.calls, usage = append(t.calls, made), t.usage })
+		calls = append(calls, made.call)
+	}
+	r.end(calls, usage)
 }
 
 // awaitGate returns false if the CLI hung up first.

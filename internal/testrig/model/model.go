@@ -40,6 +40,7 @@ var (
 	Ask         = model.Ask
 	Tool        = model.Tool
 	Unended     = model.Unended
+	Together    = model.Together
 	Tokens      = model.Tokens
 	ReplyTo     = model.ReplyTo
 )
