@@ -20,6 +20,9 @@ func readCall(id, name, input string) aca.Call {
 	call := aca.Call{ID: id, Doing: toolDoing(name), Asks: name == "request_user_input"}
 	if name == "apply_patch" {
 		call.Edits = patchEdits(patch)
+	} else if strings.Contains(input, patchBegin) {
+		// A patch further on in a script, or in a command, asks like any other.
+		call.Doing = rpc.DoingWriting
 	}
 	return call
 }
