@@ -62,13 +62,25 @@ func Main(kind string, clis func(profiles json.RawMessage) aca.Set) error {
 // startedWord is the holder's line on stdout when all is well. Any other line is an error.
 const startedWord = "started"
 
-type listeners struct{ control, terminal net.Listener }
+type listeners struct{ control, terminal *sock.Listener }
 
 func (l listeners) close() {
-	for _, listener := range [...]net.Listener{l.terminal, l.control} {
+	for _, listener := range [...]*sock.Listener{l.terminal, l.control} {
 		if listener != nil {
 			_ = listener.Close()
 		}
+	}
+}
+
+// RenewSignal has a holder make its sockets again, after they were deleted. A holder that
+// does not know of this ignores it.
+const RenewSignal = syscall.SIGUSR1
+
+func (l listeners) renewOnSignal() {
+	asked := make(chan os.Signal, 1)
+	signal.Notify(asked, RenewSignal)
+	for range asked {
+		_, _ = l.terminal.Renew(), l.control.Renew()
 	}
 }
 
@@ -96,6 +108,7 @@ func start(spec Spec, kind string, clis aca.Set) (h *holder, l listeners, err er
 }
 
 func (h *holder) serve(l listeners) {
+	go l.renewOnSignal()
 	arrivals := 0
 	go sock.AcceptAll(l.control, func(conn net.Conn) {
 		arrivals++

@@ -30,11 +30,13 @@ type Launch struct {
 // State is what a new daemon cannot learn from the holder or the transcript.
 type State struct {
 	// StartedAt is when the latest run began, and Roots are its transcript folders.
-	StartedAt time.Time  `json:"startedAt"`
-	Roots     []string   `json:"roots,omitempty"`
-	Exited    bool       `json:"exited,omitempty"`
-	ExitCode  *int       `json:"exitCode,omitempty"`
-	Ending    rpc.Ending `json:"ending,omitempty"`
+	StartedAt time.Time `json:"startedAt"`
+	Roots     []string  `json:"roots,omitempty"`
+	// Holder is the latest run's holder. It tells one whose sockets were deleted from one that has ended.
+	Holder   Process    `json:"holder,omitzero"`
+	Exited   bool       `json:"exited,omitempty"`
+	ExitCode *int       `json:"exitCode,omitempty"`
+	Ending   rpc.Ending `json:"ending,omitempty"`
 
 	Turn rpc.Turn `json:"turn,omitempty"`
 	// Turns is the holder's count of turns as last seen.
@@ -48,6 +50,12 @@ type State struct {
 	LastSend   time.Time    `json:"lastSend,omitzero"`
 	Activity   rpc.Activity `json:"activity,omitempty"`
 	StateSince time.Time    `json:"stateSince,omitzero"`
+}
+
+// Process names a process. Its start tells it from a later one with the same pid.
+type Process struct {
+	PID     int       `json:"pid"`
+	Started time.Time `json:"started"`
 }
 
 // Check is where a plan's check of an agent's work stands. The zero value is none, or one that passed.

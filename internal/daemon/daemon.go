@@ -4,13 +4,11 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"os"
 	"sync"
-	"syscall"
 	"time"
 
 	"agentd/aca"
@@ -67,14 +65,11 @@ type daemon struct {
 
 // Run serves until ctx ends or a client says to stop. The agents live on.
 func Run(ctx context.Context, options Options) error {
-	if err := options.Paths.Make(); err != nil {
-		return err
-	}
-	lock, err := takeLock(options.Paths.Lock)
+	folder, err := lockFolder(options.Paths)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	defer folder.unlock()
 
 	d := &daemon{
 		Options: options, startedAt: now(), settings: newSettings(options),
@@ -110,23 +105,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	d.Log.Info("serving", "pid", os.Getpid(), "version", version.String())
 	go sock.AcceptAll(listener, d.serve)
-	<-d.ctx.Done()
-	return nil
-}
-
-func takeLock(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
-		return file, nil
-	}
-	_ = file.Close()
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return nil, rpc.Errorf(rpc.CodeRefused, "alreadyRunning", "a daemon is already running; see agentd daemon status")
-	}
-	return nil, fmt.Errorf("locking %s: %w", path, err)
+	return d.guardFolder(folder, listener)
 }
 
 func (d *daemon) serve(socket net.Conn) {

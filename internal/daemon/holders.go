@@ -166,12 +166,13 @@ func (d *daemon) keepLinked(a *agent, to *link, settled func()) {
 	}
 	for pause := time.Millisecond; ; pause = min(2*pause, lastRetryAfter) {
 		client, hello, err := holder.Adopt(d.ctx, d.files(a.ID), onReport)
-		if isGone(err) {
+		if isGone(err) && !d.renewSockets(a) {
 			break
 		}
 		if err == nil {
+			process := holderProcess(hello.PID)
 			d.mu.Lock()
-			to.client, to.pid = client, hello.PID
+			to.client, to.pid, a.State.Holder = client, hello.PID, process
 			d.takeReport(a, to, hello.Report)
 			d.mu.Unlock()
 			settled()

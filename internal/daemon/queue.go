@@ -128,6 +128,8 @@ func (d *daemon) offerNext(a *agent) {
 	}
 	q.sending, q.offering = m, true
 	m.receipt = receiptFor(whole.Text)
+	m.promptsBefore = len(a.session.Latest().Prompts)
+	q.closeProofs(m.SentAt)
 	a.session.sending(whole.Text)
 	go d.offer(a, a.link, holder.Offer{ID: m.ID, Kind: m.Kind, Text: whole.Text, When: m.When, Command: m.Command})
 	// The agent stops being ready now, not at the holder's next report.

@@ -7,6 +7,7 @@ import (
 
 	"agentd/aca"
 	"agentd/holder"
+	"agentd/internal/state"
 	"agentd/rpc"
 )
 
@@ -28,6 +29,12 @@ type receipt struct {
 	submittedAt time.Time
 	// joined is true for a message that went in during a turn.
 	joined bool
+	// promptsBefore is how many prompts the running turn had when the message was offered.
+	promptsBefore int
+	// leftBox is true once the input box was seen without an unconfirmed message. Text that shows there
+	// later is someone else's, and from othersFrom on a prompt is taken for theirs.
+	leftBox    bool
+	othersFrom time.Time
 	// outcome is how the turn that the daemon saw ended, at endedAt.
 	outcome rpc.Turn
 	endedAt time.Time
@@ -59,27 +66,61 @@ func (q *queue) aheadOfTranscript() bool {
 
 // turnOf finds the transcript's turn that has the message as a prompt.
 func (a *agent) turnOf(m *message) (aca.Turn, bool) {
-	hasText := func(prompt string) bool { return strings.Contains(aca.Squeeze(prompt), m.squeezed) }
+	if !m.recordedAt.IsZero() {
+		i := slices.IndexFunc(a.session.Turns, func(turn aca.Turn) bool { return turn.StartedAt.Equal(m.recordedAt) })
+		if i < 0 {
+			return aca.Turn{}, false
+		}
+		return a.session.Turns[i], true
+	}
+	last := a.report.Delivery
+	submitted := m.Status == rpc.StatusDelivered || (m.Status == rpc.StatusSending && last.ID == m.ID && last.Outcome == holder.OutcomeSubmitted)
 	for _, turn := range a.session.Turns {
-		if !m.recordedAt.IsZero() {
-			if turn.StartedAt.Equal(m.recordedAt) {
+		for _, prompt := range m.promptsSinceSent(turn) {
+			// A CLI may add to a prompt, or join several. That counts only for a text that is known to have been submitted.
+			if squeezed := aca.Squeeze(prompt); squeezed == m.squeezed || (submitted && strings.Contains(squeezed, m.squeezed)) {
+				m.recordedAt, m.squeezed = turn.StartedAt, ""
 				return turn, true
 			}
-			continue
-		}
-		prompts := turn.Prompts
-		if !notBefore(turn.StartedAt, m.SentAt) {
-			if !m.joined || len(prompts) == 0 || (turn.State.Ended() && !notBefore(turn.EndedAt, m.SentAt)) {
-				continue
+			if m.Status == rpc.StatusUnconfirmed && !m.joined {
+				// Ours would have been the very next prompt.
+				return aca.Turn{}, false
 			}
-			prompts = prompts[1:]
-		}
-		if slices.ContainsFunc(prompts, hasText) {
-			m.recordedAt, m.squeezed = turn.StartedAt, ""
-			return turn, true
 		}
 	}
 	return aca.Turn{}, false
+}
+
+// promptsSinceSent returns those prompts of a turn that could be the message's.
+func (m *message) promptsSinceSent(turn aca.Turn) []string {
+	switch {
+	case !m.othersFrom.IsZero() && (notBefore(turn.StartedAt, m.othersFrom) || m.joined):
+		return nil
+	case notBefore(turn.StartedAt, m.SentAt):
+		return turn.Prompts
+	case m.joined && (!turn.State.Ended() || notBefore(turn.EndedAt, m.SentAt)):
+		return turn.Prompts[min(max(1, m.promptsBefore), len(turn.Prompts)):]
+	}
+	return nil
+}
+
+// watchBox notes when a person's text has taken an unconfirmed message's place in the input box,
+// so that typing the same words does not prove it.
+func (a *agent) watchBox(m *message) {
+	box := a.report.View.Box
+	m.leftBox = m.leftBox || box == state.BoxEmpty
+	if m.othersFrom.IsZero() && m.leftBox && box == state.BoxDraft {
+		m.othersFrom = now()
+	}
+}
+
+// closeProofs keeps the prompt of a message that is now offered, such as a retry, from proving an earlier one.
+func (q *queue) closeProofs(at time.Time) {
+	for _, m := range q.followed {
+		if m.Status == rpc.StatusUnconfirmed && m.othersFrom.IsZero() {
+			m.othersFrom = at
+		}
+	}
 }
 
 // trackDelivery follows the message that is with the holder.
@@ -146,6 +187,7 @@ func (d *daemon) markDelivered(a *agent, m *message) {
 func (d *daemon) markUnconfirmed(a *agent, m *message, reason string) {
 	// Only the latest is watched for late proof.
 	a.queue.followed = slices.DeleteFunc(a.queue.followed, func(old *message) bool { return old.Status == rpc.StatusUnconfirmed })
+	m.joined = m.When == rpc.WhenNow
 	a.queue.followed = append(a.queue.followed, m)
 	// In this order, a daemon that dies in between has released nothing.
 	d.pause(a, time.Time{})
@@ -187,6 +229,7 @@ func (d *daemon) trackReplies(a *agent) {
 		turn, recorded := a.turnOf(m)
 		if m.Status == rpc.StatusUnconfirmed {
 			if !recorded {
+				a.watchBox(m)
 				return false
 			}
 			m.Status, m.Reason, m.Turn, a.State.LastSend = rpc.StatusDelivered, "", rpc.TurnRunning, m.SentAt

@@ -8,62 +8,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"sync"
 	"syscall"
 )
 
 // maxAddress is the longest path that a socket address holds on both Linux and macOS.
 const maxAddress = 103
-
-// Listen listens at path, in place of any file there that nobody listens on. Accept drops
-// the connections of other users, and Close removes the file. Rivals for one path need a lock.
-func Listen(path string) (net.Listener, error) {
-	if conn, err := Dial(path); err == nil {
-		_ = conn.Close()
-		return nil, fmt.Errorf("listening at %s: %w", path, syscall.EADDRINUSE)
-	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("removing a stale socket: %w", err)
-	}
-	inner, err := at(path, func(address *net.UnixAddr) (*net.UnixListener, error) {
-		return net.ListenUnix("unix", address)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("listening at %s: %w", path, err)
-	}
-	inner.SetUnlinkOnClose(false)
-	l := &listener{UnixListener: inner, owner: os.Geteuid(), unlink: sync.OnceFunc(func() { _ = os.Remove(path) })}
-	if err := os.Chmod(path, 0o600); err != nil {
-		_ = l.Close()
-		return nil, err
-	}
-	return l, nil
-}
-
-type listener struct {
-	*net.UnixListener
-	owner  int
-	unlink func()
-}
-
-func (l *listener) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.AcceptUnix()
-		if err != nil {
-			return nil, err
-		}
-		if who, err := peerOf(conn); err == nil && who.uid == l.owner {
-			return conn, nil
-		}
-		_ = conn.Close()
-	}
-}
-
-// Close unlinks first: once the socket is closed, the path may be a successor's.
-func (l *listener) Close() error {
-	l.unlink()
-	return l.UnixListener.Close()
-}
 
 // Dial connects to the socket at path, if the same user listens there.
 func Dial(path string) (net.Conn, error) {

@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-func listen(t *testing.T, path string) net.Listener {
+func listen(t *testing.T, path string) *Listener {
 	t.Helper()
 	l, err := Listen(path)
 	if err != nil {
@@ -60,7 +60,7 @@ func TestOnlyAStaleSocketIsReplaced(t *testing.T) {
 	if _, err := Listen(path); !errors.Is(err, syscall.EADDRINUSE) {
 		t.Fatalf("a second Listen gave %v", err)
 	}
-	_ = first.(*listener).UnixListener.Close() // as a killed process leaves it
+	_ = first.socket.Close() // as a killed process leaves it
 	listen(t, path)
 	dial(t, path)
 }
@@ -77,7 +77,7 @@ func TestSecondCloseSparesASuccessor(t *testing.T) {
 func TestOtherUsersAreDropped(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.sock")
 	l := listen(t, path)
-	l.(*listener).owner++
+	l.owner++
 	go func() {
 		if conn, err := l.Accept(); err == nil {
 			_, _ = io.WriteString(conn, "welcome")

@@ -1,0 +1,154 @@
+package daemon
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"agentd/holder"
+	"agentd/internal/home"
+	"agentd/internal/proc"
+	"agentd/internal/sock"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// deletionEndsWithin lets a recursive delete finish before the daemon makes files in its way.
+const deletionEndsWithin = 250 * time.Millisecond
+
+// lockedFolder keeps the daemon of a store single.
+type lockedFolder struct {
+	// state is the store's own folder. A lock on a file could be deleted with the store left in place.
+	state *os.File
+	// file is the lock that earlier releases go by.
+	file *os.File
+}
+
+func lockFolder(paths home.Paths) (folder *lockedFolder, err error) {
+	if err := paths.Make(); err != nil {
+		return nil, err
+	}
+	folder = &lockedFolder{}
+	if folder.state, err = takeLock(paths.State, os.O_RDONLY); err != nil {
+		return nil, err
+	}
+	if folder.file, err = takeLock(paths.Lock, os.O_CREATE|os.O_RDWR); err != nil {
+		folder.unlock()
+		return nil, err
+	}
+	return folder, nil
+}
+
+func (f *lockedFolder) unlock() { _, _ = f.file.Close(), f.state.Close() }
+
+func takeLock(path string, flags int) (*os.File, error) {
+	file, err := os.OpenFile(path, flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+		return file, nil
+	}
+	_ = file.Close()
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return nil, rpc.Errorf(rpc.CodeRefused, "alreadyRunning", "a daemon is already running; see agentd daemon status")
+	}
+	return nil, fmt.Errorf("locking %s: %w", path, err)
+}
+
+// isAt reports whether an open file is still the one at a path.
+func isAt(file *os.File, path string) bool {
+	open, _ := file.Stat()
+	there, err := os.Stat(path)
+	return err == nil && os.SameFile(open, there)
+}
+
+// guardFolder makes again what is deleted from the run folder, until the daemon stops.
+func (d *daemon) guardFolder(folder *lockedFolder, listener *sock.Listener) error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		d.logFailure("watching the run folder", err)
+		<-d.ctx.Done()
+		return nil
+	}
+	defer func() { _ = watcher.Close() }()
+	// The first look covers what was deleted before the watch began.
+	look := time.NewTimer(0)
+	for {
+		select {
+		case <-d.ctx.Done():
+			return nil
+		case <-watcher.Errors:
+		case event := <-watcher.Events:
+			if event.Has(fsnotify.Remove) || event.Has(fsnotify.Rename) {
+				look.Reset(deletionEndsWithin)
+			}
+		case <-look.C:
+			if !isAt(folder.state, d.Paths.State) {
+				// All that this daemon accepted from now on would be lost.
+				return fmt.Errorf("%s has been deleted or moved, with the store", d.Paths.State)
+			}
+			if err := errors.Join(d.Paths.Make(), watcher.Add(d.Paths.Run)); err != nil {
+				d.logFailure("watching the run folder", err)
+			}
+			d.logFailure("mending the run folder", d.mendRunFolder(folder, listener))
+		}
+	}
+}
+
+func (d *daemon) mendRunFolder(folder *lockedFolder, listener *sock.Listener) error {
+	if !isAt(folder.file, d.Paths.Lock) {
+		file, err := takeLock(d.Paths.Lock, os.O_CREATE|os.O_RDWR)
+		if err != nil {
+			// A daemon of an earlier release has started meanwhile, and only one may use the store.
+			d.stop()
+			return err
+		}
+		_ = folder.file.Close()
+		folder.file = file
+	}
+	d.mu.Lock()
+	var linked []*agent
+	for _, a := range d.agents {
+		if a.link != nil {
+			linked = append(linked, a)
+		}
+	}
+	d.mu.Unlock()
+	for _, a := range linked {
+		files := d.files(a.ID)
+		if isMissing(files.Control()) || isMissing(files.Terminal()) {
+			d.renewSockets(a)
+		}
+	}
+	return listener.Renew()
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, os.ErrNotExist)
+}
+
+// holderProcess describes the live holder with that pid, and is zero for any other process.
+func holderProcess(pid int) store.Process {
+	info, err := proc.Stat(pid)
+	args, _ := proc.Args(pid)
+	if pid <= 1 || err != nil || info.Zombie || slices.Index(args, "holder") != 1 {
+		return store.Process{}
+	}
+	return store.Process{PID: pid, Started: info.Started.UTC()}
+}
+
+// renewSockets asks an agent's holder to listen again, and reports whether that holder still runs.
+func (d *daemon) renewSockets(a *agent) bool {
+	d.mu.Lock()
+	known := a.State.Holder
+	d.mu.Unlock()
+	found := holderProcess(known.PID)
+	return found.PID != 0 && found.Started.Equal(known.Started) && syscall.Kill(found.PID, holder.RenewSignal) == nil
+}
