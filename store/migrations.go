@@ -66,6 +66,14 @@ CREATE TABLE tasks (
 	progress TEXT NOT NULL,
 	PRIMARY KEY (plan_id, position)
 ) STRICT;
+`, `
+CREATE TABLE worktrees (
+	root       TEXT PRIMARY KEY,
+	repository TEXT NOT NULL,
+	branch     TEXT NOT NULL,
+	head       TEXT NOT NULL,
+	setup      TEXT NOT NULL
+) STRICT;
 `}
 
 func migrate(db *sql.DB) error {

@@ -27,13 +27,21 @@ func init() {
 			}
 			return show(cmd, agent, func(s display.Style) string {
 				if params.Worktree {
-					return s.Removal(&agent) + " with its worktree; the branch stays\n"
+					return s.Removal(&agent) + " with its worktree; the branch stays" + kept(&agent) + "\n"
 				}
 				return s.Removal(&agent) + "\n"
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&params.Worktree, "worktree", false, "also remove its git worktree, unless that has uncommitted or unmerged work")
-	cmd.Flags().BoolVar(&params.Force, "force", false, "remove the worktree despite such work")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "remove the worktree despite such work, which is put into git first")
 	root.AddCommand(cmd)
+}
+
+// kept tells where the work went that only the worktree had.
+func kept(agent *rpc.Agent) string {
+	if agent.Warning == "" {
+		return ""
+	}
+	return ", and " + display.Line(agent.Warning)
 }

@@ -22,7 +22,7 @@ func (d *daemon) resume(c *call, params rpc.ResumeParams) (rpc.Agent, error) {
 		return rpc.Agent{}, err
 	}
 	if !found.Managed {
-		return d.takeOver(found, env)
+		return d.takeOver(c, found, env)
 	}
 	a, err := d.lockManaged(found.ID)
 	if err != nil {
@@ -52,13 +52,13 @@ func (d *daemon) resume(c *call, params rpc.ResumeParams) (rpc.Agent, error) {
 	}
 	// A conversation that never had a prompt has no file, and starts afresh.
 	if _, err := os.Stat(binding.Path); err != nil || !resumable {
-		return d.relaunch(record, env, nil)
+		return d.relaunch(c, record, env, nil)
 	}
-	return d.relaunch(record, env, &binding)
+	return d.relaunch(c, record, env, &binding)
 }
 
 // takeOver makes an observed session a managed agent.
-func (d *daemon) takeOver(observed rpc.Agent, env rpc.Env) (rpc.Agent, error) {
+func (d *daemon) takeOver(c *call, observed rpc.Agent, env rpc.Env) (rpc.Agent, error) {
 	cfg, _ := d.settings.current()
 	launch, err := resolveLaunch(nil, observed.Kind, cfg, d.settings.clis())
 	if err != nil || observed.Sidechain || observed.Transcript == nil {
@@ -75,17 +75,21 @@ func (d *daemon) takeOver(observed rpc.Agent, env rpc.Env) (rpc.Agent, error) {
 	if observed.Turn.Ended() {
 		record.State.Turn = observed.Turn
 	}
-	return d.relaunch(record, env, observed.Transcript)
+	return d.relaunch(c, record, env, observed.Transcript)
 }
 
-func (d *daemon) relaunch(record store.Agent, env rpc.Env, session *rpc.Transcript) (rpc.Agent, error) {
+func (d *daemon) relaunch(c *call, record store.Agent, env rpc.Env, session *rpc.Transcript) (rpc.Agent, error) {
 	if session != nil && d.library.InUse(session.SessionID) {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is still running in its own process; quit that first", record.Name)
 	}
 	if record.Launch.Cwd == "" {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notResumable", "the transcript of %s does not say in which directory it ran", record.Name)
 	}
-	var err error
+	release, err := d.reopenWorktree(c, record, record.Launch.Cwd, env)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	defer release()
 	if record.Launch.Cwd, err = realDir(record.Launch.Cwd); err != nil {
 		return rpc.Agent{}, err
 	}

@@ -1,6 +1,9 @@
 package daemon
 
 import (
+	"strings"
+
+	"agentd/internal/gitplace"
 	"agentd/internal/worktree"
 	"agentd/rpc"
 	"agentd/store"
@@ -29,11 +32,41 @@ func (d *daemon) openWorktree(c *call, name string, launch store.Launch, env rpc
 		return "", nil, err
 	}
 	c.Detach()
-	return d.worktrees.Open(c, git, want, func(text string) {
+	if dir, release, err = d.worktrees.Open(c, git, want, c.setupOutput(name, want.Branch)); err == nil {
+		note := worktree.NoteOf(gitplace.Of(dir))
+		// An empty list, unlike none, replaces the set-up that was noted before.
+		note.Setup = append([]string{}, want.Setup...)
+		d.noteWorktree(note)
+	}
+	return dir, release, err
+}
+
+func (c *call) setupOutput(name, branch string) func(string) {
+	return func(text string) {
 		if c.Conn != nil {
-			c.Conn.Notify(rpc.MethodAgentSetupOutput, rpc.SetupOutput{Name: name, Branch: want.Branch, Text: text})
+			c.Conn.Notify(rpc.MethodAgentSetupOutput, rpc.SetupOutput{Name: name, Branch: branch, Text: text})
 		}
-	})
+	}
+}
+
+func (d *daemon) noteWorktree(note worktree.Note) {
+	d.logFailure("noting a worktree", d.store.PutWorktree(store.Worktree(note)))
+}
+
+// reopenWorktree makes the worktree that held a directory again, if it has gone. With or without
+// one, release must be called once the agent has started.
+func (d *daemon) reopenWorktree(c *call, record store.Agent, dir string, env rpc.Env) (release func(), err error) {
+	stored, found, err := d.store.WorktreeOf(dir)
+	note := worktree.Note(stored)
+	if err != nil || !found || !note.Gone() {
+		return func() {}, err
+	}
+	git, err := clientGit(dir, env)
+	if err != nil {
+		return nil, err
+	}
+	defer d.places.forget(dir)
+	return d.worktrees.Reopen(c, git, note, c.setupOutput(record.Name, note.Branch))
 }
 
 // endWithWorktree stops an agent and removes its worktree. It lets go of the lock meanwhile.
@@ -58,8 +91,16 @@ func (d *daemon) endWithWorktree(c *call, a *agent, params rpc.RemoveParams) err
 		return err
 	}
 	d.mu.Unlock()
-	defer d.mu.Lock()
-	return d.worktrees.Remove(d.ctx, removal)
+	removed, err := d.worktrees.Remove(d.ctx, removal)
+	d.mu.Lock()
+	if err != nil {
+		return err
+	}
+	d.noteWorktree(removed.Note)
+	if len(removed.Kept) > 0 {
+		a.shown.Warning = "what only the worktree had is kept in " + strings.Join(removed.Kept, " and ")
+	}
+	return nil
 }
 
 // otherUser names an agent but one that runs under root or, short of force, could be resumed there.

@@ -7,11 +7,12 @@ import (
 	"context"
 	"maps"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"agentd/internal/gitplace"
 	"agentd/rpc"
 )
 
@@ -35,10 +36,30 @@ type Git struct {
 	Program string
 	Dir     string
 	Env     rpc.Env
+	// pinned are variables that name the repository or the index, and input is git's stdin.
+	pinned []string
+	input  string
 }
 
 func (g Git) in(dir string) Git {
 	g.Dir = dir
+	return g
+}
+
+// at names a repository outright, so that git neither takes the one around it nor needs the
+// work tree that its settings name. With no root, only commands that need no files make sense.
+func (g Git) at(gitDir, root string) Git {
+	g.Dir, g.pinned = cmp.Or(root, gitDir), nil
+	return g.with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+g.Dir)
+}
+
+func (g Git) with(variables ...string) Git {
+	g.pinned = slices.Concat(g.pinned, variables)
+	return g
+}
+
+func (g Git) reading(input string) Git {
+	g.input = input
 	return g
 }
 
@@ -47,7 +68,8 @@ func (g Git) run(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, g.Program, args...)
 	// Without its optional locks, git status leaves the index to the agent. Some of git's words are read.
-	cmd.Env = append(Env(g.Env).Pairs(), "GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = slices.Concat(Env(g.Env).Pairs(), g.pinned, []string{"GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en", "GIT_TERMINAL_PROMPT=0"})
+	cmd.Stdin = strings.NewReader(g.input)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = g.Dir, &stdout, &stderr
 	// Asked politely, git takes a half-made worktree away again.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 5*time.Second
@@ -56,9 +78,16 @@ func (g Git) run(ctx context.Context, args ...string) (string, error) {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case cmd.ProcessState == nil || !cmd.ProcessState.Success():
-		return "", rpc.Errorf(rpc.CodeFailed, "gitFailed", "git %s failed: %.2000s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return "", rpc.Errorf(rpc.CodeFailed, "gitFailed", "git %s failed: %.2000s", subcommand(args), cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	return strings.TrimSuffix(stdout.String(), "\n"), nil
+}
+
+func subcommand(args []string) string {
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
 }
 
 // checkout is an entry of git's list of worktrees.
@@ -81,8 +110,7 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 		for line := range strings.SplitSeq(entry, "\n") {
 			switch key, value, _ := strings.Cut(line, " "); key {
 			case "worktree":
-				real, _ := filepath.EvalSymlinks(value)
-				c.path = cmp.Or(real, value)
+				c.path = realPath(g.Dir, value)
 			case "branch":
 				c.branch = strings.TrimPrefix(value, "refs/heads/")
 			case "locked":
@@ -92,6 +120,10 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 			}
 		}
 		all = append(all, c)
+	}
+	// For a submodule, or a git directory that lies apart, git lists that directory in place of the main checkout.
+	if place := gitplace.Of(g.Dir); place.Repository != "" {
+		all[0].path = place.Project
 	}
 	return all, nil
 }

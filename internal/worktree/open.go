@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"agentd/internal/gitplace"
 	"agentd/internal/script"
 	"agentd/rpc"
 )
@@ -58,31 +59,11 @@ func (k *Keeper) Open(ctx context.Context, g Git, want rpc.Worktree, show func(s
 		k.mu.Unlock()
 		return "", nil, err
 	}
-	if k.opening == nil {
-		k.opening = map[string]int{}
-	}
-	k.opening[root]++
+	release = k.hold(root)
 	k.mu.Unlock()
-	release = func() {
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		if k.opening[root]--; k.opening[root] == 0 {
-			delete(k.opening, root)
-		}
-	}
 
 	dir = g.counterpart(ctx, root)
-	env := rpc.Env{}
-	maps.Copy(env, Env(g.Env))
-	env["AGENTD_PROJECT"] = project
-	for _, command := range want.Setup {
-		show("$ " + command + "\n")
-		if err = script.Run(ctx, command, dir, env, show); err != nil {
-			err = rpc.Errorf(rpc.CodeFailed, "setupFailed", "no agent was started in %s, because the set-up command %v", dir, err)
-			break
-		}
-	}
-	if err == nil {
+	if err = g.in(dir).setUp(ctx, project, want.Setup, show); err == nil {
 		err = g.in(dir).verify(ctx, root, want.Branch)
 	}
 	if err != nil {
@@ -90,6 +71,34 @@ func (k *Keeper) Open(ctx context.Context, g Git, want rpc.Worktree, show func(s
 		return "", nil, cmp.Or(ctx.Err(), err)
 	}
 	return dir, release, nil
+}
+
+// hold keeps a worktree from being removed until release is called. The caller has the lock.
+func (k *Keeper) hold(root string) (release func()) {
+	if k.opening == nil {
+		k.opening = map[string]int{}
+	}
+	k.opening[root]++
+	return func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		if k.opening[root]--; k.opening[root] == 0 {
+			delete(k.opening, root)
+		}
+	}
+}
+
+func (g Git) setUp(ctx context.Context, project string, commands []string, show func(string)) error {
+	env := rpc.Env{}
+	maps.Copy(env, Env(g.Env))
+	env["AGENTD_PROJECT"] = project
+	for _, command := range commands {
+		show("$ " + command + "\n")
+		if err := script.Run(ctx, command, g.Dir, env, show); err != nil {
+			return rpc.Errorf(rpc.CodeFailed, "setupFailed", "no agent was started in %s, because the set-up command %v", g.Dir, err)
+		}
+	}
+	return nil
 }
 
 // findOrAdd returns the paths of the branch's worktree and of the main checkout.
@@ -107,16 +116,16 @@ func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, project st
 			return all[i].path, project, nil
 		}
 		// Its folder was deleted behind git's back.
-		if _, err := g.run(ctx, "worktree", "remove", "--", all[i].path); err != nil {
-			return "", "", err
+		if !(Note{Root: all[i].path}).Gone() {
+			return "", "", refusal("noWorktree", "%s has files, but is no longer a worktree; see git worktree repair", all[i].path)
 		}
-		all = slices.Delete(all, i, i+1)
+		return all[i].path, project, g.checkOutAgain(ctx, all[i], gitplace.Of(g.Dir).Repository)
 	}
 	flags, start, err := g.startingPoint(ctx, want)
 	if err != nil {
 		return "", "", err
 	}
-	root = freePath(all, want.Branch)
+	root = g.freePath(ctx, all, want.Branch)
 	if _, err := g.run(ctx, slices.Concat([]string{"worktree", "add", "--quiet"}, flags, []string{"--", root, start})...); err != nil {
 		return "", "", err
 	}
@@ -161,8 +170,17 @@ func (g Git) impliedStart(ctx context.Context, branch string) (flags []string, s
 }
 
 // freePath lies beside the main checkout, where no tool that walks the project meets it.
-func freePath(all []checkout, branch string) string {
-	base := filepath.Join(all[0].path+".worktrees", strings.ReplaceAll(branch, "/", "-"))
+// For a submodule that is beside the outermost project, since beside the submodule is inside that.
+func (g Git) freePath(ctx context.Context, all []checkout, branch string) string {
+	project, name := all[0].path, branch
+	for {
+		outer, _ := g.in(project).run(ctx, "rev-parse", "--show-superproject-working-tree")
+		if outer == "" {
+			break
+		}
+		project, name = gitplace.Of(outer).Project, filepath.Base(project)+"/"+name
+	}
+	base := filepath.Join(project+gitplace.WorktreesSuffix, strings.ReplaceAll(name, "/", "-"))
 	for path, n := base, 2; ; path, n = base+"-"+strconv.Itoa(n), n+1 {
 		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(all, func(c checkout) bool { return c.path == path }) {
 			return path

@@ -3,57 +3,107 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"agentd/internal/gitplace"
 	"agentd/rpc"
 )
 
 // Removal is a request to remove the worktree in which Git.Dir lies. Its branch always stays.
 type Removal struct {
 	Git Git
-	// Force discards uncommitted and unmerged work.
+	// Force removes it despite uncommitted and unmerged work, which is put into git first.
 	Force bool
 	// User names another agent that uses the worktree at root, or is "".
 	User func(root string) string
+}
+
+// Removed is the outcome of a removal.
+type Removed struct {
+	Note Note
+	// Kept names the refs and repositories that hold what was nowhere else.
+	Kept []string
 }
 
 // Check says why the worktree may not be removed, or returns nil.
 func (k *Keeper) Check(ctx context.Context, r Removal) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	_, _, err := k.check(ctx, r)
+	_, err := k.check(ctx, r)
 	return err
 }
 
-// Remove checks again, and removes the worktree.
-func (k *Keeper) Remove(ctx context.Context, r Removal) error {
+// Remove checks again, puts into git whatever only the worktree has, and removes it.
+func (k *Keeper) Remove(ctx context.Context, r Removal) (Removed, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	root, project, err := k.check(ctx, r)
+	all, err := k.check(ctx, r)
 	if err != nil {
-		return err
+		return Removed{}, err
+	}
+	top := all[0]
+	removed := Removed{Note: NoteOf(gitplace.Of(top.root))}
+	removed.Note.Commit = top.head
+	if removed.Kept, err = keep(ctx, all); err != nil {
+		return removed, rpc.Errorf(rpc.CodeFailed, "gitFailed", "the worktree %s stays, because its work could not be put into git: %v", top.root, err)
 	}
 	// Git's own check is narrower than ours, except that it refuses any worktree with a submodule.
-	if _, err = r.Git.in(project).run(ctx, "worktree", "remove", "--force", "--", root); err == nil {
-		_ = os.Remove(project + ".worktrees") // only if it is empty
+	if _, err = r.Git.at(top.common, "").run(ctx, "worktree", "remove", "--force", "--", top.root); err != nil {
+		return removed, err
 	}
-	return err
+	if folder := filepath.Dir(top.root); strings.HasSuffix(folder, gitplace.WorktreesSuffix) {
+		_ = os.Remove(folder) // only if it is empty
+	}
+	return removed, nil
 }
 
-func (k *Keeper) check(ctx context.Context, r Removal) (root, project string, err error) {
+// check returns what would be lost in the worktree, and then in each repository inside it.
+func (k *Keeper) check(ctx context.Context, r Removal) ([]work, error) {
+	tree, err := k.removable(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	repositories, err := r.Git.repositories(ctx, tree.path)
+	if err != nil {
+		return nil, fmt.Errorf("looking for repositories in %s: %w", tree.path, err)
+	}
+	var all []work
+	for _, repository := range repositories {
+		if err := repository.checkUnshared(ctx, tree.path); err != nil {
+			return nil, err
+		}
+		w, err := repository.findWork(ctx)
+		if err == nil && !r.Force {
+			err = w.refusal(tree.path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, w)
+	}
+	return all, nil
+}
+
+// removable returns the worktree, unless something other than its contents stands in the way.
+func (k *Keeper) removable(ctx context.Context, r Removal) (checkout, error) {
 	if _, err := os.Stat(r.Git.Dir); err != nil {
-		return "", "", refusal("noWorktree", "the directory %s has gone already; remove the agent without --worktree", r.Git.Dir)
+		return checkout{}, refusal("noWorktree", "the directory %s has gone already; remove the agent without --worktree", r.Git.Dir)
 	}
 	all, err := r.Git.checkouts(ctx)
 	if err != nil {
-		return "", "", err
+		return checkout{}, err
 	}
-	root, _ = r.Git.run(ctx, "rev-parse", "--show-toplevel")
+	root, _ := r.Git.run(ctx, "rev-parse", "--show-toplevel")
 	i := slices.IndexFunc(all, func(c checkout) bool { return c.path == root })
+	if i < 0 && root != "" && gitplace.Of(root).Linked {
+		return checkout{}, refusal("noWorktree", "git does not list %s as a worktree; if it was moved, see git worktree repair", root)
+	}
 	if i <= 0 {
-		return "", "", refusal("mainCheckout", "%s is the main checkout, which is never removed; remove the agent without --worktree", cmp.Or(root, r.Git.Dir))
+		return checkout{}, refusal("mainCheckout", "%s is the main checkout, which is never removed; remove the agent without --worktree", cmp.Or(root, r.Git.Dir))
 	}
 	holdsAnother := slices.ContainsFunc(all, func(c checkout) bool { return c.path != root && !c.stale && Contains(root, c.path) })
 	switch user := r.User(root); {
@@ -65,28 +115,25 @@ func (k *Keeper) check(ctx context.Context, r Removal) (root, project string, er
 		err = refusal("inUse", "the worktree %s has another worktree inside it; see git worktree list", root)
 	case all[i].locked:
 		err = refusal("locked", "the worktree %s is locked; see git worktree unlock", root)
-	case !r.Force:
-		err = r.Git.in(root).checkSaved(ctx, all[i].branch)
 	}
-	return root, all[0].path, err
+	return all[i], err
 }
 
-// checkSaved refuses work that is only in this checkout or on its branch.
-func (g Git) checkSaved(ctx context.Context, branch string) error {
-	changes, err := g.run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+// checkUnshared refuses to delete a repository that a checkout elsewhere depends on.
+func (r repository) checkUnshared(ctx context.Context, root string) error {
+	if !r.doomed || !exists(filepath.Join(r.common, "worktrees")) {
+		return nil
+	}
+	all, err := r.git.checkouts(ctx)
 	if err != nil {
 		return err
 	}
-	if changes != "" {
-		return refusal("uncommitted", "the worktree %s has uncommitted work; commit it, or discard it with --force:\n%s", g.Dir, firstLines(changes))
+	for _, c := range all[1:] {
+		if !c.stale && !Contains(root, c.path) {
+			return refusal("inUse", "the repository %s in the worktree %s has a worktree of its own, %s; remove that first", r.name, root, c.path)
+		}
 	}
-	// A pushed copy of the branch does not make it merged.
-	commits, err := g.run(ctx, "rev-list", "--oneline", "--max-count=6", "HEAD", "--not",
-		"--exclude="+branch, "--branches", "--exclude=*/"+branch, "--remotes", "--")
-	if err == nil && commits != "" {
-		return refusal("unmerged", "the worktree %s has unmerged commits, which no other branch has; merge them, or use --force:\n%s", g.Dir, firstLines(commits))
-	}
-	return err
+	return nil
 }
 
 func firstLines(text string) string {
