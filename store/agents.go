@@ -38,6 +38,12 @@ type State struct {
 	ExitCode *int       `json:"exitCode,omitempty"`
 	Ending   rpc.Ending `json:"ending,omitempty"`
 
+	// Dir is where the CLI works, if it has left the directory of its launch. Moves says how it shows that.
+	Dir   string `json:"dir,omitempty"`
+	Moves string `json:"moves,omitempty"`
+	// Prompted is the id of the latest session that was seen to have a turn.
+	Prompted string `json:"prompted,omitempty"`
+
 	Turn rpc.Turn `json:"turn,omitempty"`
 	// Turns is the holder's count of turns as last seen.
 	Turns int `json:"turns,omitempty"`

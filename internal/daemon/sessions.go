@@ -31,8 +31,9 @@ type session struct {
 	// latest is the follower's update that no refresh has taken yet. It needs no lock, so that
 	// a busy daemon decides nothing on an older transcript than the library has read.
 	latest *atomic.Pointer[transcript.Update]
-	// pid is the process that the follower was made for.
+	// pid and cwd are the process and the directory that the follower was made for.
 	pid int
+	cwd string
 	// readBy is when a new daemon stops waiting for its first look at the transcript.
 	readBy time.Time
 	calls  calls
@@ -126,14 +127,11 @@ func (d *daemon) follow(a *agent, pid int) {
 	s.follower, s.pid = nil, pid
 	if cli := d.settings.cli(s.kind); cli.Transcripts != nil {
 		d.library.AddRoots(s.kind, a.State.Roots)
-		cwd := a.Launch.Cwd
-		if a.report.InShell && a.report.Cwd != "" {
-			cwd = a.report.Cwd
-		}
+		s.cwd = a.sessionDir()
 		latest := new(atomic.Pointer[transcript.Update])
 		s.latest = latest
 		s.follower = d.library.Follow(transcript.Subject{
-			CLI: cli, PID: pid, Cwd: cwd, StartedAt: a.State.StartedAt, Roots: a.State.Roots,
+			CLI: cli, PID: pid, Cwd: s.cwd, StartedAt: a.State.StartedAt, Roots: a.State.Roots,
 			Known: s.binding, Earlier: slices.Clone(s.earlier),
 		}, func(update transcript.Update) {
 			if latest.Swap(&update) == nil {
@@ -158,6 +156,9 @@ func (d *daemon) takeUpdate(a *agent) {
 	s.Session, s.why, s.signal, s.readBy = update.Session, update.Why, update.Signal, time.Time{}
 	if update.Binding != s.binding {
 		d.bind(a, update.Binding)
+	}
+	if len(s.Turns) > 0 {
+		a.State.Prompted = s.binding.SessionID
 	}
 }
 
@@ -202,6 +203,7 @@ func (d *daemon) beginSession(a *agent) {
 	env, _ := proc.Environ(pid)
 	args, _ := proc.Args(pid)
 	a.State.Roots = a.cli.Transcripts.Roots(orDaemons(env, d.Env), args[min(1, len(args)):], a.report.Cwd)
+	d.readDirectory(a, args)
 	if info, err := proc.Stat(pid); err == nil && info.Started.After(a.State.StartedAt) {
 		a.State.StartedAt = info.Started.UTC().Truncate(time.Microsecond)
 	}
