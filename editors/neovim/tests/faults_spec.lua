@@ -13,7 +13,7 @@ return {
       world:start("web")
       editor:sees("\n web ")
 
-      vim.uv.kill(world:run("daemon", "status").pid, "sigkill")
+      world:signal(world:run("daemon", "status").pid, "sigkill")
       world:write("gate", "")
       editor:command("Agentd send web once")
       editor:sees("api +%? waiting")
@@ -28,14 +28,10 @@ return {
       world:start("api")
       local editor = open()
       editor:knows(1)
-      local pid = world:run("daemon", "status").pid
-      vim.uv.kill(pid, "sigstop")
-      local typed, problem = pcall(function()
+      world:freeze(world:run("daemon", "status").pid, function()
         editor:type(":Agentd send api patience<CR>:Agentd<CR>q:Agentd queue<CR>qistill typing<Esc>")
         editor:sees("still typing")
       end)
-      vim.uv.kill(pid, "sigcont")
-      assert(typed, problem)
       world:received("api", { "patience" })
     end,
   },

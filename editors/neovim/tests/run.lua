@@ -11,8 +11,10 @@ local function say(format, ...)
   io.flush()
 end
 
-local has_claude = vim.uv.fs_stat("../../.tools/bin/claude") ~= nil
-local world = World.new(has_claude and { "claude" } or {})
+local clis = vim.tbl_filter(function(cli)
+  return vim.uv.fs_stat("../../.tools/bin/" .. cli) ~= nil
+end, { "claude", "codex" })
+local world = World.new(clis)
 
 --- Returns what went wrong, if anything did.
 local function run(body)
@@ -40,8 +42,8 @@ for _, file in ipairs(vim.fn.glob("tests/*_spec.lua", true, true)) do
     local name = file:match("(%w+)_spec") .. ": " .. test[1]
     if name:find(arg[1] or "") then
       local began, problem = vim.uv.hrtime(), nil
-      if test.claude and not has_claude then
-        say("SKIPPED: Claude Code is not installed; run make tools")
+      if test.needs and not vim.list_contains(clis, test.needs) then
+        say("SKIPPED: %s is not installed; run make tools", test.needs)
         problem = vim.env.CI == "true" and "CI needs every tool" or nil
       else
         problem = run(test[2])

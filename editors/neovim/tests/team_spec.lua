@@ -8,9 +8,7 @@ return {
     "an agent starts in a worktree of this project, with its set-up in view",
     function(world, open)
       world:configure(PROFILE)
-      local commit =
-        { "git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", "commit", "--allow-empty", "-m1" }
-      check.equal(vim.system(commit, { cwd = world.work, env = world.env, clear_env = true }):wait().code, 0)
+      world:git("commit", "--allow-empty", "-m1")
       local editor = open()
       editor:command("Agentd start --worktree=broken --setup='echo no $((6 * 7)); exit 3' drill")
       editor:sees("Setting up broken.*\nno 42")
@@ -68,7 +66,7 @@ return {
         editor:sees("\nlab:[^\n]*\n lab/api +%? waiting")
         editor:command("Agentd next")
         editor:sees("lab/api asks")
-        editor:type("1")
+        editor:press("1")
         editor:is_told("lab/api finished")
         lab:received("api", { "approve\n\nsrc/a.txt" })
         lab:received("api", { "Yes" }, "answer")
@@ -92,7 +90,7 @@ return {
       editor:sees("No plan has run")
       local run = world:spawn({ "plan", "run", "ship.toml" })
       editor:sees("ship  running, 0 of 2 done *\n build +waiting.*\n deploy +pending")
-      run:kill("sigkill")
+      world:signal(run.pid, "sigkill")
       world:run("daemon", "restart")
       editor:sees("held since the daemon restarted")
       editor:type("c")
@@ -100,7 +98,7 @@ return {
       editor:becomes("require('agentd').agents()[1].question ~= nil", true)
       editor:type("<CR>")
       editor:is_in("agentd_question")
-      editor:type("1")
+      editor:press("1")
       editor:sees("1 of 2 done *\n build +done.*\n deploy +running")
       editor:type("x")
       editor:sees("Stop the plan ship")

@@ -63,7 +63,7 @@ return {
   },
   {
     "Claude Code takes a selection, asks for an edit, and the buffer reloads",
-    claude = true,
+    needs = "claude",
     function(world, open)
       world:write("greet.lua", 'print("helo")\n')
       local editor = open({ args = { "greet.lua" } })
@@ -76,7 +76,7 @@ return {
       editor:sees("cc asks.*greet.lua.* 1 Yes.*d diff")
       editor:type("d")
       editor:sees('print%("helo"%)[^\n]*print%("hello"%)')
-      editor:type("q1")
+      editor:press("1")
       editor:is_told("cc finished")
       editor:becomes("vim.fn.getline(1)", 'print("hello")')
       editor:command("Agentd")

@@ -15,7 +15,7 @@ local function with_agent(name, need, prompt, act)
 end
 
 --- Runs `act` once connected, and tells it whether it may take the focus: not if the user has
---- typed on meanwhile.
+--- typed on meanwhile, or is in the middle of a text.
 ---@param act fun(focus: boolean)
 local function when_ready(act)
   local undisturbed = require("agentd.ui.window").watch_keys()

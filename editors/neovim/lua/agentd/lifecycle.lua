@@ -79,23 +79,21 @@ function M.start(options)
     if #installed == 0 then
       return say.error("no AI CLI was found on PATH; agentd doctor says more")
     end
-    vim.ui.select(installed, {
+    say.select(installed, {
       prompt = "Start:",
       format_item = function(kind)
         return text.line(("%s (%s)"):format(kind.name, kind.kind))
       end,
     }, function(kind)
-      if kind then
-        start(kind.kind)
-      end
+      start(kind.kind)
     end)
   end)
 end
 
 --- Asks for a branch, and starts an agent in its worktree.
 function M.start_in_worktree()
-  vim.ui.input({ prompt = "Branch of the worktree: " }, function(branch)
-    if branch and branch ~= "" then
+  say.input({ prompt = "Branch of the worktree: " }, function(branch)
+    if branch ~= "" then
       M.start({ worktree = { branch = branch } })
     end
   end)
@@ -107,19 +105,15 @@ function M.start_on_host()
     if #result.hosts == 0 then
       return say.error("config.toml has no [hosts.NAME]")
     end
-    vim.ui.select(result.hosts, {
+    say.select(result.hosts, {
       prompt = "Start on:",
       format_item = function(host)
         return text.line(host.connected and host.name or ("%s (%s)"):format(host.name, host.error or "not connected"))
       end,
     }, function(host)
-      if host then
-        vim.ui.input({ prompt = ("Directory on %s (optional): "):format(host.name) }, function(cwd)
-          if cwd then
-            M.start({ host = host.name, cwd = cwd ~= "" and cwd or nil })
-          end
-        end)
-      end
+      say.input({ prompt = ("Directory on %s (optional): "):format(host.name) }, function(cwd)
+        M.start({ host = host.name, cwd = cwd ~= "" and cwd or nil })
+      end)
     end)
   end)
 end
@@ -137,8 +131,8 @@ function M.rename(agent, name)
       say.news(("%s is now %s"):format(agent.name, renamed.name))
     end)
   end
-  vim.ui.input({ prompt = "New name: ", default = text.line(vim.fs.basename(agent.name)) }, function(typed)
-    if typed and typed ~= "" then
+  say.input({ prompt = "New name: ", default = text.line(vim.fs.basename(agent.name)) }, function(typed)
+    if typed ~= "" then
       M.rename(agent, typed)
     end
   end)

@@ -128,7 +128,14 @@ M.panel = Panel.new({
   actions = {
     { name = "open", keys = { "<CR>" }, hint = true, desc = "Answer the task's agent, or else attach", run = open },
     { name = "why", keys = { "K" }, desc = "Show all of the reason", run = why },
-    { name = "continue", keys = { "c" }, hint = true, desc = "Go on after a daemon restart", run = continue },
+    {
+      name = "continue",
+      keys = { "c" },
+      careful = true,
+      hint = true,
+      desc = "Go on after a daemon restart",
+      run = continue,
+    },
     { name = "stop", keys = { "x" }, hint = true, desc = "Stop the plan", run = stop },
     Panel.close,
   },

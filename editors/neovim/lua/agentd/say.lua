@@ -19,11 +19,40 @@ function M.error(message)
   end)
 end
 
+--- Neovim's own prompts leave their text behind, and a message after that would wait for a key.
+---@param callback fun(answer: any)
+---@return fun(answer: any)
+local function on_answer(callback)
+  return function(answer)
+    vim.cmd.redraw()
+    if answer then
+      callback(answer)
+    end
+  end
+end
+
+--- Is vim.ui.select, but for a cancel, which calls nothing.
+---@param items any[]
+---@param options table
+---@param chosen fun(item: any)
+function M.select(items, options, chosen)
+  vim.ui.select(items, options, on_answer(chosen))
+end
+
+--- Is vim.ui.input, but for a cancel, which calls nothing.
+---@param options table
+---@param entered fun(typed: string)
+function M.input(options, entered)
+  vim.ui.input(options, on_answer(entered))
+end
+
 --- Asks a question whose default answer is no.
 ---@param question string
 ---@return boolean
 function M.confirm(question)
-  return vim.fn.confirm(text.line(question), "&Yes\n&No", 2) == 1
+  local answer = vim.fn.confirm(text.line(question), "&Yes\n&No", 2)
+  vim.cmd.redraw()
+  return answer == 1
 end
 
 return M

@@ -1,6 +1,8 @@
 -- A live copy of the daemon's agents, open messages and plans. `User AgentdChanged` tells of changes.
 local client = require("agentd.client")
 local say = require("agentd.say")
+-- It must have seen the keys that came before a window opens.
+require("agentd.typing")
 
 local M = {}
 

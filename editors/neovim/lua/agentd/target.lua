@@ -68,10 +68,8 @@ function M.pick(need, prompt, chosen)
   elseif #agents == 1 and need.only then
     return chosen(agents[1])
   end
-  vim.ui.select(agents, { prompt = text.line(prompt), format_item = label, kind = "agentd" }, function(agent)
-    if agent then
-      chosen(store.find(agent.id) or agent)
-    end
+  say.select(agents, { prompt = text.line(prompt), format_item = label, kind = "agentd" }, function(agent)
+    chosen(store.find(agent.id) or agent)
   end)
 end
 

@@ -125,6 +125,10 @@ function M.show(agent, focus)
   if focus then
     vim.api.nvim_set_current_win(shown)
     vim.cmd.startinsert()
+    if agent.activity == "waiting" then
+      -- The CLI would take the rest of a word for an answer.
+      require("agentd.typing").drop_run()
+    end
   end
 end
 

@@ -7,6 +7,18 @@ Editor.__index = Editor
 --- Keeps notifications, and so that none of them waits for a key, shows none.
 local RECORD = "lua vim.g.told = {}; vim.notify = function(text) vim.g.told = vim.list_extend(vim.g.told, { text }) end"
 
+local WRITE = [[(function(keys, pace)
+  local timer = vim.uv.new_timer()
+  vim.g.written = false
+  timer:start(0, pace, function()
+    vim.api.nvim_input(table.remove(keys, 1))
+    if #keys == 0 then
+      timer:close()
+      vim.schedule(function() vim.g.written = true end)
+    end
+  end)
+end)(...)]]
+
 --- Starts Neovim in the sandbox. The options are `setup`, `env`, `cwd`, `args`, `installed` (do not
 --- add this folder to the runtime path) and `plain` (leave vim.notify as it is).
 function Editor.new(world, options)
@@ -43,6 +55,25 @@ end
 
 function Editor:type(keys)
   vim.rpcrequest(self.channel, "nvim_input", keys)
+end
+
+--- Keeps the hands off the keys for longer than any run of typing does. The pause is part of the
+--- input, and a busy machine only makes it longer.
+function Editor:pause()
+  self:eval("true")
+  vim.wait(1050)
+end
+
+--- Presses one key as someone does who has read the screen.
+function Editor:press(key)
+  self:pause()
+  self:type(key)
+end
+
+--- Types a text at a person's pace. The editor's own timers keep it, however busy the machine is.
+function Editor:write(text, pace)
+  self:eval(WRITE, vim.fn.split(text, "\\zs"), pace or 40)
+  self:becomes("vim.g.written", true)
 end
 
 --- Types an Ex command, in any mode.

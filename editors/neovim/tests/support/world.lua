@@ -28,6 +28,32 @@ function World:close()
   assert(result.code == 0, result.stderr)
 end
 
+--- Signals a process of this sandbox, and refuses any other. A pid that was looked up may be 0, -1
+--- or 1 when the lookup went wrong, and those stand for whole groups of processes, or for init.
+function World:signal(pid, signal)
+  assert(type(pid) == "number" and pid > 1, "refusing to signal pid " .. tostring(pid))
+  local folder = vim.uv.fs_readlink(("/proc/%d/cwd"):format(pid)) or ""
+  local command = vim.system({ "ps", "-ww", "-o", "args=", "-p", tostring(pid) }):wait().stdout
+  local ours = vim.startswith(folder .. "/", self.root .. "/") or vim.startswith(command, self.root .. "/")
+  assert(ours, ("refusing to signal pid %d, which is no process of this test"):format(pid))
+  assert(vim.uv.kill(pid, signal))
+end
+
+--- Runs `meanwhile` with a process stopped.
+function World:freeze(pid, meanwhile)
+  self:signal(pid, "sigstop")
+  local passed, problem = pcall(meanwhile)
+  self:signal(pid, "sigcont")
+  assert(passed, problem)
+end
+
+--- Runs git in the work folder, which must succeed.
+function World:git(...)
+  local command = { "git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", ... }
+  local result = vim.system(command, { cwd = self.work, env = self.env, clear_env = true }):wait()
+  assert(result.code == 0, result.stderr)
+end
+
 function World:spawn(args, env)
   env = vim.tbl_extend("force", self.env, env or {})
   return vim.system({ self.agentd, "--json", unpack(args) }, { cwd = self.work, env = env, clear_env = true })

@@ -1,5 +1,6 @@
 -- The float in which an agent's questions are answered. It opens only when the user asks, and
--- shows another question only after the user's own answer, so no key can answer one unseen.
+-- shows another question only after the user's own answer.
+local Guard = require("agentd.question.guard")
 local actions = require("agentd.question.actions")
 local client = require("agentd.client")
 local diff = require("agentd.question.diff")
@@ -8,6 +9,7 @@ local page = require("agentd.question.page")
 local say = require("agentd.say")
 local store = require("agentd.store")
 local text = require("agentd.text")
+local typing = require("agentd.typing")
 local window = require("agentd.ui.window")
 
 local M = {}
@@ -19,7 +21,10 @@ local WIDTH = 78
 ---@field question agentd.Question
 ---@field ticked table<integer, true>
 ---@field text? string What was last typed for this question.
+---@field written? integer The option that the text is for, or 0 where there are none.
 ---@field busy? boolean An answer is on its way.
+---@field pending? string What a key will do unless another follows.
+---@field guard agentd.Guard
 ---@field buffer integer
 ---@field window integer
 ---@field origin integer The window to go back to.
@@ -33,24 +38,45 @@ function Asking:is_open()
   return vim.api.nvim_buf_is_valid(self.buffer) and vim.api.nvim_win_is_valid(self.window)
 end
 
+--- Reports whether the cursor is in the question or its diff.
+---@return boolean
+function Asking:has_focus()
+  local buffer = vim.api.nvim_get_current_buf()
+  return buffer == self.buffer or diff.has(buffer)
+end
+
 function Asking:close()
-  local focused = vim.api.nvim_get_current_win() == self.window
+  local focused = self:has_focus()
   diff.close()
   window.close(self.window)
   if focused then
     pcall(vim.api.nvim_set_current_win, self.origin)
+    -- In a list or a terminal, the rest of a word could answer.
+    if vim.bo.buftype ~= "" then
+      typing.drop_run()
+    end
   end
 end
 
----@private
+--- Returns what the keys do now.
+---@return string
 function Asking:hints()
+  if self.busy then
+    return "answering…"
+  elseif self.pending then
+    return self.pending .. "… any key stops it"
+  elseif self.guard.locked then
+    return "Keys are off, as text was typed. <Down> turns them on"
+  elseif self.written and self.question.kind ~= "multi" then
+    return "Not sent yet.  " .. keys.hints("question", actions, { submit = true, text = true })
+  end
   local question = self.question
   local names = { pick = #question.options > 0, diff = question.diff ~= nil, attach = question.cut }
   names.submit, names.text = question.kind == "multi" or #question.options > 9, #question.options == 0
   for _, option in ipairs(question.options) do
     names.text = names.text or option.note or option.takes == "text"
   end
-  return self.busy and "answering…" or keys.hints("question", actions, names)
+  return keys.hints("question", actions, names)
 end
 
 function Asking:redraw()
@@ -63,21 +89,31 @@ function Asking:redraw()
   window.draw(self.buffer, lines)
   -- The height depends on how the lines wrap at the new width.
   vim.api.nvim_win_set_config(self.window, window.centred(WIDTH, 1))
-  local placement = window.centred(WIDTH, vim.api.nvim_win_text_height(self.window, {}).all)
-  placement.title = (" %s asks "):format(text.line(self.agent.name))
-  placement.footer = { { " " .. self:hints() .. " ", { "NormalFloat", "AgentdMuted" } } }
+  local height = vim.api.nvim_win_text_height(self.window, {}).all
+  local placement = window.centred(WIDTH, height)
+  placement.title = (" %s asks%s "):format(
+    text.line(self.agent.name),
+    height > placement.height and " (scroll for the rest)" or ""
+  )
+  local group = (self.guard.locked or self.pending) and "AgentdWaiting" or "AgentdMuted"
+  placement.footer = { { " " .. self:hints() .. " ", { "NormalFloat", group } } }
   vim.api.nvim_win_set_config(self.window, placement)
   vim.api.nvim_win_call(self.window, function()
     vim.fn.winrestview(view)
   end)
+  diff.label(self)
 end
 
 --- The cursor starts on the text, where Enter gives nothing.
 ---@param question agentd.Question
 function Asking:show(question)
-  self.question, self.ticked, self.text = question, {}, nil
+  self.question, self.ticked, self.text, self.written = question, {}, nil, nil
+  self.guard:shown()
   for number, option in ipairs(question.options) do
     self.ticked[number] = option.takes == "tick" and option.ticked or nil
+  end
+  if self:has_focus() then
+    vim.api.nvim_set_current_win(self.window)
   end
   diff.close()
   vim.api.nvim_win_set_cursor(self.window, { 1, 0 })
@@ -86,16 +122,59 @@ end
 
 ---@return integer?
 function Asking:under_cursor()
-  return self.options[vim.api.nvim_win_get_cursor(self.window)[1]]
+  return vim.api.nvim_get_current_buf() == self.buffer and self.options[vim.fn.line(".")] or nil
 end
 
 ---@param number integer
 function Asking:go_to(number)
   for row, option in vim.spairs(self.options) do
     if option == number then
-      return vim.api.nvim_win_set_cursor(self.window, { row, 0 })
+      local shown = vim.fn.bufwinid(self.buffer)
+      if self:has_focus() then
+        vim.api.nvim_set_current_win(shown)
+      end
+      return vim.api.nvim_win_set_cursor(shown ~= -1 and shown or self.window, { row, 0 })
     end
   end
+end
+
+--- Returns all that a person reads in a question.
+---@param question agentd.Question
+local function words_of(question)
+  local labels = vim.tbl_map(function(option)
+    return option.label
+  end, question.options)
+  return { question.id, question.text, question.detail or "", labels }
+end
+
+--- Waits a moment, and reports whether no key has followed and the question is still the same.
+---@param what string What will be done.
+---@return boolean
+function Asking:stands_alone(what)
+  local words = words_of(self.question)
+  self.pending = what
+  self:redraw()
+  vim.cmd.redraw()
+  local alone = typing.pauses()
+  self.pending = nil
+  if not alone then
+    self.guard:lock("another key followed, so nothing was done")
+  elseif self:follow() or not vim.deep_equal(words, words_of(self.question)) then
+    alone = false
+    say.news("the question has changed, so nothing was done", vim.log.levels.WARN)
+  end
+  self:redraw()
+  return alone
+end
+
+--- Gives a buffer the question's keys.
+---@param buffer integer
+---@param some agentd.Action[]
+function Asking:bind(buffer, some)
+  keys.bind(buffer, "question", some, function(action)
+    local leaves = action.name == "close" and not self.guard:is_typed_over()
+    return (leaves or not (self.busy or self.guard.locked)) and self or nil
+  end)
 end
 
 --- Follows the agent: the float closes once its question has.
@@ -107,6 +186,9 @@ function Asking:follow()
     if not agent or not question or question.id ~= self.question.id then
       self:close()
     elseif not vim.deep_equal(question, self.question) then
+      if not vim.deep_equal(words_of(question), words_of(self.question)) then
+        self.guard:shown()
+      end
       self.agent, self.question = agent, question
       self:redraw()
     end
@@ -125,6 +207,7 @@ function Asking:answer(numbers, typed)
   local params = { agent = self.agent.id, question = self.question.id, options = numbers, text = typed }
   client.request("agent/answer", params, function(err, result)
     self.busy = false
+    Guard.answered()
     local question = vim.tbl_get(store.find(self.agent.id) or {}, "question")
     if err then
       say.error(err.message)
@@ -156,10 +239,11 @@ function M.open(agent, focus)
   local asking = setmetatable({ agent = agent, buffer = buffer, origin = vim.api.nvim_get_current_win() }, Asking)
   asking.window, current = window.float(buffer, WIDTH, 1, { zindex = 45 }), asking
   vim.wo[asking.window][0].cursorline, vim.wo[asking.window][0].breakindentopt = true, "shift:2"
-  asking:show(agent.question)
-  keys.bind(buffer, "question", actions, function()
-    return not asking.busy and asking or nil
+  asking.guard = Guard.new(keys.all("question", actions), function()
+    asking:redraw()
   end)
+  asking:show(agent.question)
+  asking:bind(buffer, actions)
   store.watch(function()
     return asking:follow()
   end)
@@ -177,6 +261,10 @@ function M.open(agent, focus)
     vim.cmd.stopinsert()
     vim.api.nvim_set_current_win(asking.window)
   end
+end
+
+function typing.filter(key, typed)
+  return current and current:has_focus() and vim.fn.mode():find("^[nvV\22]") and current.guard:filter(key, typed)
 end
 
 --- Reports whether the user has this agent's question in view, or is about to.

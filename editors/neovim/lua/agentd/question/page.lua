@@ -3,6 +3,9 @@ local text = require("agentd.text")
 
 local M = {}
 
+--- What a yes allows beyond the question.
+local GRANTS = { session = "for the whole session", always = "saved in its settings", mode = "changes its mode" }
+
 ---@param asking agentd.Asking
 ---@param number integer
 ---@return agentd.Line
@@ -13,9 +16,13 @@ local function option_line(asking, number)
     table.insert(line, asking.ticked[number] and { "[x] ", "AgentdDone" } or { "[ ] ", "AgentdMuted" })
   end
   table.insert(line, { text.line(option.label) })
-  if option.takes == "text" then
-    local typed = asking.ticked[number] and asking.text
-    table.insert(line, { typed and ": " .. text.line(typed) or " (needs a text)", "AgentdMuted" })
+  if GRANTS[option.grants] then
+    table.insert(line, { (" (%s)"):format(GRANTS[option.grants]), "AgentdWaiting" })
+  end
+  if asking.written == number and (asking.ticked[number] or asking.question.kind ~= "multi") then
+    table.insert(line, { ": " .. text.line(asking.text), "AgentdName" })
+  elseif option.takes == "text" then
+    table.insert(line, { " (needs a text)", "AgentdMuted" })
   elseif option.note then
     table.insert(line, { " (may have a text)", "AgentdMuted" })
   end
@@ -49,6 +56,7 @@ function M.render(asking)
     " ",
     "AgentdWaiting"
   )
+  paragraph(asking.written == 0 and asking.text or nil, " Answer: ", "AgentdName")
   table.insert(lines, {})
   for number, option in ipairs(question.options) do
     table.insert(lines, option_line(asking, number))

@@ -1,6 +1,7 @@
 -- Turns a window's actions into its keys, its hints and its help.
 local config = require("agentd.config")
 local text = require("agentd.text")
+local typing = require("agentd.typing")
 local window = require("agentd.ui.window")
 
 local M = {}
@@ -13,6 +14,7 @@ local M = {}
 ---@field always? boolean It also runs with nothing under the cursor.
 ---@field hint? boolean Its key is shown on the window.
 ---@field label? string Stands for its keys in the help, where they are too many.
+---@field careful? boolean It acts at once, so it must not meet a row that has just moved.
 ---@field also? string Another mode in which its first key works.
 
 ---@param view string
@@ -66,12 +68,15 @@ end
 ---@param buffer integer
 ---@param view string
 ---@param actions agentd.Action[]
----@param subject fun(): any
+---@param subject fun(action: agentd.Action): any
 function M.bind(buffer, view, actions, subject)
   for _, action in ipairs(actions) do
     for index, key in ipairs(keys_of(view, action)) do
       vim.keymap.set({ "n", index == 1 and action.also or nil }, key, function()
-        local under_cursor = subject()
+        if typing.is_dropping() then
+          return
+        end
+        local under_cursor = subject(action)
         if under_cursor or action.always then
           action.run(under_cursor, index)
         end
@@ -81,6 +86,18 @@ function M.bind(buffer, view, actions, subject)
   vim.keymap.set("n", "g?", function()
     show_help(view, actions)
   end, { buffer = buffer, desc = "Show the keys" })
+end
+
+--- Returns every key of the actions.
+---@param view string
+---@param actions agentd.Action[]
+---@return string[]
+function M.all(view, actions)
+  local all = {}
+  for _, action in ipairs(actions) do
+    vim.list_extend(all, keys_of(view, action))
+  end
+  return all
 end
 
 --- Returns the keys to show on a window, such as "q close": those of the names, or those marked `hint`.

@@ -2,8 +2,13 @@
 local client = require("agentd.client")
 local config = require("agentd.config")
 local keys = require("agentd.ui.keys")
+local say = require("agentd.say")
 local store = require("agentd.store")
+local typing = require("agentd.typing")
 local window = require("agentd.ui.window")
+
+--- For so many ms after a row has taken another's place, a key or a click may be meant for the other.
+local SETTLE_MS = 1000
 
 ---@class agentd.Page
 ---@field title string
@@ -19,6 +24,7 @@ local window = require("agentd.ui.window")
 ---@field drawn? fun()
 ---@field buffer? integer
 ---@field page? agentd.Page
+---@field moved table<string, number> When each item took another's place.
 ---@field timer? uv.uv_timer_t
 local Panel = {}
 Panel.__index = Panel
@@ -67,6 +73,37 @@ function Panel:select(shown, id)
   end
 end
 
+--- Notes the items that stand where another did. One that has kept the cursor is no surprise.
+---@private
+---@param earlier agentd.Page
+---@param selected? {id: string} What was under the cursor.
+---@param shown integer
+function Panel:note_moves(earlier, selected, shown)
+  local now, kept = typing.now(), selected and selected.id
+  for row, item in pairs(self.page.items) do
+    if earlier.items[row] and earlier.items[row].id ~= item.id and item.id ~= kept then
+      self.moved[item.id] = now
+    end
+  end
+  local under_cursor = self:item(shown)
+  if kept and under_cursor and under_cursor.id ~= kept then
+    self.moved[under_cursor.id] = now
+  end
+end
+
+--- Returns the item that an action is for.
+---@private
+---@param action agentd.Action
+function Panel:subject(action)
+  local item = self:item()
+  if item and action.careful and typing.now() - (self.moved[item.id] or -math.huge) < SETTLE_MS then
+    -- A key that is held down must not get through by lasting.
+    self.moved[item.id] = typing.now()
+    return say.news("this row has just moved here; look, and press the key again", vim.log.levels.WARN)
+  end
+  return item
+end
+
 function Panel:redraw()
   local windows = self:windows()
   if #windows == 0 then
@@ -90,6 +127,9 @@ function Panel:redraw()
     if selected[shown] or not (earlier and next(earlier.items)) then
       self:select(shown, selected[shown] and selected[shown].id)
     end
+    if earlier then
+      self:note_moves(earlier, selected[shown], shown)
+    end
     window.bar(shown, title, keys.hints(self.name, self.actions))
   end
   if page.stale_in then
@@ -108,13 +148,13 @@ end
 ---@private
 function Panel:make_buffer()
   local buffer = window.scratch("agentd_" .. self.name)
-  self.buffer, self.page = buffer, nil
+  self.buffer, self.page, self.moved = buffer, nil, {}
   window.name(buffer, self.name, function()
     self.page = nil
     self:redraw()
   end)
-  keys.bind(buffer, self.name, self.actions, function()
-    return self:item()
+  keys.bind(buffer, self.name, self.actions, function(action)
+    return self:subject(action)
   end)
   local function refresh()
     self:redraw()

@@ -1,6 +1,7 @@
 -- Scratch buffers, and the splits and floats that show them.
 require("agentd.ui.highlights")
 local text = require("agentd.text")
+local typing = require("agentd.typing")
 
 local M = {}
 
@@ -187,7 +188,7 @@ function M.watch_keys()
   end)
   return function()
     vim.on_key(nil, listener)
-    return undisturbed
+    return undisturbed and not typing.is_writing()
   end
 end
 

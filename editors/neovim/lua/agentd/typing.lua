@@ -1,0 +1,85 @@
+-- Follows the rhythm of the keyboard, which tells a key that was meant from one in a run of text.
+local M = {}
+
+--- Keys with less than this many ms between them belong to one run.
+M.PAUSE_MS = 600
+--- Someone who typed a text this recently may only be looking for the next word.
+local THOUGHT_MS = 2000
+
+--- The time of the latest key that a text can hold, and whether no other kind of key has followed.
+local text_at, in_text = -math.huge, false
+--- Of the key that is being handled: the ms since that time, and whether it and the one before are text.
+local gap, continues = math.huge, false
+local dropping = false
+
+---@return number ms
+function M.now()
+  return vim.uv.hrtime() / 1e6
+end
+
+--- Reports whether a key is one character of a text, in any script.
+---@param key string
+---@return boolean
+function M.is_text(key)
+  return key:find("^[ -~\r\n\t]$") ~= nil or key:find("^[\194-\244][\128-\191]+$") ~= nil
+end
+
+--- Returns the ms between the key that is being handled and the text before it.
+---@return number
+function M.gap()
+  return gap
+end
+
+--- Reports whether the key that is being handled adds to a text, within so many ms.
+---@param ms number
+---@return boolean
+function M.continues_text(ms)
+  return continues and gap < ms
+end
+
+--- Reports whether the user is in the middle of writing something.
+---@return boolean
+function M.is_writing()
+  return in_text and M.now() - text_at < THOUGHT_MS and vim.fn.mode(true):find("^[iRt]") ~= nil
+end
+
+--- Waits for the pause that ends a run, and reports whether it came before another key.
+---@return boolean
+function M.pauses()
+  local function has_key()
+    return vim.fn.getcharstr(1) ~= ""
+  end
+  -- Input wakes the wait, so it needs no interval. Ctrl+C ends it with another code.
+  local _, code = vim.wait(M.PAUSE_MS, has_key, M.PAUSE_MS)
+  return code == -1 and not has_key()
+end
+
+--- Drops the rest of the run that is being typed, since the focus has gone where it was not meant for.
+function M.drop_run()
+  dropping = in_text and M.now() - text_at < M.PAUSE_MS
+end
+
+--- Sees each key after it is timed, and returns true to drop it.
+---@type (fun(key: string, typed: string): boolean?)?
+M.filter = nil
+
+vim.on_key(function(key, typed)
+  if typed ~= "" then
+    local now, is_text = M.now(), M.is_text(typed)
+    gap, continues = now - text_at, in_text and is_text
+    text_at, in_text = is_text and now or text_at, is_text
+    dropping = dropping and M.continues_text(M.PAUSE_MS) and (key ~= ":" or vim.fn.mode() == "t")
+  end
+  -- A key that calls a mapping cannot be dropped whole, so M.is_dropping is there for ours.
+  if (M.filter and M.filter(key, typed) or dropping) and M.is_text(key) then
+    return ""
+  end
+end)
+
+--- Reports whether the key that is being handled belongs to a run that is dropped.
+---@return boolean
+function M.is_dropping()
+  return dropping
+end
+
+return M
