@@ -22,7 +22,7 @@ local REDRAW = [[(function(count)
   for round = 1, 200 do
     local began = vim.uv.hrtime()
     for index = #store.agents - count + 1, #store.agents do
-      local changed = vim.tbl_extend("force", store.agents[index], { activity = round % 2 == 0 and "idle" or "waiting" })
+      local changed = vim.tbl_extend("force", store.agents[index], { status = round % 2 == 0 and "idle" or "waiting" })
       require("agentd.client").listener.notified("agent/didChange", { agent = changed })
     end
     panel:redraw()

@@ -17,7 +17,11 @@ return {
       world:write("gate", "")
       editor:command("Agentd send web once")
       editor:sees("api +%? waiting")
-      editor:is_told("api asks")
+      -- It may have asked before the plugin was back, or after.
+      check.await("the news", function()
+        local told = table.concat(editor:eval("vim.g.told"))
+        return told:find("api asks") or told:find("api needs you") or told:find("api waiting")
+      end)
       world:wait("web", "idle")
       world:received("web", { "once" })
     end,
@@ -67,7 +71,7 @@ return {
       local editor = open()
       editor:knows(1)
       world:run("keys", "api", "Enter")
-      editor:is_told("api failed: it exited with code 3")
+      editor:is_told("api has exited: crashed with code 3")
     end,
   },
   {

@@ -22,8 +22,8 @@ return {
       editor:press("1")
       world:received("api", { "Yes" }, "answer")
       editor:is_in("text")
-      editor:is_told("api finished")
-      check.equal(editor:eval("vim.g.told"), { "agentd: api asks: Run this command?", "agentd: api finished" })
+      editor:is_told("api has finished")
+      check.equal(editor:eval("vim.g.told"), { "agentd: api asks: Run this command?", "agentd: api has finished" })
     end,
   },
   {

@@ -78,10 +78,11 @@ return {
       end
       editor:sees("Proposed: a.txt.*Keys are off")
       editor:type("<Down>")
-      pcall(vim.rpcrequest, editor.channel, "nvim_paste", "1\n", true, -1)
-      editor:type("<Cmd>let v:errmsg = ''<CR>")
+      editor:misses("Keys are off")
+      vim.fn.chansend(editor.job, "\27[200~1\n\27[201~")
+      editor:is_told("pasted text answers nothing")
       answered(editor, 0, "a paste")
-      editor:type("1")
+      editor:type("<Down>1")
       world:received("api", { "Yes" }, "answer")
     end,
   },
@@ -97,9 +98,12 @@ return {
       editor:becomes("vim.fn.getline(1)", "a1")
       editor:type("<Esc>:Agentd answer<CR>1")
       answered(editor, 0, "a digit that came with the command")
+      -- The repeat follows the next question at once, however busy the machine is.
+      editor:eval([[vim.api.nvim_buf_attach(0, false, { on_lines = function(_, buffer)
+        return vim.fn.match(vim.fn.getbufline(buffer, 1, "$"), "two") >= 0 and vim.api.nvim_input("1") > 0
+      end })]])
       editor:type("1")
       editor:sees("│ two")
-      editor:type("1")
       answered(editor, 1, "a repeat")
       check.equal(world:run("get", "api").question.detail, "two")
     end,
@@ -119,6 +123,22 @@ return {
       editor:write("quite 1\r")
       editor:pause()
       check.equal(vim.tbl_get(world:run("get", "api"), "question", "id"), id)
+    end,
+  },
+  {
+    "a key does not act on a row that has risen to where another was",
+    function(world, open)
+      world:start("meant", "risen")
+      world:prompt("meant", "hold", "working")
+      world:start("last")
+      local editor = open()
+      editor:go_to("last")
+      editor:command(
+        "autocmd User AgentdChanged if getline(3) =~ 'risen' && line('.') > 3 | call feedkeys('kkm', 't') | endif"
+      )
+      world:prompt("risen", "hello", "idle")
+      editor:is_told("has just moved here")
+      check.equal(world:run("get", "risen").unseen, true)
     end,
   },
   {

@@ -33,6 +33,20 @@ return {
     end,
   },
   {
+    "W in the list starts an agent in a worktree, and waits for no key",
+    function(world, open)
+      world:configure(PROFILE)
+      world:git("commit", "--allow-empty", "-m1")
+      local editor = open({ plain = true })
+      editor:command("Agentd")
+      editor:sees("No agents")
+      editor:type("Wfrom-list<CR>")
+      editor:pick("drill")
+      editor:sees("Type a prompt")
+      editor:becomes("vim.fn.mode()", "t")
+    end,
+  },
+  {
     "an agent of another machine is started, sent to, answered and attached",
     function(world, open)
       local lab = World.new({})
@@ -67,7 +81,7 @@ return {
         editor:command("Agentd next")
         editor:sees("lab/api asks")
         editor:press("1")
-        editor:is_told("lab/api finished")
+        editor:is_told("lab/api has finished")
         lab:received("api", { "approve\n\nsrc/a.txt" })
         lab:received("api", { "Yes" }, "answer")
       end)

@@ -6,35 +6,13 @@ local store = require("agentd.store")
 local M = {}
 
 local fates = { failed = "failed", unconfirmed = "may not have gone in" }
-local levels = { asks = vim.log.levels.WARN, finished = vim.log.levels.INFO, failed = vim.log.levels.WARN }
+--- For each type of event, its switch in the option `notify`. Any other is a failure.
+local switches = { waiting = "asks", finished = "finished" }
 
 ---@param before agentd.Agent
 ---@param after agentd.Agent
 local function turn_ended(before, after)
   return after.turn ~= "running" and (before.turn == "running" or (after.unseen and not before.unseen))
-end
-
---- Codes from 128 up are those of signals, which is how an agent is stopped on purpose.
----@param agent agentd.Agent
-local function crashed(agent)
-  return agent.exitCode and agent.exitCode > 0 and agent.exitCode < 128
-end
-
----@param before agentd.Agent?
----@param after agentd.Agent
----@return "asks"|"finished"|"failed"|nil
-local function event_of(before, after)
-  if after.question then
-    return after.question.id ~= vim.tbl_get(before or {}, "question", "id") and "asks" or nil
-  elseif not before then
-    return nil
-  elseif not after.managed and after.activity == "waiting" and before.activity ~= "waiting" then
-    return "asks"
-  elseif (after.turn == "error" and before.turn ~= "error") or (crashed(after) and not crashed(before)) then
-    return "failed"
-  elseif after.turn == "completed" and turn_ended(before, after) then
-    return "finished"
-  end
 end
 
 local function reload_buffers()
@@ -55,26 +33,24 @@ local function reload_buffers()
   end
 end
 
---- Returns what a change is worth saying, at length and in short.
+--- Returns what there is to say of a change, at length and in short.
 ---@param change agentd.Change
----@return {event: string, short: string, long: string}?
+---@return {switch: string, short: string, long: string}?
 local function news_of(change)
-  local message, agent = change.message, change.after
+  local message, event = change.message, change.event
   if message then
     local short = ("a message to %s %s"):format(store.name(message.agent), fates[message.status])
-    return { event = "failed", short = short, long = short .. "; see :Agentd queue" }
-  end
-  local event = agent and event_of(change.before, agent)
-  if not agent or not event then
+    return { switch = "failed", short = short, long = short .. "; see :Agentd queue" }
+  elseif not event then
     return nil
   end
-  if vim.b.agentd_terminal == agent.id or (event == "asks" and require("agentd.question").shows(agent)) then
+  local agent = event.agent
+  local in_terminal = vim.b.agentd_terminal == agent.id and event.type ~= "stuck"
+  if in_terminal or (event.type == "waiting" and require("agentd.question").shows(agent)) then
     -- It is before the user's eyes.
     return nil
   end
-  local short = agent.name .. " " .. event
-  local more = agent.question and agent.question.text or crashed(agent) and "it exited with code " .. agent.exitCode
-  return { event = event, short = short, long = more and short .. ": " .. more or short }
+  return { switch = switches[event.type] or "failed", short = agent.name .. " " .. event.type, long = event.text }
 end
 
 --- Acts on a batch of changes. They share one notification, as several would wait for a key.
@@ -90,9 +66,9 @@ function M.consider(changes)
       end
     end
     local news = news_of(change)
-    if news and config.options.notify[news.event] then
-      told, level = news, math.max(level, levels[news.event])
-      table.insert(shorts, news.event == "asks" and 1 or #shorts + 1, news.short)
+    if news and config.options.notify[news.switch] then
+      told, level = news, news.switch == "finished" and level or vim.log.levels.WARN
+      table.insert(shorts, news.switch == "asks" and 1 or #shorts + 1, news.short)
     end
   end
   if reload and config.options.reload then

@@ -1,5 +1,5 @@
 -- Buffers in which messages are written. Each keeps its text until the daemon has taken it.
-local client = require("agentd.client")
+local hold = require("agentd.hold")
 local keys = require("agentd.ui.keys")
 local say = require("agentd.say")
 local send = require("agentd.send")
@@ -10,11 +10,9 @@ local window = require("agentd.ui.window")
 
 local M = {}
 
----@class agentd.Draft
----@field buffer integer
----@field agent string An id.
+---@class agentd.Draft: agentd.Edit
 ---@field how agentd.SendOptions
----@field message? string The id of the message that is being edited.
+---@field original? string The text of the message that is being edited.
 ---@field busy? boolean
 
 local drafts = {} ---@type table<integer, agentd.Draft>
@@ -22,12 +20,6 @@ local drafts = {} ---@type table<integer, agentd.Draft>
 ---@param draft agentd.Draft
 local function text_of(draft)
   return table.concat(vim.api.nvim_buf_get_lines(draft.buffer, 0, -1, false), "\n")
-end
-
-local function is_open(message_id)
-  return vim.iter(store.messages):find(function(message)
-    return message.id == message_id
-  end)
 end
 
 ---@param draft agentd.Draft
@@ -44,6 +36,9 @@ local function submit(draft, how)
     -- What was typed meanwhile has not been sent, so it stays.
     if result and vim.api.nvim_buf_is_loaded(draft.buffer) and text_of(draft) == body then
       vim.api.nvim_buf_delete(draft.buffer, { force = true })
+    elseif result then
+      -- An edit ends the hold.
+      hold.renew(draft)
     end
   end
   if not draft.message or how.insert then
@@ -52,7 +47,7 @@ local function submit(draft, how)
     say.error("the message is empty; cancel it in :Agentd queue instead")
     return done(nil)
   end
-  local message = is_open(draft.message)
+  local message = store.message(draft.message)
   local retry = message and (message.status == "failed" or message.status == "unconfirmed")
   send.request(retry and "message/retry" or "message/edit", { id = draft.message, text = body }, done)
 end
@@ -86,6 +81,9 @@ M.actions = {
     desc = "Choose another agent, for a new message",
     run = function(draft)
       target.pick(target.needs.input, "Send to:", function(agent)
+        if draft.message then
+          hold.release(draft.message)
+        end
         draft.agent, draft.message = agent.id, nil
         show(draft)
       end)
@@ -114,6 +112,9 @@ local function draft_for(agent, message)
     return draft
   end)
   drafts[draft.buffer] = draft
+  if message then
+    hold.follow(draft)
+  end
   return draft
 end
 
@@ -129,12 +130,15 @@ local function append(draft, addition)
 end
 
 ---@param draft agentd.Draft
-function show(draft)
+---@param focus? boolean The default is true.
+function show(draft, focus)
   local shown = vim.fn.bufwinid(draft.buffer)
   if shown == -1 then
     shown = window.split(draft.buffer, "below", 10)
   end
-  vim.api.nvim_set_current_win(shown)
+  if focus ~= false then
+    vim.api.nvim_set_current_win(shown)
+  end
   vim.wo[shown][0].wrap = true
   local title = (draft.message and "Edit the message to " or "Message to ") .. store.name(draft.agent)
   window.bar(shown, title, keys.hints("compose", M.actions))
@@ -164,13 +168,15 @@ end
 --- Opens a queued, failed or unconfirmed message.
 ---@param message agentd.Message
 function M.edit(message)
-  -- Lists carry only the start of a long text.
-  client.call("message/get", { id = message.id }, function(whole)
+  local undisturbed = window.watch_keys()
+  hold.take(message, function(whole)
     local draft = draft_for(message.agent, message.id)
-    if text_of(draft) == "" then
-      append(draft, whole.text)
+    -- An earlier look may have left a text that the message no longer has.
+    if text_of(draft) == (draft.original or "") then
+      window.fill(draft.buffer, text.split(whole.text))
+      draft.original = text_of(draft)
     end
-    show(draft)
+    show(draft, undisturbed())
   end)
 end
 

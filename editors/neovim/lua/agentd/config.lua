@@ -8,7 +8,7 @@ local defaults = {
   autoconnect = true,
   -- Reload unchanged buffers from disk when a turn ends.
   reload = true,
-  -- Which events get a vim.notify.
+  -- Which events get a vim.notify. An exit or a stuck message is "failed".
   notify = { asks = true, finished = true, failed = true },
   list = { height = 12, preview = true },
   -- The layout is "right", "left", "below", "above" or "float".

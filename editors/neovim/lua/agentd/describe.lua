@@ -6,23 +6,18 @@ local groups = {
   working = "AgentdWorking",
   done = "AgentdDone",
   failed = "AgentdFailed",
+  interrupted = "AgentdWaiting",
   idle = "AgentdIdle",
 }
 
---- Returns the state in one word. A turn that ended unseen is "done" or "failed".
+local signs = { waiting = "?", working = "●", done = "✓", failed = "✗", interrupted = "!", idle = "○" }
+local unintended = { killed = true, crashed = true, lost = true }
+
+--- Returns the daemon's word for the state. A daemon from before `status` gives only the activity.
 ---@param agent agentd.Agent
 ---@return string
 function M.state(agent)
-  if agent.process == "exited" or agent.process == "shell" then
-    return agent.process
-  elseif agent.activity == "waiting" or agent.activity == "working" then
-    return agent.activity
-  elseif agent.process == "starting" or agent.heldBy == "starting" then
-    return "starting"
-  elseif agent.activity == "idle" and agent.unseen then
-    return agent.turn == "error" and "failed" or "done"
-  end
-  return agent.activity
+  return agent.status or agent.process == "exited" and "exited" or agent.activity
 end
 
 --- Returns the highlight group of a state.
@@ -32,19 +27,64 @@ function M.group(state)
   return groups[state] or "AgentdMuted"
 end
 
-local urgencies = { waiting = 1, failed = 2, done = 3, working = 4, exited = 6 }
-
---- Returns a rank from 1, for an agent that waits for an answer.
+--- Returns the sign and the highlight group of an agent's state.
 ---@param agent agentd.Agent
----@return integer
-function M.urgency(agent)
-  return urgencies[M.state(agent)] or 5
+---@return string sign
+---@return string group
+function M.look(agent)
+  local state = unintended[agent.ending] and "failed" or M.state(agent)
+  return signs[state] or "·", M.group(state)
 end
 
 ---@param agent agentd.Agent
 ---@return boolean
 function M.needs_you(agent)
-  return M.urgency(agent) <= urgencies.done
+  return agent.needsYou or M.state(agent) == "waiting"
+end
+
+--- Returns a rank from 1, for an agent that waits for an answer.
+---@param agent agentd.Agent
+---@return integer
+function M.urgency(agent)
+  local state = M.state(agent)
+  if M.needs_you(agent) then
+    return state == "waiting" and 1 or state == "done" and 3 or 2
+  end
+  return state == "working" and 4 or state == "exited" and 6 or 5
+end
+
+--- Says how an exited agent ended.
+---@param agent agentd.Agent
+---@return string?
+function M.ending(agent)
+  if agent.signal then
+    return "killed by " .. agent.signal
+  elseif agent.exitCode and (agent.ending == "crashed" or not agent.ending) then
+    return (agent.ending and "crashed with code " or "code ") .. agent.exitCode
+  end
+  return agent.ending
+end
+
+--- Returns the words of the list for an agent, each of which is a filter: see rpc/filter.go.
+---@param agent agentd.Agent
+---@return string[]
+function M.words(agent)
+  local words = { M.state(agent) }
+  words[#words + 1] = agent.doing
+  words[#words + 1] = agent.ending
+  for word, applies in
+    vim.spairs({
+      active = words[1] == "working" or words[1] == "waiting",
+      draft = agent.draft,
+      observed = not agent.managed,
+      paused = agent.paused,
+      stuck = agent.stuck ~= nil,
+      subagent = agent.sidechain,
+    })
+  do
+    words[#words + 1] = applies and word or nil
+  end
+  return words
 end
 
 --- Returns what the state leaves out.
@@ -56,10 +96,13 @@ function M.detail(agent)
     notes[#notes + 1] = words or nil
   end
   note(not agent.managed and "observed")
+  note(agent.sidechain and "subagent")
   note(agent.doing)
   note(agent.question and agent.question.text)
-  note(agent.exitCode and "code " .. agent.exitCode)
-  note(agent.activity == "idle" and agent.turn == "interrupted" and "interrupted")
+  note(agent.unreadable and "attach to read the question")
+  note(M.ending(agent))
+  note(agent.status == "failed" and agent.failure and agent.failure.text)
+  note(agent.stuck and "stuck")
   note(agent.draft and "draft")
   note(agent.warning)
   note(not agent.question and agent.title)

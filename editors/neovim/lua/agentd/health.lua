@@ -58,6 +58,9 @@ function M.check()
     return health.error(problem, "Run `agentd doctor` in a terminal")
   end
   health.ok(("Daemon %s, pid %d, protocol %d"):format(status.version, status.pid, status.protocolVersion))
+  if store.outdated then
+    health.warn("The daemon is older than this plugin", "Run `agentd daemon restart`; no agent stops")
+  end
   health.info(("Agents: %d. Log: %s"):format(#store.agents, status.log))
   for _, fault in ipairs(status.problems or {}) do
     health.warn(text.line(fault))

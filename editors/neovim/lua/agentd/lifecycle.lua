@@ -28,14 +28,31 @@ function M.environment()
   return env
 end
 
-local function launch(method, params, attach)
+---@param agent agentd.Agent
+---@param refusal string
+local function offer_force(agent, refusal)
+  say.select({ "Leave it", "Resume it all the same" }, { prompt = text.line(refusal) }, function(choice)
+    if choice ~= "Leave it" then
+      M.resume(agent, true)
+    end
+  end)
+end
+
+---@param method string
+---@param params table
+---@param attach? boolean
+---@param resumed? agentd.Agent
+local function launch(method, params, attach, resumed)
   local undisturbed = window.watch_keys()
   client.request(method, params, function(err, agent)
     local focus = undisturbed()
     if params.worktree then
       require("agentd.setup_output").finish(params.worktree.branch, err ~= nil)
     end
-    if err then
+    -- A prompt that came up under the fingers would take their keys for its answer.
+    if err and resumed and focus and vim.tbl_get(err, "data", "reason") == "maybeInUse" then
+      return offer_force(resumed, err.message)
+    elseif err then
       return say.error(err.message)
     end
     target.remember(agent.id)
@@ -119,8 +136,11 @@ function M.start_on_host()
 end
 
 ---@param agent agentd.Agent
-function M.resume(agent)
-  launch("agent/resume", { agent = agent.id, env = not agent.host and M.environment() or nil })
+---@param force? boolean Go on where the session may still be open elsewhere.
+function M.resume(agent, force)
+  local env = not agent.host and M.environment() or nil
+  -- As a key's action, this gets a number in second place.
+  launch("agent/resume", { agent = agent.id, env = env, force = force == true or nil }, true, agent)
 end
 
 ---@param agent agentd.Agent

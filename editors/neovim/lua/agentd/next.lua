@@ -7,14 +7,14 @@ local terminal = require("agentd.terminal")
 
 local M = {}
 
---- Returns the agents that need the user: questions that can be answered here before all else.
+--- Returns the agents that need the user: those that wait, in any project, before all else.
 ---@return agentd.Agent[]
 local function in_need()
-  local asking, others = {}, {}
+  local asking, waiting, others = {}, {}, {}
   for _, agent in ipairs(project.sorted(vim.tbl_filter(describe.needs_you, store.agents), describe.urgency)) do
-    table.insert(agent.question and asking or others, agent)
+    table.insert(agent.question and asking or describe.state(agent) == "waiting" and waiting or others, agent)
   end
-  return vim.list_extend(asking, others)
+  return vim.list_extend(vim.list_extend(asking, waiting), others)
 end
 
 --- Opens an agent's question, or else its terminal.
@@ -35,7 +35,8 @@ function M.go(focus)
   local agent = agents[1]
   for index, candidate in ipairs(agents) do
     local in_list = row and row.id == candidate.id and not candidate.managed
-    if in_list or candidate.id == (vim.b.agentd_question or vim.b.agentd_terminal) then
+    local is_here = in_list or candidate.id == (vim.b.agentd_question or vim.b.agentd_terminal)
+    if is_here and (describe.state(candidate) == "waiting" or describe.state(agents[1]) ~= "waiting") then
       agent = agents[index % #agents + 1]
     end
   end

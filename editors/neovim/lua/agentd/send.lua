@@ -86,9 +86,12 @@ local function prepare(what, found)
   local function go_on(agent)
     found(agent, word_for(agent))
   end
+  local file = context.file()
   store.ready(function()
     local name = what.agent_or_text and vim.trim(what.agent_or_text)
-    if not name or name == "." or name == "?" or store.find(name) then
+    if file and (name or what.agent) == "." then
+      return target.for_file(file, "Send to:", go_on)
+    elseif not name or name == "." or name == "?" or store.find(name) then
       return target.resolve(name or what.agent, target.needs.input, "Send to:", go_on)
     end
     -- It may be a mistyped name, so the last agent used must not get it unasked.

@@ -9,13 +9,17 @@ local function summarize()
   if not store.synced then
     return (client.problem or #store.agents > 0) and "agentd offline" or ""
   end
-  local names = { waiting = {}, failed = {}, done = {}, working = {} }
+  local states, names, parts = { "waiting", "failed", "exited", "stuck", "interrupted", "done", "working" }, {}, {}
   for _, agent in ipairs(store.agents) do
-    table.insert(names[describe.state(agent)] or {}, agent.name)
+    local state = describe.state(agent)
+    if state == "working" or describe.needs_you(agent) then
+      state = agent.stuck and not vim.list_contains(states, state) and "stuck" or state
+      states[#states + 1] = not vim.list_contains(states, state) and state or nil
+      names[state] = vim.list_extend(names[state] or {}, { agent.name })
+    end
   end
-  local parts = {}
-  for _, state in ipairs({ "waiting", "failed", "done", "working" }) do
-    local count = #names[state]
+  for _, state in ipairs(states) do
+    local count = #(names[state] or {})
     if count > 0 then
       local who = count == 1 and text.fit(text.line(names[state][1]), 20) or count
       table.insert(parts, who .. " " .. state)

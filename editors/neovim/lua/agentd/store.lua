@@ -20,6 +20,10 @@ M.messages = {}
 M.plans = {}
 --- Whether the copy is current.
 M.synced = false
+--- Whether the daemon is an older one, with no statuses, events or holds.
+M.outdated = false
+--- How many connections there have been.
+M.connections = 0
 --- How far back observed sessions are listed, and the filter that config.toml asks for.
 M.window_minutes, M.default_filter = 30, "all"
 
@@ -31,6 +35,7 @@ local chosen_window ---@type number?
 ---@class agentd.Change
 ---@field before? agentd.Agent
 ---@field after? agentd.Agent
+---@field event? agentd.Event
 ---@field message? agentd.Message One that has just failed or become unconfirmed.
 
 local load_messages
@@ -70,22 +75,65 @@ local function position(list, id)
   end
 end
 
+--- Puts a message or a plan in its list, or takes out a message that is no longer open.
+---@param list table[]
+---@param item table
+local function put(list, item)
+  local index = position(list, item.id)
+  if not (item.dismissed or item.status == "delivered" or item.status == "cancelled") then
+    list[index or #list + 1] = item
+  elseif index then
+    table.remove(list, index)
+  end
+end
+
+--- For a list that has been asked for, the changes since. The reply may be older than they are.
+local since_asked = {} ---@type table<string, table[]?>
+
 ---@param list "messages"|"plans"
 local function load(list, method, params)
+  local newer = {}
+  since_asked[list] = newer
   client.request(method, params, function(err, result)
+    if since_asked[list] ~= newer then
+      return
+    end
+    since_asked[list] = nil
     if not err then
       M[list] = result[list]
+      for _, item in ipairs(newer) do
+        put(M[list], item)
+      end
       changed()
     end
   end)
+end
+
+---@param list "messages"|"plans"
+local function update(list, item)
+  put(M[list], item)
+  table.insert(since_asked[list] or {}, item)
+  changed()
 end
 
 function load_messages()
   load("messages", "message/list", { open = true })
 end
 
+--- Stands in for an event that came while there was no connection.
+---@param before agentd.Agent
+---@param agent agentd.Agent
+---@return agentd.Event?
+local function missed(before, agent)
+  local same_question = vim.tbl_get(before, "question", "id") == vim.tbl_get(agent, "question", "id")
+  if agent.needsYou and not (before.needsYou and same_question) then
+    local type = agent.status == "done" and "finished" or agent.status or ""
+    return { type = type, text = ("%s needs you (%s)"):format(agent.name, agent.status), agent = agent }
+  end
+end
+
 local function subscribe()
-  client.request("agent/subscribe", { windowMinutes = chosen_window }, function(err, result)
+  client.request("agent/subscribe", { windowMinutes = chosen_window, events = true }, function(err, result)
     if err then
       if vim.tbl_get(err, "data", "reason") ~= "disconnected" then
         awaiting_sync = {}
@@ -97,7 +145,8 @@ local function subscribe()
     M.agents, by_id, M.synced = result.agents, {}, true
     for _, agent in ipairs(M.agents) do
       by_id[agent.id] = agent
-      changed(earlier[agent.id] and { before = earlier[agent.id], after = agent })
+      local before = earlier[agent.id]
+      changed(before and { before = before, after = agent, event = missed(before, agent) })
     end
     changed()
     local callbacks = awaiting_sync
@@ -131,32 +180,27 @@ notifications["agent/didRemove"] = function(params)
     M.messages = vim.tbl_filter(function(message)
       return message.agent ~= params.id
     end, M.messages)
+    if since_asked.messages then
+      load_messages()
+    end
   end
+end
+
+notifications["agent/event"] = function(event)
+  changed({ event = event })
 end
 
 notifications["message/didChange"] = function(params)
-  local message = params.message
-  local index = position(M.messages, message.id)
-  local was = index and M.messages[index].status
-  if message.status == "queued" or message.status == "sending" then
-    M.messages[index or #M.messages + 1] = message
-  elseif message.status == "failed" or message.status == "unconfirmed" then
-    if index and (was == "queued" or was == "sending") then
-      M.messages[index] = message
-      changed({ message = message })
-    else
-      -- A dismissal is announced in the same words, and only the list tells the two apart.
-      load_messages()
-    end
-  elseif index then
-    table.remove(M.messages, index)
+  local message, before = params.message, M.message(params.message.id)
+  local was_pending = before and (before.status == "queued" or before.status == "sending")
+  if was_pending and (message.status == "failed" or message.status == "unconfirmed") then
+    changed({ message = message })
   end
-  changed()
+  update("messages", message)
 end
 
 notifications["plan/didChange"] = function(params)
-  M.plans[position(M.plans, params.plan.id) or #M.plans + 1] = params.plan
-  changed()
+  update("plans", params.plan)
 end
 
 notifications["agent/setupOutput"] = function(params)
@@ -166,6 +210,11 @@ end
 client.listener = {
   connected = function(greeting)
     M.window_minutes, M.default_filter = chosen_window or greeting.windowMinutes, greeting.defaultFilter
+    local outdated = not greeting.capabilities["message/hold"]
+    if outdated and not M.outdated then
+      say.news("run `agentd daemon restart`: the daemon is out of date", vim.log.levels.WARN)
+    end
+    M.outdated, M.connections = outdated, M.connections + 1
     subscribe()
     load_messages()
     load("plans", "plan/list", {})
@@ -212,6 +261,13 @@ function M.find(name_or_id)
   return by_id[name_or_id] or vim.iter(M.agents):find(function(agent)
     return agent.name == name_or_id
   end)
+end
+
+--- Returns a message, if it is open.
+---@param id string?
+---@return agentd.Message?
+function M.message(id)
+  return M.messages[position(M.messages, id)]
 end
 
 --- Returns the name of the agent with an id, or the id if it is gone.

@@ -1,4 +1,5 @@
 -- Which agent an action is for: the one named, the last one used, or the user's pick.
+local checkout = require("agentd.checkout")
 local describe = require("agentd.describe")
 local project = require("agentd.project")
 local say = require("agentd.say")
@@ -94,6 +95,18 @@ function M.resolve(name, need, prompt, found)
     end
     M.pick(need, prompt, found)
   end)
+end
+
+--- Finds the agent for a message about a file: one whose checkout holds it, or else the last one used.
+---@param file string
+---@param prompt string
+---@param found fun(agent: agentd.Agent)
+function M.for_file(file, prompt, found)
+  local function holds_it(agent)
+    return is_live(agent) and checkout.holds(agent, file)
+  end
+  local need = { fits = holds_it, none = no_agent, only = true }
+  M.resolve(".", vim.iter(store.agents):any(holds_it) and need or M.needs.input, prompt, found)
 end
 
 return M

@@ -47,8 +47,9 @@ end
 
 ---@param agent agentd.Agent
 local function label(buffer, agent)
+  local state = table.concat({ describe.state(agent), describe.ending(agent) }, ", ")
   for _, shown in ipairs(vim.fn.win_findbuf(buffer)) do
-    window.bar(shown, agent.name, describe.state(agent) .. "  " .. keys.hints("terminal", M.actions))
+    window.bar(shown, agent.name, state .. "  " .. keys.hints("terminal", M.actions))
   end
 end
 
@@ -94,6 +95,7 @@ local function attach(agent, binary)
   keys.bind(buffer, "terminal", M.actions, function()
     return agent
   end)
+  require("agentd.links").bind(buffer, agent)
   store.watch(function()
     if not vim.api.nvim_buf_is_valid(buffer) then
       return true
@@ -113,6 +115,8 @@ function M.show(agent, focus)
   elseif not agent.managed then
     return say.error(("%s was started elsewhere; once it has ended, :Agentd resume takes it over"):format(agent.name))
   end
+  -- The reply that brought this agent may be older than what has been heard of it since.
+  agent = store.find(agent.id) or agent
   local shown = window_of(agent.id)
   if shown and vim.fn.jobwait({ vim.bo[vim.api.nvim_win_get_buf(shown)].channel }, 0)[1] ~= -1 then
     -- This is the last screen of an earlier run.

@@ -8,9 +8,18 @@
 ---@field host? string Set for an agent on another machine, whose paths are not local.
 ---@field cwd? string
 ---@field project? string
+---@field checkout? string The root of the git work tree that holds `cwd`.
 ---@field branch? string
 ---@field title? string
 ---@field managed boolean False for a session that is seen only through its transcript.
+---@field sidechain boolean
+---@field status? string The one word for lists. An older daemon gives neither this nor `needsYou`.
+---@field needsYou? boolean
+---@field failure? {kind: string, text: string?}
+---@field stuck? string
+---@field ending? "stopped"|"quit"|"killed"|"crashed"|"lost"
+---@field signal? string
+---@field unreadable? boolean
 ---@field process "starting"|"running"|"shell"|"exited"
 ---@field exitCode? integer
 ---@field activity "working"|"idle"|"waiting"|"unknown"
@@ -46,6 +55,12 @@
 ---@field ticked boolean
 ---@field note boolean
 ---@field refuses boolean
+---@field grants? "once"|"session"|"always"|"mode"
+
+---@class agentd.Event
+---@field type string
+---@field text string
+---@field agent agentd.Agent
 
 ---@class agentd.Message
 ---@field id string
@@ -55,6 +70,7 @@
 ---@field status "queued"|"sending"|"delivered"|"cancelled"|"failed"|"unconfirmed"
 ---@field heldBy? string
 ---@field reason? string
+---@field dismissed boolean
 ---@field createdAt string
 
 ---@class agentd.Error

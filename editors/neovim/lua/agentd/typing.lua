@@ -1,27 +1,30 @@
 -- Follows the rhythm of the keyboard, which tells a key that was meant from one in a run of text.
+local say = require("agentd.say")
+
 local M = {}
 
 --- Keys with less than this many ms between them belong to one run.
 M.PAUSE_MS = 600
 --- Someone who typed a text this recently may only be looking for the next word.
 local THOUGHT_MS = 2000
+local BACKSPACE = vim.keycode("<BS>")
 
 --- The time of the latest key that a text can hold, and whether no other kind of key has followed.
 local text_at, in_text = -math.huge, false
 --- Of the key that is being handled: the ms since that time, and whether it and the one before are text.
 local gap, continues = math.huge, false
-local dropping = false
+local dropping, has_dropped = false, false
 
 ---@return number ms
 function M.now()
   return vim.uv.hrtime() / 1e6
 end
 
---- Reports whether a key is one character of a text, in any script.
+--- Reports whether a key is part of typing a text, in any script.
 ---@param key string
 ---@return boolean
 function M.is_text(key)
-  return key:find("^[ -~\r\n\t]$") ~= nil or key:find("^[\194-\244][\128-\191]+$") ~= nil
+  return key == BACKSPACE or key:find("^[ -~\r\n\t]$") ~= nil or key:find("^[\194-\244][\128-\191]+$") ~= nil
 end
 
 --- Returns the ms between the key that is being handled and the text before it.
@@ -56,7 +59,13 @@ end
 
 --- Drops the rest of the run that is being typed, since the focus has gone where it was not meant for.
 function M.drop_run()
-  dropping = in_text and M.now() - text_at < M.PAUSE_MS
+  dropping, has_dropped = in_text, false
+end
+
+--- Reports whether the key that is being handled belongs to a run that is dropped.
+---@return boolean
+function M.is_dropping()
+  return dropping and M.now() - text_at < M.PAUSE_MS
 end
 
 --- Sees each key after it is timed, and returns true to drop it.
@@ -70,16 +79,16 @@ vim.on_key(function(key, typed)
     text_at, in_text = is_text and now or text_at, is_text
     dropping = dropping and M.continues_text(M.PAUSE_MS) and (key ~= ":" or vim.fn.mode() == "t")
   end
-  -- A key that calls a mapping cannot be dropped whole, so M.is_dropping is there for ours.
-  if (M.filter and M.filter(key, typed) or dropping) and M.is_text(key) then
+  if M.is_dropping() and typed ~= "" and not has_dropped then
+    has_dropped = true
+    vim.schedule(function()
+      say.news("keys that ran on into this window were dropped", vim.log.levels.WARN)
+    end)
+  end
+  -- A mapping cannot be dropped whole, so ours ask M.is_dropping and the others run.
+  if (M.filter and M.filter(key, typed) or dropping) and key == typed and M.is_text(key) then
     return ""
   end
 end)
-
---- Reports whether the key that is being handled belongs to a run that is dropped.
----@return boolean
-function M.is_dropping()
-  return dropping
-end
 
 return M

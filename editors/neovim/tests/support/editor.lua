@@ -59,14 +59,14 @@ end
 
 --- Keeps the hands off the keys for longer than any run of typing does. The pause is part of the
 --- input, and a busy machine only makes it longer.
-function Editor:pause()
+function Editor:pause(ms)
   self:eval("true")
-  vim.wait(1050)
+  vim.wait(ms or 700)
 end
 
 --- Presses one key as someone does who has read the screen.
 function Editor:press(key)
-  self:pause()
+  self:pause(1050)
   self:type(key)
 end
 

@@ -10,7 +10,6 @@ local M = {}
 
 local FILTERS = { "all", "active", "waiting", "working", "done", "idle" }
 local WINDOW_MINUTES = { 5, 15, 30, 60, 120, 360, 1440, 10080, 43200 }
-local ICONS = { waiting = "?", working = "●", done = "✓", failed = "✗", idle = "○" }
 
 local chosen_filter ---@type string?
 --- For each agent, how many of its messages did not go in.
@@ -20,8 +19,13 @@ local function filter()
   return chosen_filter or store.default_filter
 end
 
+--- Goes through the usual filters, and then through each other word that applies to an agent.
 function M.cycle_filter()
-  chosen_filter = FILTERS[(vim.fn.index(FILTERS, filter()) + 1) % #FILTERS + 1]
+  local filters = vim.list_slice(FILTERS)
+  for _, word in ipairs(vim.fn.sort(vim.iter(store.agents):map(describe.words):flatten():totable())) do
+    filters[#filters + 1] = not vim.list_contains(filters, word) and word or nil
+  end
+  chosen_filter = filters[(vim.fn.index(filters, filter()) + 1) % #filters + 1]
 end
 
 --- Takes the time window one step further back, or one step less far.
@@ -44,11 +48,7 @@ local function is_listed(agent)
       return false
     end
   end
-  return word == "all"
-    or (word == "active" and active)
-    or (word == "done" and agent.unseen)
-    or word == agent.activity
-    or word == agent.doing
+  return word == "all" or vim.list_contains(describe.words(agent), word)
 end
 
 ---@param agent agentd.Agent
@@ -84,8 +84,8 @@ local COLUMNS = {
   {
     title = "STATE",
     cell = function(agent)
-      local state = describe.state(agent)
-      return (ICONS[state] or "·") .. " " .. state, describe.group(state)
+      local sign, group = describe.look(agent)
+      return sign .. " " .. describe.state(agent), group
     end,
   },
   {

@@ -19,9 +19,10 @@ function M.close()
 end
 
 ---@param list integer
+---@param agent agentd.Agent
 ---@param title string
 ---@param body string
-local function show(list, title, body)
+local function show(list, agent, title, body)
   window.close(shown)
   local room = math.min(vim.api.nvim_win_get_position(list)[1] - 3, MAX_HEIGHT)
   if body == "" or room < 1 then
@@ -30,6 +31,7 @@ local function show(list, title, body)
   local buffer = window.scratch("agentd_preview")
   window.fill(buffer, text.lines(body))
   vim.bo[buffer].syntax = "markdown"
+  require("agentd.links").bind(buffer, agent)
   local row, col = unpack(vim.api.nvim_win_get_position(list))
   shown = window.float(buffer, vim.api.nvim_win_get_width(list) - 2, room, {
     anchor = "SW",
@@ -51,7 +53,7 @@ function M.update(list, agent)
     agent.name,
     agent.turn,
     agent.lastActivity or "",
-    agent.question and agent.question.id or "",
+    agent.question and agent.question.id .. (agent.question.detail or "") or "",
     vim.api.nvim_win_get_width(list),
     vim.api.nvim_win_get_position(list)[1],
   }, " ")
@@ -62,11 +64,11 @@ function M.update(list, agent)
   end
   wanted, about = key, agent.id
   if agent.question then
-    return show(list, agent.name .. " asks", agent.question.text .. "\n" .. (agent.question.detail or ""))
+    return show(list, agent, agent.name .. " asks", agent.question.text .. "\n" .. (agent.question.detail or ""))
   end
   client.request("agent/reply", { agent = agent.id }, function(err, reply)
     if key == wanted and vim.api.nvim_win_is_valid(list) then
-      show(list, "Last reply of " .. agent.name, err and "" or reply.text)
+      show(list, agent, "Last reply of " .. agent.name, err and "" or reply.text)
     end
   end)
 end

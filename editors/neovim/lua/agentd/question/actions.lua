@@ -35,7 +35,9 @@ end
 ---@param numbers integer[]
 ---@param typed? string
 local function give(asking, numbers, typed)
-  if not asking.guard:follows_a_look() then
+  if vim.fn.bufwinid(asking.buffer) == -1 then
+    return say.news("the question is not in view; close the diff to answer it", vim.log.levels.WARN)
+  elseif not asking.guard:follows_a_look() then
     return say.news("that key came too soon to answer; pause, and press it again", vim.log.levels.WARN)
   elseif asking:stands_alone("answering " .. table.concat(numbers, " ")) then
     asking:answer(numbers, typed)

@@ -60,7 +60,7 @@ function Guard:lock(why)
     self.locked = true
     vim.schedule(function()
       self.changed()
-      say.news(why .. "; keys are off until <Down>", vim.log.levels.WARN)
+      say.news(why .. "; <Down> turns the keys on", vim.log.levels.WARN)
     end)
   end
 end

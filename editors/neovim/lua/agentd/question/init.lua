@@ -129,11 +129,12 @@ end
 function Asking:go_to(number)
   for row, option in vim.spairs(self.options) do
     if option == number then
-      local shown = vim.fn.bufwinid(self.buffer)
       if self:has_focus() then
-        vim.api.nvim_set_current_win(shown)
+        vim.fn.win_gotoid(vim.fn.bufwinid(self.buffer))
       end
-      return vim.api.nvim_win_set_cursor(shown ~= -1 and shown or self.window, { row, 0 })
+      return vim.tbl_map(function(shown)
+        vim.api.nvim_win_set_cursor(shown, { row, 0 })
+      end, vim.fn.win_findbuf(self.buffer))
     end
   end
 end
@@ -155,10 +156,10 @@ function Asking:stands_alone(what)
   self.pending = what
   self:redraw()
   vim.cmd.redraw()
-  local alone = typing.pauses()
+  local alone = typing.pauses() and not self.guard.locked
   self.pending = nil
   if not alone then
-    self.guard:lock("another key followed, so nothing was done")
+    self.guard:lock("another key followed, which stopped it")
   elseif self:follow() or not vim.deep_equal(words, words_of(self.question)) then
     alone = false
     say.news("the question has changed, so nothing was done", vim.log.levels.WARN)
@@ -216,6 +217,10 @@ function Asking:answer(numbers, typed)
     elseif result.next and self:is_open() then
       -- The store's copy may have gained its diff meanwhile.
       self:show(question and question.id == result.next.id and question or result.next)
+      -- The reply may be older or newer than the store, which is current after one more round trip.
+      client.request("agent/get", { agent = self.agent.id }, function()
+        self:follow()
+      end)
     elseif self:is_open() then
       self:close()
       -- One that came a moment too late to be `next` was not announced, as the float was open.
@@ -244,6 +249,7 @@ function M.open(agent, focus)
   end)
   asking:show(agent.question)
   asking:bind(buffer, actions)
+  require("agentd.links").bind(buffer, agent)
   store.watch(function()
     return asking:follow()
   end)
@@ -263,8 +269,26 @@ function M.open(agent, focus)
   end
 end
 
+--- Returns the guard of the question, if what is typed now goes to that and not to a prompt.
+---@return agentd.Guard?
+local function guard_in_focus()
+  return current and current:has_focus() and vim.fn.mode():find("^[nvV\22]") and current.guard or nil
+end
+
 function typing.filter(key, typed)
-  return current and current:has_focus() and vim.fn.mode():find("^[nvV\22]") and current.guard:filter(key, typed)
+  local guard = guard_in_focus()
+  return guard and guard:filter(key, typed)
+end
+
+local paste = vim.paste
+---@diagnostic disable-next-line: duplicate-set-field
+vim.paste = function(lines, phase)
+  local guard = guard_in_focus()
+  if not guard then
+    return paste(lines, phase)
+  end
+  guard:lock("pasted text answers nothing")
+  return true
 end
 
 --- Reports whether the user has this agent's question in view, or is about to.
