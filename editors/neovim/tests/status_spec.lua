@@ -39,17 +39,23 @@ return {
     end,
   },
   {
-    "a task whose check fails is failed, and is not announced as finished",
+    "next takes an agent that waits in another project before one that is done in this",
     function(world, open)
-      world:configure('[agents.drill]\ncommand = "agentd"\nargs = ["practice"]\nkind = "practice"\n')
-      world:write("p.toml", '[[task]]\nname = "build"\nagent = "drill"\nprompt = "hello"\ncheck = "exit 1"\n')
+      world:write(world.home .. "/other/file", "")
+      world:start("near", "stuck", { "far", "--cwd", world.home .. "/other" })
+      world:prompt("near", "hello", "idle")
+      world:run("keys", "stuck", "--text", "a draft")
+      world:reaches("stuck", "draft", true)
       local editor = open()
-      editor:command("Agentd")
-      editor:knows(0)
-      world:spawn({ "plan", "run", "p.toml" }):wait()
-      editor:is_told("build failed")
-      editor:sees("build +✗ failed")
-      check.equal(table.concat(editor:eval("vim.g.told")):find("finished"), nil)
+      editor:knows(3)
+      world:run("send", "stuck", "behind the draft")
+      editor:is_told("stuck has a message that cannot go in")
+      editor:command("Agentd next")
+      editor:becomes("vim.wo.winbar:match('stuck')", "stuck")
+      world:prompt("far", "approve", "waiting")
+      editor:becomes("require('agentd').statusline()", "far waiting · stuck stuck · near done")
+      editor:command("Agentd next")
+      editor:is_in("agentd_question")
     end,
   },
   {

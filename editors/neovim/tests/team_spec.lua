@@ -120,4 +120,18 @@ return {
       editor:sees("ship  stopped")
     end,
   },
+  {
+    "a task whose check fails is failed, and is not announced as finished",
+    function(world, open)
+      world:configure(PROFILE)
+      world:write("p.toml", '[[task]]\nname = "build"\nagent = "drill"\nprompt = "hello"\ncheck = "exit 1"\n')
+      local editor = open()
+      editor:command("Agentd")
+      editor:knows(0)
+      world:spawn({ "plan", "run", "p.toml" }):wait()
+      editor:is_told("build failed")
+      editor:sees("build +✗ failed")
+      check.equal(table.concat(editor:eval("vim.g.told")):find("finished"), nil)
+    end,
+  },
 }
