@@ -24,10 +24,28 @@ type Session struct {
 	StartedAt, LastActivity time.Time
 	// Turns are the latest turns, oldest first.
 	Turns []Turn
+	// Earlier are the turns before the latest on its branch, or after a rewind the whole branch.
+	// Clones share the list, so it is never changed in place.
+	Earlier []Turn
+	// RewoundAt is the time of the latest rewind, where the transcript gives it.
+	RewoundAt time.Time
+	rewound   bool
+	// Base is set for a file that goes on from another.
+	Base *Base
+	// Archived marks a session that a person has put away.
+	Archived bool
 	// Calls are the tool calls of the running turn that have no result yet.
 	Calls []Call
 	// Results are the ids of the calls that returned last.
 	Results []string
+}
+
+// Base is the start of another file, which holds a session's earlier turns.
+type Base struct {
+	// Find returns the file's path, or "" if it is gone.
+	Find func() string
+	// End is how many bytes of it count.
+	End int64
 }
 
 // Turn is one turn of a session.
@@ -112,6 +130,7 @@ func (s *Session) Begin(at time.Time) {
 		s.End(rpc.TurnInterrupted, at)
 	}
 	s.Touch(at)
+	s.Earlier, s.rewound = s.Branch(), false
 	if len(s.Turns) == KeptTurns {
 		s.Turns = slices.Delete(s.Turns, 0, 1)
 	}
@@ -175,10 +194,10 @@ func (s *Session) SeemsEnded(at time.Time) {
 // Running returns the running turn. It starts one where the turn's start was not read.
 func (s *Session) Running(at time.Time) *Turn {
 	s.Touch(at)
-	if latest := s.Latest(); latest.State != rpc.TurnRunning && !latest.Guessed {
+	if latest := s.Latest(); s.rewound || latest.State != rpc.TurnRunning && !latest.Guessed {
 		s.Begin(at)
 	}
 	turn := &s.Turns[len(s.Turns)-1]
-	turn.State, turn.EndedAt, turn.Guessed = rpc.TurnRunning, time.Time{}, false
+	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = rpc.TurnRunning, time.Time{}, false, ""
 	return turn
 }

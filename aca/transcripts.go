@@ -13,14 +13,20 @@ type Transcripts struct {
 	// Roots returns the folders of sessions for a CLI with this environment, arguments and
 	// directory. Args and cwd are empty when sessions started elsewhere are looked for.
 	Roots func(env rpc.Env, args []string, cwd string) []string
+	// Archive returns the folder to which the CLI moves a root's sessions when a person puts them away.
+	Archive func(root string) string
 	// Depth is how many folders deep under a root a session's file can lie.
 	Depth int
 	// Identify returns the session id that a file's path gives (or that id's start, if that
 	// is all the path has), and whether the file is a transcript or database at all.
 	Identify func(path string) (id string, ok bool)
+	// Version is set for a CLI that moves a session from file to file. Of a session's files,
+	// the one with the greatest version is the live one.
+	Version func(path string) string
 
 	// NewReader reads one JSONL file. It is nil for a CLI that has Query.
 	NewReader func(path string) Reader
+	Marks     Marks
 	// Query reads the sessions that changed after since from a SQLite store.
 	Query func(db *sql.DB, since time.Time) ([]Session, error)
 
@@ -36,6 +42,10 @@ type Transcripts struct {
 // first lines and then its last ones, so it must cope with a gap. It skips entries that it
 // does not know, and returns an error only for a line that is not JSON.
 type Reader func(line []byte, session *Session) error
+
+// Marks are bits of text that every line holds which gives the model, the context or the title.
+// With them such a line is found in the gap of a first look, without reading the others.
+type Marks struct{ Model, Context, Title string }
 
 // Process is a running CLI.
 type Process struct {

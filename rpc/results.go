@@ -84,10 +84,12 @@ type AnswerResult struct {
 	Next     *Question `json:"next,omitempty"`
 }
 
-// Reply is an agent's latest reply.
+// Reply is the text of an agent's latest turn.
 type Reply struct {
 	Text string `json:"text"`
 	Turn Turn   `json:"turn"`
+	// Failure is set if that turn failed.
+	Failure *Failure `json:"failure,omitempty"`
 }
 
 // Terminal says how to reach an agent's terminal: by Socket, or for an agent on

@@ -21,6 +21,8 @@ type entry struct {
 	SessionID  string `json:"sessionId"`
 	Entrypoint string `json:"entrypoint"`
 	Sidechain  bool   `json:"isSidechain"`
+	UUID       string `json:"uuid"`
+	Parent     string `json:"parentUuid"`
 
 	Meta           bool   `json:"isMeta"`
 	CompactSummary bool   `json:"isCompactSummary"`

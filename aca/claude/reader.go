@@ -24,6 +24,7 @@ type reader struct {
 	messageID string
 	// shellInput is the latest shell-mode command, whose output starts a turn.
 	shellInput string
+	points     aca.Points
 }
 
 func newReader(path string) aca.Reader {
@@ -54,6 +55,8 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 		return nil // older versions write a subagent's entries into its parent's file
 	}
 	session.Cwd = cmp.Or(session.Cwd, e.Cwd)
+	r.followRewind(&e, session)
+	defer r.points.Note(e.UUID, session)
 
 	switch e.Type {
 	case "user":
@@ -81,9 +84,25 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 	return nil
 }
 
+// followRewind goes back if something that the person typed follows an entry of an earlier turn.
+// The rewind itself leaves no entry. Other entries may come late, or name a parent out of order.
+func (r *reader) followRewind(e *entry, session *aca.Session) {
+	byPerson := e.Subtype == "local_command" || e.Type == "user" && e.Origin.human() && !slices.ContainsFunc(e.Message.Content, isResult)
+	if !byPerson || r.joining > 0 || len(session.Turns) == 0 {
+		return
+	}
+	branch, known := r.points.Branch(e.Parent)
+	if len(branch) > 0 && branch[len(branch)-1].StartedAt.Equal(session.Current().StartedAt) {
+		return
+	}
+	// A turn whose start lay in a gap may be the parent's own.
+	if known && (len(session.Current().Prompts) > 0 || session.Rewound()) {
+		session.Rewind(branch, e.time())
+	}
+}
+
 func (r *reader) user(e *entry, session *aca.Session) {
 	at, text := e.time(), e.Message.Content.text()
-	isResult := func(b block) bool { return b.Type == "tool_result" }
 	switch {
 	case slices.ContainsFunc(e.Message.Content, isResult):
 		// A result may be written after the end of its turn, which it must not reopen.
@@ -119,6 +138,8 @@ func (r *reader) user(e *entry, session *aca.Session) {
 	}
 }
 
+func isResult(b block) bool { return b.Type == "tool_result" }
+
 func (r *reader) begin(e *entry, session *aca.Session) {
 	if r.joining > 0 && r.dequeued == 0 {
 		r.joining--
@@ -132,7 +153,7 @@ func (r *reader) assistant(e *entry, session *aca.Session) {
 	at, message := e.time(), &e.Message
 	if e.APIError {
 		session.Said(message.Content.text(), at)
-		session.End(rpc.TurnError, at)
+		session.Fail(message.Content.text(), at)
 		return
 	}
 	if message.Model == "<synthetic>" {

@@ -26,6 +26,7 @@ func transcripts() *aca.Transcripts {
 		Depth:      3, // PROJECT/SESSION/subagents/
 		Identify:   identify,
 		NewReader:  newReader,
+		Marks:      aca.Marks{Model: `"input_tokens"`, Context: `"input_tokens"`, Title: `-title"`},
 		Locate:     locate,
 		LiveFolder: liveFolder,
 		ReadLive:   readLive,

@@ -26,6 +26,11 @@ type payload struct {
 	ThreadSource string          `json:"thread_source"`
 	Nickname     string          `json:"agent_nickname"`
 	Parent       string          `json:"parent_thread_id"`
+	Base         *struct {
+		// Rollout is the id of a file, which only for a thread's first file is the thread's.
+		Rollout string `json:"thread_id"`
+		End     int64  `json:"end_byte_offset"`
+	} `json:"history_base"`
 
 	// Events.
 	TurnID           string `json:"turn_id"`
@@ -34,6 +39,7 @@ type payload struct {
 	Message          string `json:"message"`
 	LastAgentMessage string `json:"last_agent_message"`
 	Reason           string `json:"reason"`
+	RolledBack       int    `json:"num_turns"`
 	Error            *struct {
 		Message string `json:"message"`
 	} `json:"error"`
@@ -117,7 +123,7 @@ func skim(line []byte) (e entry, ok bool) {
 		return e, true
 	}
 	switch e.Payload.Type {
-	case "", "task_started", "task_complete", "turn_aborted", "token_count",
+	case "", "task_started", "task_complete", "turn_aborted", "token_count", "thread_rolled_back",
 		"user_message", "agent_message", "function_call", "custom_tool_call":
 		return e, false
 	case "function_call_output", "custom_tool_call_output":
@@ -142,10 +148,10 @@ func wordAfter(data []byte, prefix string) string {
 	return string(word)
 }
 
-// shortHeader cuts a header off before the model's instructions, which run to 20 KB and
-// follow every field that agentd reads.
+// shortHeader cuts a header off before the model's instructions, which run to 20 KB. Only the
+// header of a rewind or a fork has a field after them that agentd reads.
 func shortHeader(line []byte) (short []byte, ok bool) {
-	if wordAfter(line[:min(len(line), headSize)], `"type":"`) != "session_meta" {
+	if wordAfter(line[:min(len(line), headSize)], `"type":"`) != "session_meta" || bytes.Contains(line, []byte(`"history_base":`)) {
 		return nil, false
 	}
 	before, _, ok := bytes.Cut(line, []byte(`,"base_instructions":`))

@@ -14,15 +14,13 @@ type nameIndexes struct{ byPath sync.Map }
 
 // of returns the index that names a rollout's thread, or nil if the file lies in no Codex home.
 func (n *nameIndexes) of(rolloutPath string) *nameIndex {
-	dir := rolloutPath
-	for range rolloutDepth + 1 {
-		if dir = filepath.Dir(dir); filepath.Base(dir) == sessionsFolder {
-			path := filepath.Join(filepath.Dir(dir), "session_index.jsonl")
-			index, _ := n.byPath.LoadOrStore(path, &nameIndex{path: path})
-			return index.(*nameIndex)
-		}
+	home, _ := place(rolloutPath)
+	if home == "" {
+		return nil
 	}
-	return nil
+	path := filepath.Join(home, "session_index.jsonl")
+	index, _ := n.byPath.LoadOrStore(path, &nameIndex{path: path})
+	return index.(*nameIndex)
 }
 
 // nameIndex follows the file to which Codex appends each name that a thread gets.

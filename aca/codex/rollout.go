@@ -12,6 +12,7 @@ import (
 
 // rollout reads one session file, which Codex calls a rollout.
 type rollout struct {
+	path  string
 	names *nameIndex
 	// named is true once the file has said whose it is. A fork repeats its origin's header next.
 	named bool
@@ -48,6 +49,10 @@ func (r *rollout) header(p *payload, at time.Time, session *aca.Session) {
 	r.named = true
 	session.ID, session.Cwd = cmp.Or(p.ID, session.ID), p.Cwd
 	session.Parent, session.Sidechain = p.spawnedBy()
+	_, session.Archived = place(r.path)
+	if base := p.Base; base != nil {
+		session.Base = &aca.Base{End: base.End, Find: func() string { return findRollout(r.path, base.Rollout) }}
+	}
 	session.Touch(at)
 	r.title(session)
 }
@@ -78,6 +83,13 @@ func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 			session.Said(last, at)
 		}
 		r.end(how, at, session)
+		if p.Error != nil {
+			session.Fail(p.Error.Message, at)
+		}
+	case "thread_rolled_back":
+		// This is how older releases, and threads that they began, record a rewind.
+		branch := session.Branch()
+		session.Rewind(branch[:len(branch)-min(max(p.RolledBack, 0), len(branch))], at)
 	case "turn_aborted":
 		r.enter(p.TurnID, at, session)
 		if p.Reason == "interrupted" || p.Reason == "replaced" {

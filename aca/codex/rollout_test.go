@@ -71,7 +71,7 @@ func TestRolloutTurns(t *testing.T) {
 
 func TestRolloutFacts(t *testing.T) {
 	s := fold(t, recordedLines(t, "approvals-120x40.transcript.jsonl"))
-	s.Turns, s.Results = nil, nil
+	s.Turns, s.Earlier, s.Results = nil, nil, nil
 	want := aca.Session{
 		ID: "01a2ab76-f7be-7c53-a480-7c4e42959251", Cwd: "/home/dev/demo", Model: "gpt-6.3-astra",
 		Context: rpc.Context{Used: 11290, Limit: 258400}, StartedAt: s.StartedAt, LastActivity: s.LastActivity,

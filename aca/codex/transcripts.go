@@ -13,21 +13,21 @@ import (
 	"agentd/rpc"
 )
 
-// A rollout is CODEX_HOME/sessions/YYYY/MM/DD/rollout-TIME-THREAD.jsonl.
 const (
-	sessionsFolder = "sessions"
-	locksFolder    = "thread-writer-locks"
-	rolloutDepth   = 3
-	idShape        = "00000000-0000-0000-0000-000000000000"
+	locksFolder = "thread-writer-locks"
+	idShape     = "00000000-0000-0000-0000-000000000000"
 )
 
 func transcripts() *aca.Transcripts {
 	names := new(nameIndexes)
 	return &aca.Transcripts{
 		Roots:     roots,
+		Archive:   func(root string) string { return filepath.Join(filepath.Dir(root), archiveFolder) },
 		Depth:     rolloutDepth,
 		Identify:  identify,
-		NewReader: func(path string) aca.Reader { return (&rollout{names: names.of(path)}).read },
+		NewReader: func(path string) aca.Reader { return (&rollout{path: path, names: names.of(path)}).read },
+		Version:   version,
+		Marks:     aca.Marks{Model: `"turn_context"`, Context: `"last_token_usage"`},
 		Locate:    locate,
 	}
 }
@@ -44,17 +44,6 @@ func roots(env rpc.Env, _ []string, cwd string) []string {
 		home = filepath.Join(cwd, home)
 	}
 	return []string{filepath.Join(home, sessionsFolder)}
-}
-
-func identify(path string) (id string, ok bool) {
-	name, ok := strings.CutSuffix(filepath.Base(path), ".jsonl")
-	if !ok || !strings.HasPrefix(name, "rollout-") {
-		return "", false
-	}
-	if id := name[max(len(name)-len(idShape), 0):]; isID(id) {
-		return id, true
-	}
-	return name, true
 }
 
 func isID(s string) bool { return len(s) == len(idShape) && startsID(s) }
@@ -99,8 +88,9 @@ func locateByTitle(p aca.Process, threads map[string]thread) (aca.Location, bool
 		for _, root := range p.Roots {
 			found, _ := fs.Glob(os.DirFS(root), "*/*/*/rollout-*-"+p.Session+"*.jsonl")
 			for _, path := range found {
-				id, _ := identify(path)
-				threads[id] = thread{path: filepath.Join(root, path)}
+				if id, _ := identify(path); version(path) >= version(threads[id].path) {
+					threads[id] = thread{path: filepath.Join(root, path)}
+				}
 			}
 		}
 	}
@@ -130,7 +120,7 @@ func openThreads(paths []string) map[string]thread {
 			}
 		}
 		t := threads[id]
-		if isRollout {
+		if isRollout && version(path) >= version(t.path) {
 			t.path = path
 		}
 		if info, err := os.Stat(path); err == nil && info.ModTime().After(t.changed) {

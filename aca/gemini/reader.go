@@ -41,7 +41,11 @@ type line struct {
 	Set struct {
 		Summary string `json:"summary"`
 	} `json:"$set"`
-	Patch *struct{} `json:"$patch"`
+	Patch *struct {
+		Removed []string `json:"removeIds"`
+	} `json:"$patch"`
+	// RewindTo is the first of the messages that are taken back.
+	RewindTo string `json:"$rewindTo"`
 }
 
 type part struct {
@@ -69,6 +73,10 @@ type reader struct {
 	prompt string
 	// compressedAt is set while kept messages are being written again under new ids.
 	compressedAt time.Time
+	// before has the conversation as it stood before each prompt.
+	before aca.Points
+	// dropped is true if the CLI itself has removed the latest turn, which failed or was cancelled.
+	dropped bool
 }
 
 func newReader(path string) aca.Reader { return (&reader{path: path}).read }
@@ -90,17 +98,32 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 		session.Title = l.Set.Summary
 	case l.Patch != nil:
 		r.compressedAt = time.Time{}
+		r.dropped = r.dropped || session.Latest().State == rpc.TurnInterrupted && slices.Contains(l.Patch.Removed, r.prompt)
+	case l.RewindTo != "":
+		r.rewind(l.RewindTo, session)
 	case !r.compressedAt.IsZero() && at.Sub(r.compressedAt) < rewrittenWithin:
 	case l.Type == "user":
 		r.user(&l, session, at)
 	case l.Type == "gemini":
 		reply(&l, session, at)
 	case l.Type == "error" && running:
-		session.End(rpc.TurnError, at)
+		session.Fail(firstText(l.Content), at)
 	case l.Type == "info" && running && strings.HasPrefix(l.Content.Text, "Request cancelled"):
 		session.End(rpc.TurnInterrupted, at)
 	}
 	return nil
+}
+
+// rewind tells a person's rewind from the CLI's removal of a turn that is failing or was just cancelled.
+func (r *reader) rewind(id string, session *aca.Session) {
+	branch, known := r.before.Branch(id)
+	state := session.Latest().State
+	if known && id != r.prompt || session.Rewound() || state == rpc.TurnCompleted || state == rpc.TurnError {
+		r.dropped = false
+		session.Rewind(branch, session.LastActivity)
+	} else if id == r.prompt {
+		r.dropped = true
+	}
 }
 
 // firstText returns what was typed. Later parts are the files that it names with @.
@@ -125,7 +148,11 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 	case strings.HasPrefix(text, "System: ") && len(session.Turns) > 0:
 		session.Running(at) // the CLI tells the model to go on
 	default:
-		r.prompt = l.ID
+		if r.dropped {
+			session.Rewind(session.Earlier, at)
+		}
+		r.prompt, r.dropped = l.ID, false
+		r.before.Note(l.ID, session)
 		session.Begin(at)
 		session.Prompted(text, at)
 	}

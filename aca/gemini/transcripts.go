@@ -15,7 +15,10 @@ import (
 const chatsFolder = "chats"
 
 func transcripts() *aca.Transcripts {
-	return &aca.Transcripts{Roots: roots, Depth: 3, Identify: identify, NewReader: newReader}
+	return &aca.Transcripts{
+		Roots: roots, Depth: 3, Identify: identify, NewReader: newReader,
+		Marks: aca.Marks{Model: `"model"`, Context: `"tokens"`, Title: `"summary"`},
+	}
 }
 
 func roots(env rpc.Env, _ []string, cwd string) []string {

@@ -20,11 +20,18 @@ const (
 			WHERE m.time_updated > ?1 OR EXISTS (SELECT 1 FROM part WHERE message_id = m.id AND time_updated > ?1)))
 		ORDER BY time_created, id`
 
-	// The messages since the fourth prompt from the end.
+	// The first message that /undo has taken back. It and the later ones stay until the next prompt.
+	firstUndone = `
+		SELECT m.id, m.time_created, s.time_updated, '' FROM session s
+		JOIN message m ON m.session_id = s.id AND m.id = CASE WHEN json_valid(s.revert) THEN s.revert ->> 'messageID' END
+		WHERE s.id = ?`
+
+	// The messages since the fourth prompt before a time.
 	latestMessages = `
 		SELECT id, time_created, time_updated, data FROM message
-		WHERE session_id = ?1 AND time_created >= (SELECT min(time_created) FROM (
-			SELECT time_created FROM message WHERE session_id = ?1 AND instr(data, '"role":"user"') ORDER BY time_created DESC LIMIT 4))
+		WHERE session_id = ?1 AND time_created < ?2 AND time_created >= (SELECT min(time_created) FROM (
+			SELECT time_created FROM message WHERE session_id = ?1 AND time_created < ?2 AND instr(data, '"role":"user"')
+			ORDER BY time_created DESC LIMIT 4))
 		ORDER BY time_created, id`
 
 	messageParts = `SELECT id, time_created, time_updated, data FROM part WHERE message_id = ? ORDER BY id`
@@ -42,7 +49,7 @@ func query(db *sql.DB, since time.Time) ([]aca.Session, error) {
 	if !since.IsZero() {
 		after = since.UnixMilli()
 	}
-	sessions, err := collect(db, changedSessions, after, func(rows *sql.Rows, s *aca.Session) error {
+	sessions, err := collect(db, changedSessions, []any{after}, func(rows *sql.Rows, s *aca.Session) error {
 		var created int64
 		err := rows.Scan(&s.ID, &s.Parent, &s.Cwd, &s.Title, &created)
 		s.Sidechain = s.Parent != ""
@@ -53,7 +60,7 @@ func query(db *sql.DB, since time.Time) ([]aca.Session, error) {
 		return err
 	})
 	for i := 0; err == nil && i < len(sessions); i++ {
-		err = readTurns(db, &sessions[i])
+		err = readSession(db, &sessions[i])
 	}
 	if err != nil && strings.Contains(err.Error(), "no such") {
 		return nil, fmt.Errorf("the store's schema is not the one of OpenCode that agentd knows: %w", err)
@@ -64,12 +71,27 @@ func query(db *sql.DB, since time.Time) ([]aca.Session, error) {
 	return sessions, nil
 }
 
-func records(db *sql.DB, query, id string) ([]record, error) {
-	return collect(db, query, id, func(rows *sql.Rows, r *record) error { return rows.Scan(&r.id, &r.created, &r.updated, &r.data) })
+// readSession reads a session's latest turns, and those that are left of it after an /undo.
+func readSession(db *sql.DB, session *aca.Session) error {
+	undone, err := records(db, firstUndone, session.ID)
+	if err == nil || strings.Contains(err.Error(), "no such column") { // a store without /undo is still of use
+		err = readTurns(db, session, math.MaxInt64)
+	}
+	if err != nil || len(undone) == 0 {
+		return err
+	}
+	left := aca.Session{ID: session.ID}
+	err = readTurns(db, &left, undone[0].created)
+	session.Rewind(left.Branch(), millis(undone[0].updated))
+	return err
 }
 
-func collect[T any](db *sql.DB, query string, arg any, scan func(*sql.Rows, *T) error) ([]T, error) {
-	rows, err := db.Query(query, arg)
+func records(db *sql.DB, query string, args ...any) ([]record, error) {
+	return collect(db, query, args, func(rows *sql.Rows, r *record) error { return rows.Scan(&r.id, &r.created, &r.updated, &r.data) })
+}
+
+func collect[T any](db *sql.DB, query string, args []any, scan func(*sql.Rows, *T) error) ([]T, error) {
+	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, err
 	}

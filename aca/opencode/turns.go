@@ -25,6 +25,9 @@ type message struct {
 	} `json:"time"`
 	Error struct {
 		Name string `json:"name"`
+		Data struct {
+			Message string `json:"message"`
+		} `json:"data"`
 	} `json:"error"`
 	Tokens struct {
 		Input     int `json:"input"`
@@ -51,9 +54,9 @@ type part struct {
 	} `json:"state"`
 }
 
-// readTurns folds a session's latest messages. A row that cannot be decoded is skipped.
-func readTurns(db *sql.DB, session *aca.Session) error {
-	found, err := records(db, latestMessages, session.ID)
+// readTurns folds a session's latest messages before a time. A row that cannot be decoded is skipped.
+func readTurns(db *sql.DB, session *aca.Session, before int64) error {
+	found, err := records(db, latestMessages, session.ID, before)
 	if err != nil {
 		return err
 	}
@@ -138,7 +141,7 @@ func step(m *message, session *aca.Session, last bool) {
 	case m.Error.Name == "MessageAbortedError" || refused:
 		session.End(rpc.TurnInterrupted, ended)
 	case m.Error.Name != "":
-		session.End(rpc.TurnError, ended)
+		session.Fail(cmp.Or(m.Error.Data.Message, m.Error.Name), ended)
 	case m.Finish == "" || m.Finish != "tool-calls" && !usedTools:
 		session.End(rpc.TurnCompleted, ended)
 	}

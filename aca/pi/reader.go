@@ -18,6 +18,7 @@ const steeredWithin = time.Second
 type line struct {
 	Type      string  `json:"type"`
 	ID        string  `json:"id"`
+	Parent    string  `json:"parentId"`
 	Timestamp string  `json:"timestamp"`
 	Cwd       string  `json:"cwd"`
 	Name      string  `json:"name"`
@@ -59,6 +60,9 @@ func (m *message) text() string {
 type reader struct {
 	// failed is the id of the latest message, if that is an error. Pi may yet try again.
 	failed string
+	// last is the id of the latest entry.
+	last   string
+	points aca.Points
 }
 
 func newReader(string) aca.Reader { return new(reader).read }
@@ -69,6 +73,10 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 		return err
 	}
 	at := entry.Time(l.Timestamp)
+	if l.Type != "session" && l.ID != "" {
+		r.followTree(&l, session, at)
+		defer r.points.Note(l.ID, session)
+	}
 	switch l.Type {
 	case "session":
 		session.ID, session.Cwd = l.ID, l.Cwd
@@ -88,6 +96,20 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 		r.message(&l, session, at)
 	}
 	return nil
+}
+
+// followTree goes to another branch if an entry does not follow the one before it.
+func (r *reader) followTree(l *line, session *aca.Session, at time.Time) {
+	jumped := l.Parent != r.last && len(session.Turns) > 0
+	r.last = l.ID
+	if !jumped {
+		return
+	}
+	// In a running turn, a parent that was never seen is only a damaged line.
+	if branch, known := r.points.Branch(l.Parent); known || session.Latest().State.Ended() {
+		r.failed = ""
+		session.Rewind(branch, at)
+	}
 }
 
 // retry takes back the end of a turn that failed.
@@ -134,7 +156,7 @@ func assistant(m *message, session *aca.Session, at time.Time) {
 	case "aborted":
 		session.End(rpc.TurnInterrupted, at)
 	case "error":
-		session.End(rpc.TurnError, at)
+		session.Fail(m.Error, at)
 		// A retry shows only in the next entry, so the end is in doubt unless the request was refused.
 		session.Turns[len(session.Turns)-1].Guessed = !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429")
 	case "stop", "length":

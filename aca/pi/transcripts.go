@@ -14,7 +14,10 @@ import (
 )
 
 func transcripts() *aca.Transcripts {
-	return &aca.Transcripts{Roots: roots, Depth: 1, Identify: identify, NewReader: newReader}
+	return &aca.Transcripts{
+		Roots: roots, Depth: 1, Identify: identify, NewReader: newReader,
+		Marks: aca.Marks{Model: `"model`, Context: `"totalTokens"`, Title: `"session_info"`},
+	}
 }
 
 // roots returns the folder that Pi will write to first, then others that may hold its sessions.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +14,7 @@ import (
 func init() {
 	root.AddCommand(&cobra.Command{
 		Use:     "reply NAME",
-		Short:   "Print an agent's latest reply",
+		Short:   "Print the reply of an agent's latest turn",
 		Example: "  agentd reply api > review.md",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -20,12 +22,21 @@ func init() {
 			if err != nil {
 				return err
 			}
-			if reply.Text == "" && !asJSON {
-				remark(cmd, "%s has no reply to show.", args[0])
-			}
-			return show(cmd, reply, func(display.Style) string { return replyText(reply.Text) })
+			shown := show(cmd, reply, func(display.Style) string { return replyText(reply.Text) })
+			return errors.Join(failureOf(args[0], reply), shown)
 		},
 	})
+}
+
+// failureOf keeps a script from taking the last words of a failed turn for an answer.
+func failureOf(name string, reply rpc.Reply) error {
+	switch {
+	case reply.Turn != rpc.TurnError:
+		return nil
+	case reply.Failure == nil || reply.Failure.Text == "":
+		return fmt.Errorf("the latest turn of %s failed", name)
+	}
+	return fmt.Errorf("the latest turn of %s failed: %s", name, reply.Failure.Text)
 }
 
 func replyText(text string) string {

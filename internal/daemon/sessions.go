@@ -26,6 +26,8 @@ type session struct {
 	why     string
 	signal  state.Signal
 	earlier []string
+	// movedAt is when this daemon saw the agent go from one session to another.
+	movedAt time.Time
 
 	follower *transcript.Follower
 	// latest is the follower's update that no refresh has taken yet. It needs no lock, so that
@@ -163,6 +165,9 @@ func (d *daemon) takeUpdate(a *agent) {
 }
 
 func (d *daemon) bind(a *agent, binding rpc.Transcript) {
+	if old := a.session.binding.SessionID; old != "" && old != binding.SessionID {
+		a.session.movedAt = now()
+	}
 	a.session.moveTo(binding)
 	if binding.SessionID != "" && d.agents[a.ID] == a {
 		d.logFailure("saving a binding", d.store.Bind(a.ID, store.Binding{Kind: a.session.kind, Transcript: binding}))
@@ -214,35 +219,4 @@ func orDaemons(pairs []string, daemons rpc.Env) rpc.Env {
 		return env
 	}
 	return daemons
-}
-
-func (d *daemon) reply(c *call, params rpc.AgentParams) (rpc.Reply, error) {
-	c.Detach()
-	a, err := d.lockManaged(params.Agent)
-	if err != nil {
-		observed, ok := d.library.Find(params.Agent)
-		if !ok {
-			return rpc.Reply{}, err
-		}
-		return replyOf(observed.Agent.Name, observed.Reply, observed.Agent.Turn)
-	}
-	defer d.mu.Unlock()
-	// The file lags the turn's end, and a new daemon's first look at it.
-	_ = d.await(c, a.ID, replyWithin, func() bool {
-		recorded, ok := a.recordedTurn()
-		return a.session.follower == nil || (a.session.why != "" && (a.State.Turn != rpc.TurnCompleted || (ok && recorded.State.Ended())))
-	})
-	for _, turn := range slices.Backward(a.session.Turns) {
-		if turn.Reply != "" {
-			return replyOf(a.Name, turn.Reply, turn.State)
-		}
-	}
-	return replyOf(a.Name, "", rpc.TurnNone)
-}
-
-func replyOf(name, text string, turn rpc.Turn) (rpc.Reply, error) {
-	if text == "" {
-		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "%s has no reply in a transcript yet; agentd trace shows its binding", name)
-	}
-	return rpc.Reply{Text: text, Turn: turn}, nil
 }

@@ -208,7 +208,7 @@ func (f *Follower) adoptNames() {
 func (l *Library) entryOf(cli *aca.CLI, binding rpc.Transcript) *entry {
 	if binding.Path != "" {
 		if e := l.files[resolve(binding.Path)]; e != nil && e.cli == cli {
-			return e
+			return l.live(e)
 		}
 	}
 	return l.lookUp(sessionKey{cli.Kind, binding.SessionID})

@@ -15,6 +15,7 @@ func (l *Library) foundFile(cli *aca.CLI, path, sessionID string, info fs.FileIn
 	if e == nil {
 		e = l.add(cli, path, sessionID)
 		e.found, l.files[path] = info.ModTime(), e
+		defer l.filesChanged(e.key)
 	} else if !changed && e.size == info.Size() && e.modified.Equal(info.ModTime()) {
 		return
 	}
@@ -95,8 +96,15 @@ func (l *Library) lookTask(e *entry) task {
 	}
 }
 
+// A list of all sessions may read thousands of old ones, so their titles are not looked for as far.
+const nearTitle, farTitle = 256 << 10, 64 << 20
+
 func (l *Library) newTail(e *entry, d depth) *tail {
-	return &tail{path: e.path, cli: e.cli, problems: &l.problems, depth: d}
+	t := &tail{path: e.path, cli: e.cli, problems: &l.problems, depth: d, titleReach: farTitle}
+	if !l.recent(e.modified) && d.most == glance.most {
+		t.titleReach = nearTitle
+	}
+	return t
 }
 
 // advance reads on, and reports a file that cannot be read. It needs nothing of the loop's.
@@ -132,7 +140,7 @@ func (l *Library) watchFile(path string) {
 // cool keeps of a session only what a list shows.
 func (l *Library) cool(e *entry) {
 	brief := *e.session
-	brief.Turns, brief.Calls = nil, nil
+	brief.Turns, brief.Calls, brief.Earlier = nil, nil, nil
 	if len(e.session.Turns) > 0 {
 		turn := e.session.Latest()
 		turn.Prompts, turn.Reply = nil, ""
@@ -153,6 +161,7 @@ func (l *Library) drop(e *entry) {
 	l.withdraw(e)
 	e.alarm.clear()
 	e.holder.release()
+	defer l.filesChanged(e.key)
 	l.remove(e)
 	for f := range l.followers {
 		if f.entry == e {

@@ -128,12 +128,12 @@ func (x *index) changedSince(since time.Time) []*entry {
 	return entries
 }
 
-// bySession returns the newest entry with that session id.
+// bySession returns the most current entry with that session id.
 func (x *index) bySession(key sessionKey) *entry {
 	if len(x.sessions[key]) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(x.sessions[key], func(a, b *entry) int { return a.modified.Compare(b.modified) })
+	return slices.MaxFunc(x.sessions[key], compareVersions)
 }
 
 // lookUp finds a session also where the id asked for, or the one in a file's name, is only a start.

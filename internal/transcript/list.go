@@ -36,8 +36,8 @@ func (l *Library) list(since time.Time) []Observed {
 		}
 		agent := l.describe(e, &c)
 		inWindow := !agent.LastActivity.Before(since) || busy(agent)
-		if since.IsZero() || inWindow && !agent.Sidechain && l.retired[e.key].IsZero() {
-			list = append(list, Observed{agent, reply(e.session)})
+		if since.IsZero() || inWindow && !l.putAway(e) {
+			list = append(list, Observed{Agent: agent, Reply: e.session.Current().Reply})
 		}
 	}
 	return list
@@ -64,18 +64,18 @@ func (l *Library) load(since time.Time) {
 // Find returns the observed session with that name, id or session id, however old it is.
 func (l *Library) Find(nameOrID string) (Observed, bool) {
 	var found Observed
-	var readReply func() string
+	var session func() aca.Session
 	l.withEntry(nameOrID, func(e *entry) {
 		if c := (clock{now: time.Now()}); l.listed(e, &c) {
-			found, readReply = Observed{l.describe(e, &c), reply(e.session)}, l.replyReader(e)
+			found.Agent, session = l.describe(e, &c), l.withReply(e)
 		}
 	})
-	if l.ctx.Err() != nil || readReply == nil {
+	if l.ctx.Err() != nil || session == nil {
 		return Observed{}, false
 	}
-	if found.Reply == "" {
-		found.Reply = readReply()
-	}
+	read := session()
+	found.Current, found.Rewound = read.Current(), read.Rewound()
+	found.Reply, found.Agent.Title = found.Current.Reply, cmp.Or(found.Agent.Title, read.Title)
 	return found, true
 }
 
@@ -119,7 +119,9 @@ func (l *Library) find(nameOrID string) *entry {
 	for length := min(len(tag), idLength); length >= tagLength; length-- {
 		e := l.tags[tag[:length]]
 		if e != nil && l.glanceWithParent(e) && (e.id == nameOrID || l.describe(e, &clock{}).Name == nameOrID) {
-			return e
+			if live := l.live(e); l.glanceWithParent(live) {
+				return live
+			}
 		}
 	}
 	for _, cli := range l.opts.CLIs {
@@ -140,33 +142,31 @@ func (l *Library) glanceWithParent(e *entry) bool {
 	return true
 }
 
-// replyReader returns a function that reads a session's reply from the disk, off the loop.
-func (l *Library) replyReader(e *entry) func() string {
+// withReply returns a function that gives a session with its reply. If that is not at hand,
+// the function reads the disk, so it is called off the loop.
+func (l *Library) withReply(e *entry) func() aca.Session {
+	known := e.session.Clone()
+	hasReply := func(s *aca.Session) bool { return s.Current().Reply != "" }
+	if hasReply(&known) {
+		return func() aca.Session { return known }
+	}
 	if s := e.store; s != nil {
 		id, since := e.key.id, e.modified.Add(-time.Second)
-		return func() string {
+		return func() aca.Session {
 			sessions, _ := query(s.cli, s.path, since)
 			if i := slices.IndexFunc(sessions, func(s aca.Session) bool { return s.ID == id }); i >= 0 {
-				return reply(&sessions[i])
+				return sessions[i]
 			}
-			return ""
+			return known
 		}
 	}
-	t := l.newTail(e, depth{study.least, study.most, func(s *aca.Session) bool { return reply(s) != "" }})
-	return func() string {
-		l.advance(t)
-		return reply(&t.session)
-	}
-}
-
-// reply returns the latest text of the agent, which may be from an earlier turn.
-func reply(s *aca.Session) string {
-	for _, turn := range slices.Backward(s.Turns) {
-		if turn.Reply != "" {
-			return turn.Reply
+	t := l.newTail(e, depth{study.least, study.most, func(s *aca.Session) bool { return hasReply(s) || study.enough(s) }})
+	return func() aca.Session {
+		if _, ok := l.advance(t); !ok {
+			return known
 		}
+		return t.session
 	}
-	return ""
 }
 
 func asks(s *aca.Session) bool {

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"agentd/aca"
 	"agentd/internal/state"
 	"agentd/rpc"
 )
@@ -16,8 +17,11 @@ import (
 type Observed struct {
 	// Agent lacks Project and Branch.
 	Agent rpc.Agent
-	// Reply is the agent's latest text. Outside the window only Find gives it.
+	// Reply is the text of the latest turn on the live branch. Outside the window only Find gives it.
 	Reply string
+	// Current is that turn, and Rewound is true if a rewind has made it the latest. Only Find gives them.
+	Current aca.Turn
+	Rewound bool
 }
 
 // settle brings an entry's observed state up to date, and sets the alarm for its next change.
@@ -30,8 +34,8 @@ func (l *Library) settle(e *entry) {
 	listed := l.listed(e, &c)
 	agent := l.describe(e, &c)
 	inWindow := !c.past(agent.LastActivity.Add(l.opts.Window)) || busy(agent)
-	if listed && inWindow && !agent.Sidechain && l.retired[e.key].IsZero() {
-		l.publish(e, Observed{agent, reply(e.session)})
+	if listed && inWindow && !l.putAway(e) {
+		l.publish(e, Observed{Agent: agent, Reply: e.session.Current().Reply})
 	} else {
 		l.withdraw(e)
 	}
@@ -74,7 +78,7 @@ func active(agent rpc.Agent) bool { return agent.Matches("active") }
 
 // listed reports whether a session is one to show at all.
 func (l *Library) listed(e *entry, c *clock) bool {
-	if e.session == nil || l.claimed(e) || !c.past(e.withheld) {
+	if e.session == nil || l.live(e) != e || l.claimed(e) || !c.past(e.withheld) {
 		return false
 	}
 	if len(e.session.Turns) > 0 {
@@ -82,6 +86,11 @@ func (l *Library) listed(e *entry, c *clock) bool {
 	}
 	// Without a turn there is no telling whose it is, and without a directory nothing to show.
 	return e.withheld.IsZero() && e.session.Cwd != ""
+}
+
+// putAway reports whether a session shows only in a list of all sessions.
+func (l *Library) putAway(e *entry) bool {
+	return e.session.Sidechain || e.session.Archived || !l.retired[e.key].IsZero()
 }
 
 // track notes the starts and ends of turns.

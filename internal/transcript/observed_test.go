@@ -26,10 +26,10 @@ func TestObservedSessionThroughATurn(t *testing.T) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 	for _, step := range [][2]string{
-		{"prompt", "working thinking running old"},
-		{"run", "working running running old"},
-		{"ask", "waiting running old"},
-		{"result", "working thinking running old"},
+		{"prompt", "working thinking running"},
+		{"run", "working running running"},
+		{"ask", "waiting running"},
+		{"result", "working thinking running"},
 		{"say:new", "working thinking running new"},
 		{"end", "idle completed unseen new"},
 	} {
@@ -177,7 +177,7 @@ func TestWindowAndSidechains(t *testing.T) {
 	w.lists(time.Now().Add(-72*time.Hour), "new", "old")
 	w.lists(time.Time{}, "new", "old", "sub")
 	w.call(func() {
-		if e := w.files[w.path("old")]; e.tail != nil || strings.Contains(fmt.Sprint(*e.session), "private") || reply(e.session) != "" {
+		if e := w.files[w.path("old")]; e.tail != nil || strings.Contains(fmt.Sprint(*e.session), "private") || e.session.Current().Reply != "" {
 			t.Errorf("an old session keeps %+v", *e.session)
 		}
 	})

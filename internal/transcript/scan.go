@@ -54,6 +54,9 @@ func (l *Library) addRoots(cli *aca.CLI, paths []string) {
 			l.addRoot(root{cli, resolve(folder(path)), liveNotes})
 		}
 		l.addRoot(root{cli, resolve(path), transcripts})
+		if archive := cli.Transcripts.Archive; archive != nil {
+			l.addRoot(root{cli, resolve(archive(path)), transcripts})
+		}
 	}
 }
 

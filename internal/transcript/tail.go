@@ -35,7 +35,7 @@ var (
 	}}
 	// study finds the latest turn's prompts and reply.
 	study = depth{256 << 10, 16 << 20, func(s *aca.Session) bool {
-		return len(s.Turns) > 1 || len(s.Latest().Prompts) > 0
+		return len(s.Branch()) > 1 || len(s.Current().Prompts) > 0
 	}}
 )
 
@@ -45,6 +45,10 @@ type tail struct {
 	cli      *aca.CLI
 	problems *problems
 	depth    depth
+	// titleReach is how far back into a gap the title is looked for.
+	titleReach int64
+	// bases counts the files that go on from this one, where it is read for their sake.
+	bases int
 
 	reader  aca.Reader
 	session aca.Session
@@ -52,6 +56,8 @@ type tail struct {
 	first, previous, last mark
 	// untimed is true if the entries carry no times.
 	untimed bool
+	// partial is true if the first look skipped lines.
+	partial bool
 }
 
 // mark recognises the end of a line that has been read.
@@ -74,19 +80,19 @@ func (m mark) holds(file io.ReaderAt, size int64) bool {
 
 // read takes in what is new in the file, and reports whether there is more to come.
 func (t *tail) read() (more bool, err error) {
-	file, info, err := openRegular(t.path)
+	file, err := openSource(t.path, wholeFile)
 	if err != nil {
 		return false, err
 	}
-	defer file.Close()
-	size := info.Size()
+	defer func() { _ = file.Close() }()
+	size := file.size
 	if size == 0 {
 		return false, nil // new, or about to be written again
 	}
 	if t.untimed {
 		t.session.LastActivity = time.Time{}
 	}
-	defer t.fillTimes(info.ModTime())
+	defer t.fillTimes(file.info.ModTime())
 
 	sameStart := t.last.end > 0 && t.first.holds(file, size)
 	switch {
@@ -97,20 +103,33 @@ func (t *tail) read() (more bool, err error) {
 	default:
 		return false, t.look(file, size)
 	}
-	limit := t.last.end + step
+	limit, lost := t.last.end+step, t.lostBranch()
 	err = eachLine(file, t.last.end, func(l line) bool {
 		t.take(l)
 		return l.end < limit
 	})
+	if err == nil && !lost && t.lostBranch() {
+		return false, t.look(file, size)
+	}
 	return t.last.end >= limit, err
+}
+
+// lostBranch reports whether a rewind has gone back to lines that may not have been read.
+func (t *tail) lostBranch() bool {
+	return t.partial && t.session.Rewound() && !study.enough(&t.session)
+}
+
+// begin makes a new reader.
+func (t *tail) begin() error {
+	t.session, t.first, t.previous, t.last = aca.Session{}, mark{}, mark{}, mark{}
+	return contain(func() { t.reader = t.cli.Transcripts.NewReader(t.path) })
 }
 
 // look starts afresh from the file's first and last lines.
 func (t *tail) look(file io.ReaderAt, size int64) error {
 	t.problems.solved(t.path)
 	for width := t.depth.least; ; width *= 4 {
-		t.session, t.first, t.previous, t.last = aca.Session{}, mark{}, mark{}, mark{}
-		if err := contain(func() { t.reader = t.cli.Transcripts.NewReader(t.path) }); err != nil {
+		if err := t.begin(); err != nil {
 			return err
 		}
 		err := eachLine(file, 0, func(l line) bool {
@@ -121,19 +140,24 @@ func (t *tail) look(file io.ReaderAt, size int64) error {
 			return err
 		}
 		// Reading from the byte before makes the first line one to drop, even where a line starts at the cut.
-		from, gap := t.last.end, size-width > t.last.end
-		if gap {
+		head, headEnd, from := t.session, t.last.end, t.last.end
+		if t.partial = size-width > headEnd; t.partial {
 			from = size - width - 1
-			t.session.Turns, t.session.Calls, t.session.Context.Used = nil, nil, 0
+			t.session.ForgetTurns()
+			t.session.Model, t.session.Title, t.session.Context.Used = "", "", unsaid
 		}
 		err = eachLine(file, from, func(l line) bool {
-			if !gap || l.start > from {
+			if !t.partial || l.start > from {
 				t.take(l)
 			}
 			return l.end < size
 		})
 		known := len(t.session.Turns) > 0 && (width >= t.depth.most || t.depth.enough(&t.session))
-		if err != nil || !gap || known {
+		if err != nil || !t.partial || known {
+			if t.partial {
+				t.recall(gap{file, headEnd, from + 1}, &head)
+			}
+			t.inherit()
 			return err
 		}
 	}
