@@ -7,6 +7,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - forbidigo
     - misspell
     - nolintlint
     - revive
@@ -18,6 +19,10 @@ linters:
   settings:
     errorlint:
       errorf: false
+    forbidigo:
+      forbid:
+        - pattern: ^(syscall|unix)\.Kill$
+          msg: use the sandbox's Signal, which refuses a process that the test did not start
     revive:
       rules:
         - name: context-as-argument
@@ -32,6 +37,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - linters: [forbidigo]
+        path-except: ^e2e/
     paths:
       - node_modules
 

@@ -88,7 +88,7 @@ func TestSignalsAndADeadHolderRestoreTheTerminal(t *testing.T) {
 	}
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT} {
 		w := attached()
-		_ = syscall.Kill(proc.Children(w.cmd.Process.Pid)[0], signal)
+		s.Signal(proc.Children(w.cmd.Process.Pid)[0], signal)
 		w.AwaitEnd(0)
 	}
 	w := attached()
@@ -96,7 +96,7 @@ func TestSignalsAndADeadHolderRestoreTheTerminal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_ = syscall.Kill(info.Parent, syscall.SIGKILL)
+	s.Signal(info.Parent, syscall.SIGKILL)
 	w.AwaitText("its holder has ended")
 	w.AwaitEnd(1)
 }
@@ -217,7 +217,7 @@ func TestARecordingCanBeReplayed(t *testing.T) {
 		file string
 		do   func(session)
 	}{
-		{"interrupted.cast", func(w session) { _ = syscall.Kill(proc.Children(w.cmd.Process.Pid)[0], syscall.SIGINT) }},
+		{"interrupted.cast", func(w session) { s.Signal(proc.Children(w.cmd.Process.Pid)[0], syscall.SIGINT) }},
 		{"exited.cast", func(session) { s.Run("stop", agent.Name) }},
 	} {
 		holds := func(text string) func() bool {

@@ -68,10 +68,8 @@ func TestAnExitWithNoDaemonIsNotMissed(t *testing.T) {
 func TestACrashInATurnIsAnErrorAndAnAskedEndIsNot(t *testing.T) {
 	for signal, want := range map[syscall.Signal]rpc.Turn{syscall.SIGKILL: rpc.TurnError, syscall.SIGTERM: rpc.TurnInterrupted} {
 		t.Run(signal.String(), func(t *testing.T) {
-			_, agent := inTurn(t)
-			if err := syscall.Kill(agent.Get().PID, signal); err != nil {
-				t.Fatal(err)
-			}
+			s, agent := inTurn(t)
+			s.Signal(agent.Get().PID, signal)
 			if got := agent.AwaitHeld(rpc.HoldExited).Turn; got != want {
 				t.Errorf("the turn is %s, want %s", got, want)
 			}
@@ -95,9 +93,7 @@ func TestResumeAllAfterAKilledHolder(t *testing.T) {
 	agent.Send("queued")
 	holder, _ := strconv.Atoi(regexp.MustCompile(`held by pid (\d+)`).FindStringSubmatch(s.Run("explain", agent.Name))[1])
 	s.KillDaemon()
-	if err := syscall.Kill(holder, syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
+	s.Signal(holder, syscall.SIGKILL)
 	s.Eventually("the agent's end", func() bool { return !testrig.Alive(before.PID) })
 	agent.AwaitHeld(rpc.HoldExited)
 	wantReason(t, s.Call(rpc.MethodAgentSend, rpc.SendParams{Agent: agent.ID, Text: "x"}, nil), "exited")

@@ -73,7 +73,7 @@ func TestAMessageNeverGetsAnotherTurnsReply(t *testing.T) {
 func TestAStalledHolderHoldsUpNobodyAndObeysTheLatestDaemon(t *testing.T) {
 	s, agent := started(t, fake.Faults{})
 	other := startFakes(s, 1, fake.Faults{})[0]
-	thaw := freeze(t, holderOf(t, agent))
+	thaw := s.Freeze(holderOf(t, agent))
 	m := agent.Send("while it stalls")
 	s.KillDaemon()
 	s.KillDaemon()

@@ -72,7 +72,7 @@ func TestAFateThatAFullDiskKeptFromTheStoreIsNotForgotten(t *testing.T) {
 		return
 	}
 	s, agent, disk := onSmallDisk(t)
-	thaw := freeze(t, holderOf(t, agent))
+	thaw := s.Freeze(holderOf(t, agent))
 	first := agent.Send("first")
 	disk.fill()
 	thaw()

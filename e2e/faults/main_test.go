@@ -94,19 +94,8 @@ func holderOf(t *testing.T, agent *testrig.Fake) int {
 
 func kill(t *testing.T, s *testrig.Sandbox, pid int) {
 	t.Helper()
-	must(t, syscall.Kill(pid, syscall.SIGKILL))
+	s.Signal(pid, syscall.SIGKILL)
 	s.Eventually("a killed process to end", func() bool { return !testrig.Alive(pid) })
-}
-
-// freeze stops a process until thaw is called or the test ends.
-func freeze(t *testing.T, pid int) (thaw func()) {
-	t.Helper()
-	process, err := os.FindProcess(pid)
-	must(t, err)
-	must(t, process.Signal(syscall.SIGSTOP))
-	thaw = func() { _ = process.Signal(syscall.SIGCONT) }
-	t.Cleanup(thaw)
-	return thaw
 }
 
 // wantPrompts checks all that an agent has been given, once its queue has drained.

@@ -26,7 +26,7 @@ func TestAStrangerWithAReusedPidIsLeftAlone(t *testing.T) {
 	lingering := holderOf(t, quit)
 	quit.Press("C-d")
 	quit.AwaitHeld(rpc.HoldExited)
-	thaw := freeze(t, lingering)
+	thaw := s.Freeze(lingering)
 	s.KillDaemon()
 	kill(t, s, pids[1])
 	for _, pid := range pids {

@@ -20,7 +20,7 @@ func inWindow(t *testing.T, s *testrig.Sandbox, args ...string) *attachtest.Wind
 	command.Stdin, command.Stdout, command.Stderr = window.TTY, window.TTY, window.TTY
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	must(t, command.Start())
-	t.Cleanup(func() { _, _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL), command.Wait() })
+	t.Cleanup(func() { _, _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL), command.Wait() }) //nolint:forbidigo // It is the group of a command that was started here.
 	return window
 }
 

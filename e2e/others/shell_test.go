@@ -54,9 +54,7 @@ func TestAShellAndTheCLIsInsideIt(t *testing.T) {
 	}
 
 	// A CLI that is killed leaves its box on the screen.
-	if err := syscall.Kill(running.PID, syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
+	s.Signal(running.PID, syscall.SIGTERM)
 	refusesSends()
 	if texts := s.Model.Texts(); !slices.Equal(texts, []string{"hello", "again"}) || s.Exists("leaked") || s.Exists("refused") {
 		s.Fatalf("the model got %q, or the shell ran a message", texts)

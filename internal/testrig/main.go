@@ -7,7 +7,7 @@ import (
 )
 
 // Main is the TestMain of a package that runs agentd or an AI CLI. It builds agentd, and runs
-// the tests in a network namespace with nothing but loopback, where one can be made.
+// the tests with pids of their own and no network but loopback, where such namespaces can be made.
 func Main(m *testing.M) {
 	// The build comes first because it may have modules to download.
 	path, err := binary()

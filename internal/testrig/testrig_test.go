@@ -55,6 +55,18 @@ func TestALeftoverProcessFailsTheTestAndIsEnded(t *testing.T) {
 	_ = stray.Wait()
 }
 
+func TestOnlyAProcessOfTheTestIsSignalled(t *testing.T) {
+	t.Parallel()
+	s := New(t)
+	// Signal 0 only asks whether the process exists, so this is harmless even if the guard fails.
+	for _, pid := range []int{-1, 0, 1, os.Getpid(), os.Getppid()} {
+		if err := s.TrySignal(pid, 0); err == nil {
+			t.Errorf("pid %d was not refused", pid)
+		}
+	}
+	s.Signal(s.Daemon().PID, 0)
+}
+
 // These faults would make the tests that rely on them pass for nothing if they did not work.
 func TestTheFakeAgentsFaults(t *testing.T) {
 	t.Parallel()
