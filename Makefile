@@ -9,7 +9,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors race soak fuzz lint tools bench vsix dist clean
+.PHONY: build demo test test-go test-editors matrix race soak fuzz lint tools bench vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -28,6 +28,14 @@ test-go:
 
 test-editors:
 	@failed=0; for editor in $(EDITORS); do $(MAKE) -C $$editor test || failed=1; done; exit $$failed
+
+# make matrix KIND=codex VERSION=0.142.3 CHECK='draft|resume' narrows it. JOBS versions run at a time.
+JOBS ?= 2
+matrix:
+	@scripts/tools agents
+	@scripts/matrix $(KIND)$(if $(VERSION),@$(VERSION))
+	@cd e2e/conformance && go test -run TestMatrix -timeout 0 -parallel $(JOBS) \
+		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)'
 
 race:
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 15m $(RACED)

@@ -33,6 +33,8 @@ type Offline struct {
 	PlanKey, PlanSign string
 	// AsksInPlanMode is true if the model may put questions only in that mode.
 	AsksInPlanMode bool
+	// AsksBareText is true if only a question without options takes free text.
+	AsksBareText bool
 	// SkipKey leaves a question unanswered, in a CLI that has a review only then.
 	SkipKey string
 	// EditsFreely is true if only an edit outside the working folder needs an approval.

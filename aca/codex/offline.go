@@ -7,7 +7,8 @@ import (
 
 func offline(stage aca.Stage) aca.Offline {
 	config := aca.Table{
-		"model": "gpt-6.3-astra", "model_provider": "mock", "check_for_update_on_startup": false,
+		// No model is named, so that each version uses its own default, with the tools that go with it.
+		"model_provider": "mock", "check_for_update_on_startup": false,
 		"analytics": aca.Table{"enabled": false}, "feedback": aca.Table{"enabled": false},
 		"features": aca.Table{"daemon_auto_start": false, "daemon_updates": false, "in_app_updates": false, "apps": false, "plugins": false},
 		// The scratch HOME may lie in /tmp, where Codex would write without asking.
@@ -23,7 +24,10 @@ func offline(stage aca.Stage) aca.Offline {
 	const settings = ".codex/config.toml"
 	setup := aca.Offline{
 		Settings: settings,
-		PlanKey:  "S-Tab", PlanSign: "Plan mode", AsksInPlanMode: true, SkipKey: "Right", EditsFreely: true,
+		PlanKey:  "S-Tab",
+		// Only the footer counts, since the conversation keeps a line about each change of mode.
+		PlanSign:       `Plan mode.*(\n.*)?\s*\z`,
+		AsksInPlanMode: true, SkipKey: "Right", EditsFreely: true,
 		Files: map[string]any{
 			settings:                                 config,
 			".codex/app-server-daemon/settings.json": aca.Table{"updater": aca.Table{"autoUpdateEnabled": false}},

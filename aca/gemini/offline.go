@@ -19,7 +19,7 @@ func offline(stage aca.Stage) aca.Offline {
 				"general":   aca.Table{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
 				"privacy":   aca.Table{"usageStatisticsEnabled": false},
 				"telemetry": aca.Table{"enabled": false},
-				"security":  aca.Table{"auth": aca.Table{"selectedType": "gemini-api-key"}},
+				"security":  aca.Table{"auth": aca.Table{"selectedType": "gemini-api-key"}, "folderTrust": aca.Table{"enabled": true}},
 				"tools":     aca.Table{"useRipgrep": false},
 				"model":     aca.Table{"name": "gemini-2.5-pro"},
 			},

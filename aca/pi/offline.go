@@ -14,8 +14,9 @@ var askExtension string
 func offline(stage aca.Stage) aca.Offline {
 	const settings = ".pi/agent/settings.json"
 	setup := aca.Offline{
-		Settings: settings,
-		Lacks:    []string{"edit", "review", "plan"},
+		Settings:     settings,
+		AsksBareText: true,
+		Lacks:        []string{"edit", "review", "plan"},
 		Files: map[string]any{
 			settings: aca.Table{
 				"defaultProvider": "mock", "defaultModel": "mock-large", "enableAnalytics": false,

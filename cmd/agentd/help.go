@@ -13,7 +13,7 @@ func arrangeHelp() {
 		{"Run agents:", "start run attach interrupt stop resume rename rm plan"},
 		{"See their state:", "list get watch top wait reply peek"},
 		{"Talk to them:", "send questions answer insert messages cancel retry continue keys"},
-		{"Look into a problem:", "explain trace doctor record replay"},
+		{"Look into a problem:", "explain trace doctor selftest record replay"},
 		{"Set up:", "demo install daemon serve completion version help"},
 	}
 	cobra.EnableCommandSorting = false

@@ -1,18 +1,15 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
-	"syscall"
-	"time"
 
 	"agentd/aca"
+	"agentd/internal/cliversion"
 	"agentd/internal/display"
 )
 
@@ -38,13 +35,7 @@ func checkCLI(ctx context.Context, cli *aca.CLI) Check {
 	if err != nil {
 		return Check{cli.Kind, Absent, cli.Programs[0] + " is not on PATH", ""}
 	}
-	command := exec.CommandContext(ctx, path, "--version")
-	// A launcher's children must end with it.
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	command.WaitDelay = time.Second
-	output, err := command.Output()
-	found := regexp.MustCompile(`\d+(\.\d+)+`).FindString(string(output))
+	found, err := cliversion.Ask(ctx, path, "", nil)
 	path = display.Path(path)
 	tryIt := "run " + path + " --version yourself, and reinstall it if that fails"
 	switch {
@@ -55,21 +46,22 @@ func checkCLI(ctx context.Context, cli *aca.CLI) Check {
 	case found == "":
 		return Check{cli.Kind, Warning, path + " --version printed no version", "see that it is " + cli.Name + ", and not another program of that name"}
 	}
-	says := found + " at " + path
-	switch slices.Compare(numbers(found), numbers(cli.Checked)) {
-	case -1:
-		return Check{cli.Kind, Warning, says + " is older than " + cli.Checked + ", which was checked", "update " + cli.Name + " if its state reads unknown"}
-	case 1:
-		return Check{cli.Kind, Warning, says + " is newer than " + cli.Checked + ", which was checked", "if its state reads unknown, see agentd explain NAME and update agentd"}
+	says, known := found+" at "+path, cli.Checked+", which was checked"
+	oldest := cmp.Or(cli.Oldest, cli.Checked)
+	if oldest != cli.Checked {
+		known = "the range that was checked, " + oldest + " to " + cli.Checked
+	}
+	try := "if its state reads unknown, see agentd explain NAME and "
+	if cli.Offline != nil {
+		try = "run agentd selftest " + cli.Kind + " to see whether it works; if not, "
+	}
+	switch {
+	case cliversion.Compare(found, oldest) < 0:
+		return Check{cli.Kind, Warning, says + " is older than " + known, try + "update " + cli.Name}
+	case cliversion.Compare(found, cli.Checked) > 0:
+		return Check{cli.Kind, Warning, says + " is newer than " + known, try + "update agentd"}
+	case oldest != cli.Checked:
+		return Check{cli.Kind, OK, says + ", in " + known, ""}
 	}
 	return Check{cli.Kind, OK, says + ", the version that was checked", ""}
-}
-
-func numbers(version string) []int {
-	var parts []int
-	for part := range strings.SplitSeq(version, ".") {
-		number, _ := strconv.Atoi(part)
-		parts = append(parts, number)
-	}
-	return parts
 }

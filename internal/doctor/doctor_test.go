@@ -38,6 +38,22 @@ func TestVersions(t *testing.T) {
 	}
 }
 
+func TestAVersionOutsideTheRangeIsSentToTheSelftest(t *testing.T) {
+	for version, want := range map[string]Status{"1.8.9": Warning, "1.9.0": OK, "1.12.0": OK, "2.10.0": OK, "2.10.1": Warning} {
+		program := filepath.Join(t.TempDir(), "tool")
+		if err := os.WriteFile(program, []byte("#!/bin/sh\necho "+version), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		got := checkCLI(t.Context(), &aca.CLI{
+			Kind: "tool", Programs: []string{program}, Oldest: "1.9.0", Checked: "2.10.0",
+			Offline: func(aca.Stage) aca.Offline { return aca.Offline{} },
+		})
+		if got.Status != want || !strings.Contains(got.Says, "1.9.0 to 2.10.0") || strings.Contains(got.Remedy, "agentd selftest tool") != (want == Warning) {
+			t.Errorf("%s: got %+v", version, got)
+		}
+	}
+}
+
 func TestTranscriptsAndWatches(t *testing.T) {
 	root := t.TempDir()
 	_ = os.MkdirAll(root+"/project/too/deep", 0o700)

@@ -84,9 +84,12 @@ func place(from, to string) error {
 // skipped aloud, or fails when CI is true.
 func Tool(t T, name string) string {
 	t.Helper()
-	path := filepath.Join(repository(), ".tools", "bin", name)
+	return installed(t, filepath.Join(repository(), ".tools", "bin", name), name+" is not installed; run `make tools`")
+}
+
+func installed(t T, path, message string) string {
+	t.Helper()
 	if _, err := os.Stat(path); err != nil {
-		message := fmt.Sprintf("%s is not installed; run `make tools`", name)
 		if os.Getenv("CI") == "true" {
 			t.Fatalf("%s", message)
 		}

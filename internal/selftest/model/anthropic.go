@@ -55,6 +55,8 @@ func (anthropic) parse(header http.Header, body []byte) (conversation, error) {
 		c.side = Suggestion
 	case c.endsWith("create a detailed summary of"):
 		c.side = Compaction
+	case len(c.fresh) == 1 && c.fresh[0].text == "Warmup":
+		c.side = Other
 	case header.Get("X-Claude-Code-Agent-Id") != "":
 		c.side = Subagent
 	case len(request.Tools) == 0:

@@ -30,7 +30,7 @@ var notPrompts = []string{
 	"[Request interrupted by user", "This session is being continued from",
 	"<environment_context>", "<user_shell_command>", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
 	"Another language model started to solve", "<session_context>", "<state_snapshot>", "I ran the following shell command:",
-	"The conversation history before this point was compacted",
+	"The conversation history before this point was compacted", "This is the Gemini CLI. We are setting up the context",
 }
 
 // prompted adds a text in the person's role. The id is empty in dialects that give none.

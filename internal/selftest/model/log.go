@@ -15,6 +15,10 @@ type Prompt struct {
 	Done time.Time `json:"done,omitzero"`
 	// Joined is true if it came in one request with an earlier new prompt.
 	Joined bool `json:"joined"`
+	// Calls counts its turn's tool calls so far.
+	Calls int `json:"calls"`
+	// NotOffered names the step at which its turn ended because the request had no tool for it.
+	NotOffered string `json:"notOffered,omitempty"`
 }
 
 // Result is what a tool call gave back, or the words of its refusal. After a refusal that

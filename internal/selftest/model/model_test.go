@@ -27,8 +27,17 @@ func geminiRole(name string) func(string) object {
 	return func(text string) object { return object{"role": name, "parts": []object{{"text": text}}} }
 }
 
+// takes is a schema with those arguments.
+func takes(names ...string) object {
+	properties := object{}
+	for _, name := range names {
+		properties[name] = object{"type": "string"}
+	}
+	return object{"properties": properties}
+}
+
 func withMessages(history []object) object {
-	return object{"stream": true, "tools": []object{{}}, "messages": history}
+	return object{"stream": true, "tools": []object{{"name": "Bash", "input_schema": takes("command")}}, "messages": history}
 }
 
 var clients = map[string]client{
@@ -40,19 +49,19 @@ var clients = map[string]client{
 	},
 	"responses": {
 		path: "/codex/v1/responses", prompt: role("user"), said: role("assistant"), shellTool: "exec",
-		request: func(history []object) object { return object{"input": history} },
+		request: func(history []object) object { return object{"input": history, "tools": []object{{"name": "exec"}}} },
 		result: func(id, text string) object {
 			return object{"type": "custom_tool_call_output", "call_id": id, "output": text}
 		},
 	},
 	"chat": {
-		path: "/pi/v1/chat/completions", request: withMessages, prompt: role("user"), said: role("assistant"), shellTool: "bash", side: "tools",
+		path: "/pi/v1/chat/completions", request: withMessages, prompt: role("user"), said: role("assistant"), shellTool: "Bash", side: "tools",
 		result: func(id, text string) object { return object{"role": "tool", "tool_call_id": id, "content": text} },
 	},
 	"gemini": {
 		path: "/gemini/v1beta/models/m:streamGenerateContent", prompt: geminiRole("user"), said: geminiRole("model"), shellTool: "run_shell_command", side: "tools",
 		request: func(history []object) object {
-			return object{"tools": []object{{"functionDeclarations": []object{{}}}}, "contents": history}
+			return object{"tools": []object{{"functionDeclarations": []object{{"name": "run_shell_command", "parameters": takes("command")}}}}, "contents": history}
 		},
 		result: func(id, text string) object {
 			return object{"role": "user", "parts": []object{{"functionResponse": object{"id": id, "response": object{"output": text}}}}}

@@ -121,7 +121,7 @@ func (s *Server) speak(d dialect) http.HandlerFunc {
 		c.whole = c.whole || strings.HasSuffix(r.URL.Path, ":generateContent")
 		t, from := s.receive(c, Request{CLI: c.cli, Side: c.side, Path: r.URL.Path, Body: string(body), At: at})
 		out := &events{w: w}
-		s.play(r.Context(), t, from, out, d.respond(out, c))
+		s.play(r.Context(), t, from, body, out, d.respond(out, c))
 	}
 }
 

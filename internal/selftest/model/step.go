@@ -78,6 +78,10 @@ func Read(path string) Step { return Step{Do: "read", Path: path} }
 // Ask puts questions to the person. Codex takes them only in Plan mode.
 func Ask(questions ...Question) Step { return Step{Do: "ask", Questions: questions} }
 
+// Plan puts a plan up for approval, in a CLI's plan mode. Path is the file that holds the text,
+// for a CLI that wants one.
+func Plan(path, text string) Step { return Step{Do: "plan", Path: path, Text: text} }
+
 // Tool calls any tool by the CLI's own name for it, which in Codex may be "namespace.name".
 func Tool(name string, input any) Step { return Step{Do: "tool", Tool: name, Input: input} }
 

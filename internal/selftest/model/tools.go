@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"agentd/internal/argv"
@@ -23,91 +24,125 @@ type call struct {
 	stall func()
 }
 
-// fileTools names a CLI's tools and their arguments, for the CLIs that differ only in names.
-type fileTools struct{ shell, read, write, edit, ask, path, old, new, multi string }
-
-var toolNames = map[string]fileTools{
-	"claude":   {"Bash", "Read", "Write", "Edit", "AskUserQuestion", "file_path", "old_string", "new_string", "multiSelect"},
-	"gemini":   {"run_shell_command", "read_file", "write_file", "replace", "ask_user", "file_path", "old_string", "new_string", "multiSelect"},
-	"opencode": {"bash", "read", "write", "edit", "question", "filePath", "oldString", "newString", "multiple"},
-	"pi":       {"bash", "read", "write", "edit", "ask", "path", "oldText", "newText", "multiple"},
-}
-
-// callFor puts a step in the CLI's terms.
-func callFor(cli string, step Step) (name string, input any) {
-	if step.Do == "tool" {
+// callFor puts a step in the terms of the offered tools. The name is empty if none of them fits.
+func (o offer) callFor(step Step) (name string, input any) {
+	switch step.Do {
+	case "tool":
 		return step.Tool, step.Input
-	}
-	if cli == "codex" {
-		return codexCall(step)
-	}
-	names := toolNames[cli]
-	switch step.Do {
 	case "shell", "approve":
-		command := step.Command
-		if step.Do == "shell" {
-			command = Preapproved + " " + argv.Shell([]string{command})
-		}
-		return names.shell, object{"command": command, "description": "Run a command"}
-	case "read":
-		return names.read, object{names.path: step.Path}
-	case "write":
-		return names.write, object{names.path: step.Path, "content": step.Text}
-	case "edit":
-		edit := object{names.old: step.Old, names.new: step.Text}
-		switch cli {
-		case "pi":
-			edit = object{"edits": []object{edit}}
-		case "gemini":
-			edit["instruction"] = "Change the text"
-		}
-		edit[names.path] = step.Path
-		return names.edit, edit
-	}
-	return names.ask, questions(step, func(i int, question object) {
-		question[names.multi] = step.Questions[i].Multi
-		if cli == "gemini" {
-			question["type"] = "choice"
-		}
-	})
-}
-
-// codexCall is apart because Codex's model writes JavaScript that calls the tools.
-func codexCall(step Step) (name string, input any) {
-	script := func(tool string, argument any) (string, any) {
-		return "exec", fmt.Sprintf("text(await tools.%s(%s))", tool, encode(argument))
-	}
-	patch := func(body string) (string, any) {
-		return script("apply_patch", "*** Begin Patch\n"+body+"*** End Patch")
-	}
-	command := object{"cmd": step.Command, "yield_time_ms": 30000}
-	switch step.Do {
-	case "write":
-		return patch("*** Add File: " + step.Path + "\n" + marked("+", step.Text))
-	case "edit":
-		return patch("*** Update File: " + step.Path + "\n@@\n" + marked("-", step.Old) + marked("+", step.Text))
+		return o.shell(step.Command, step.Do == "approve")
 	case "ask":
-		return "request_user_input", questions(step, func(i int, question object) { question["id"] = fmt.Sprint("q", i+1) })
-	case "read":
-		command["cmd"] = "cat " + argv.Shell([]string{step.Path})
-	case "approve":
-		command["sandbox_permissions"], command["justification"] = "require_escalated", "May I run this?"
+		return o.ask(step.Questions)
+	case "plan":
+		return o.plan(step)
 	}
-	return script("exec_command", command)
+	return o.file(step)
 }
 
-func questions(step Step, adapt func(i int, question object)) object {
+func (o offer) shell(command string, asks bool) (string, any) {
+	name, takes := o.find("Bash", "bash", "run_shell_command", "exec_command", "shell_command", "shell")
+	arguments := object{}
+	if name == "" {
+		arguments = object{"cmd": command, "yield_time_ms": 30000}
+		if asks {
+			arguments["sandbox_permissions"], arguments["justification"] = "require_escalated", "May I run this?"
+		}
+		return o.script("exec_command", arguments)
+	}
+	// A CLI with a sandbox asks only about a command that wants to leave it.
+	switch sandboxed := takes.property("justification") != nil; {
+	case sandboxed && asks:
+		arguments["justification"] = "May I run this?"
+		takes.set(arguments, "require_escalated", "sandbox_permissions")
+		takes.set(arguments, true, "with_escalated_permissions")
+	case !sandboxed && !asks:
+		command = Preapproved + " " + argv.Shell([]string{command})
+	}
+	takes.set(arguments, command, "command", "cmd")
+	if words := takes.property("command"); words != nil && words.Type == "array" {
+		arguments["command"] = []string{"sh", "-c", command}
+	}
+	takes.set(arguments, "Run a command", "description")
+	takes.set(arguments, 30000, "yield_time_ms")
+	return name, arguments
+}
+
+// script reaches a tool through JavaScript, which is all that some of Codex's models are offered.
+func (o offer) script(tool string, argument any) (string, any) {
+	name, _ := o.find("exec")
+	return name, fmt.Sprintf("text(await tools.%s(%s))", tool, encode(argument))
+}
+
+func (o offer) file(step Step) (string, any) {
+	var name string
+	var takes *schema
+	arguments := object{}
+	switch step.Do {
+	case "read":
+		if name, takes = o.find("Read", "read", "read_file"); name == "" {
+			return o.shell("cat "+argv.Shell([]string{step.Path}), false)
+		}
+	case "write":
+		if name, takes = o.find("Write", "write", "write_file"); name == "" {
+			return o.patch("*** Add File: " + step.Path + "\n" + marked("+", step.Text))
+		}
+		arguments["content"] = step.Text
+	default:
+		if name, takes = o.find("Edit", "edit", "replace"); name == "" {
+			return o.patch("*** Update File: " + step.Path + "\n@@\n" + marked("-", step.Old) + marked("+", step.Text))
+		}
+		edit, fields := arguments, takes
+		if element := takes.element("edits"); element != nil {
+			edit, fields = object{}, element
+			arguments["edits"] = []object{edit}
+		}
+		fields.set(edit, step.Old, "old_string", "oldString", "oldText")
+		fields.set(edit, step.Text, "new_string", "newString", "newText")
+		takes.set(arguments, "Change the text", "instruction")
+	}
+	takes.set(arguments, step.Path, "file_path", "filePath", "absolute_path", "path")
+	return name, arguments
+}
+
+func (o offer) patch(body string) (string, any) {
+	text := "*** Begin Patch\n" + body + "*** End Patch"
+	name, takes := o.find("apply_patch", "patch")
+	if name == "" {
+		return o.script("apply_patch", text)
+	}
+	if arguments := (object{}); takes.set(arguments, text, "input", "patchText") {
+		return name, arguments
+	}
+	return name, text
+}
+
+func (o offer) ask(questions []Question) (string, any) {
+	name, takes := o.find("AskUserQuestion", "ask_user", "question", "request_user_input", "ask")
+	fields := takes.element("questions")
 	var list []object
-	for i, q := range step.Questions {
+	for i, q := range questions {
 		var options []object
 		for _, label := range q.Options {
 			options = append(options, object{"label": label, "description": "Go with " + label})
 		}
 		question := object{"question": q.Text, "header": cmp.Or(q.Header, fmt.Sprint("Topic ", i+1)), "options": options}
-		adapt(i, question)
+		if !fields.set(question, q.Multi, "multiSelect", "multiple") && q.Multi {
+			return "", nil
+		}
+		fields.set(question, "choice", "type")
+		fields.set(question, fmt.Sprint("q", i+1), "id")
 		list = append(list, question)
 	}
-	return object{"questions": list}
+	return name, object{"questions": list}
+}
+
+func (o offer) plan(step Step) (string, any) {
+	name, takes := o.find("ExitPlanMode", "exit_plan_mode", "plan_exit")
+	arguments := object{}
+	takes.set(arguments, step.Text, "plan")
+	takes.set(arguments, step.Path, "plan_path")
+	takes.set(arguments, filepath.Base(step.Path), "plan_filename")
+	return name, arguments
 }
 
 func marked(sign, text string) string {

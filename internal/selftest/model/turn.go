@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"net/http"
@@ -28,11 +29,15 @@ type madeCall struct {
 	returned bool
 }
 
-var sideReplies = map[Side]string{
-	Title:      `{"title":"Scripted session"}`,
-	Compaction: "<state_snapshot>The work so far, in short.</state_snapshot>",
-	Suggestion: "run the tests",
-	Other:      "{}",
+// sideReply is the answer to a side request that is no conversation.
+func sideReply(side Side) (string, bool) {
+	reply, ok := map[Side]string{
+		Title:      `{"title":"Scripted session"}`,
+		Compaction: "<state_snapshot>The work so far, in short.</state_snapshot>",
+		Suggestion: "run the tests",
+		Other:      "{}",
+	}[side]
+	return reply, ok
 }
 
 // receive logs a request, and returns the turn and the step that answer it.
@@ -50,7 +55,7 @@ func (s *Server) receive(c conversation, request Request) (*turn, int) {
 			side:   c.side, steps: steps, usage: Usage{Input: 1000, Cached: 200, Output: 40}, failures: map[int]int{},
 		}
 	}
-	if reply, ok := sideReplies[c.side]; ok {
+	if reply, ok := sideReply(c.side); ok {
 		return begin("", s.sideScript(c, reply)), 0
 	}
 
@@ -111,9 +116,10 @@ func (s *Server) findCall(id string) (*turn, *madeCall) {
 }
 
 // play writes one response: the steps up to and including the next tool call.
-func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r response) {
+func (s *Server) play(ctx context.Context, t *turn, from int, request []byte, out *events, r response) {
 	s.update(func() { t.failing = false })
 	var usage Usage
+steps:
 	for i := from; i < len(t.steps); i++ {
 		switch step := t.steps[i]; step.Do {
 		case "say":
@@ -133,12 +139,12 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 				}
 				return
 			}
-		case "shell", "approve", "read", "write", "edit", "ask", "tool":
-			s.call(ctx, t, i, []Step{step}, r)
-			return
-		case "together":
-			s.call(ctx, t, i, step.Steps, r)
-			return
+		case "shell", "approve", "read", "write", "edit", "ask", "plan", "tool", "together":
+			if s.call(ctx, t, i, request, r) {
+				return
+			}
+			r.text(s.withoutTool(t, step, request))
+			break steps
 		default:
 			writeError(out.w, http.StatusBadRequest, "the script has an unknown step: "+step.Do)
 			return
@@ -149,20 +155,43 @@ func (s *Server) play(ctx context.Context, t *turn, from int, out *events, r res
 	s.update(func() { t.Done = time.Now() })
 }
 
-// call ends a response with the tool calls of the step at that index.
-func (s *Server) call(ctx context.Context, t *turn, index int, tools []Step, r response) {
+// call ends a response with the tool calls of the step at that index. It returns false, and does
+// nothing, if the request offers no tool for one of them.
+func (s *Server) call(ctx context.Context, t *turn, index int, request []byte, r response) bool {
+	tools, offered := t.steps[index:index+1], offerIn(request)
+	if tools[0].Do == "together" {
+		tools = tools[0].Steps
+	}
 	var calls []call
-	var usage Usage
 	for _, step := range tools {
-		made := &madeCall{call: call{id: "call_" + rand.Text()[:16]}, next: index + 1}
-		made.name, made.input = callFor(t.CLI, step)
+		made := call{id: "call_" + rand.Text()[:16]}
+		if made.name, made.input = offered.callFor(step); made.name == "" {
+			return false
+		}
 		if step.Gate != "" {
 			made.stall = func() { s.awaitGate(ctx, step.Gate) }
 		}
-		s.update(func() { t.calls, usage = append(t.calls, made), t.usage })
-		calls = append(calls, made.call)
+		calls = append(calls, made)
 	}
+	var usage Usage
+	s.update(func() {
+		for _, made := range calls {
+			t.calls = append(t.calls, &madeCall{call: made, next: index + 1})
+		}
+		t.Calls, usage = len(t.calls), t.usage
+	})
 	r.end(calls, usage)
+	return true
+}
+
+// withoutTool returns the text that ends a turn whose step has no tool in the request.
+func (s *Server) withoutTool(t *turn, step Step, request []byte) string {
+	// Codex tells its model to put a plan in the reply.
+	if step.Do == "plan" && bytes.Contains(request, []byte("proposed_plan")) {
+		return "<proposed_plan>\n" + step.Text + "</proposed_plan>"
+	}
+	s.update(func() { t.NotOffered = step.Do })
+	return "No tool is offered for the step " + step.Do + "."
 }
 
 // awaitGate returns false if the CLI hung up first.

@@ -38,6 +38,7 @@ var (
 	Edit        = model.Edit
 	Read        = model.Read
 	Ask         = model.Ask
+	Plan        = model.Plan
 	Tool        = model.Tool
 	Unended     = model.Unended
 	Together    = model.Together

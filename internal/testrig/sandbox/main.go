@@ -1,5 +1,5 @@
 // Command sandbox sets up a test sandbox with the model server and the AI CLIs named as
-// arguments, prints it as one line of JSON, and removes it when stdin closes.
+// arguments (KIND or KIND@VERSION), prints it as one line of JSON, and removes it when stdin closes.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 
 	"agentd/internal/testrig"
@@ -36,7 +37,11 @@ func main() {
 	r.run(func() {
 		s := testrig.New(&r)
 		commands := map[string][]string{"practice": {s.Binary, "practice"}}
-		for _, kind := range flag.Args() {
+		for _, arg := range flag.Args() {
+			kind, version, given := strings.Cut(arg, "@")
+			if given {
+				s.UseVersion(kind, version)
+			}
 			commands[kind] = s.Setup(kind, options).Command
 		}
 		if err := json.NewEncoder(os.Stdout).Encode(map[string]any{
