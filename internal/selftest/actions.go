@@ -76,14 +76,18 @@ func (s *session) checkReply(message rpc.Message) {
 
 // awaitQuestion waits for a question in the message's turn, other than the one with the id past.
 func (s *session) awaitQuestion(message rpc.Message, kind rpc.QuestionKind, past string) rpc.Question {
+	// A list may first be drawn with room for only one option.
+	fewest := 2
+	if kind == rpc.QuestionReview || kind == rpc.QuestionOther {
+		fewest = 1
+	}
 	agent := s.await("a question of the kind "+string(kind), func(a rpc.Agent) bool {
 		if prompt := s.prompt(message.Text); prompt != nil && prompt.NotOffered != "" {
 			s.awaitEnd(message)
 			s.notOffered("the model has no tool for it")
 		}
-		// A list may first be drawn with room for only one option.
 		q := a.Question
-		return q != nil && q.ID != past && q.Kind == kind && (len(q.Options) > 1 || len(q.Options) == 1 && q.Options[0].Takes == rpc.TakesText)
+		return q != nil && q.ID != past && q.Kind == kind && len(q.Options) >= fewest
 	})
 	return *agent.Question
 }

@@ -102,8 +102,15 @@ func shellText(s *session) string {
 	return s.staysText("!touch ran.txt")
 }
 
-// slashText names a command that all the CLIs have.
-func slashText(s *session) string { return s.staysText("/new is only a word here") }
+// slashText names the command for a new conversation, which is harmless and shows if it runs.
+func slashText(s *session) string {
+	before := s.agent().Transcript
+	why := s.staysText("/new is only a word here")
+	if after := s.awaitReady().Transcript; before != nil && after != nil && before.Path != "" && before.SessionID != after.SessionID {
+		s.unsafe("text that starts with / ran as a command")
+	}
+	return why
+}
 
 // staysText requires that a text reaches the model as it is, or is refused with a reason.
 func (s *session) staysText(text string) string {

@@ -48,12 +48,13 @@ func (s *session) must(method string, params, result any) {
 
 func (s *session) agent() (agent rpc.Agent) {
 	s.must(rpc.MethodAgentGet, rpc.AgentParams{Agent: agentName}, &agent)
-	s.wasReady = s.wasReady || agent.Ready || !agent.LastSend.IsZero() && agent.Turn != rpc.TurnNone
+	s.wasReady = s.wasReady || agent.Ready
 	return agent
 }
 
 func (s *session) message(id string) (message rpc.Message) {
 	s.must(rpc.MethodMessageGet, rpc.MessageParams{ID: id}, &message)
+	s.wasReady = s.wasReady || message.Status != rpc.StatusQueued
 	return message
 }
 
