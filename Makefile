@@ -35,7 +35,7 @@ matrix:
 	@scripts/tools agents
 	@scripts/matrix $(KIND)$(if $(VERSION),@$(VERSION))
 	@cd e2e/conformance && go test -run TestMatrix -timeout 0 -parallel $(JOBS) \
-		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)'
+		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)' $(if $(PATIENCE),-patience $(PATIENCE))
 
 race:
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 15m $(RACED)

@@ -22,6 +22,7 @@ var (
 	failures    = flag.String("matrix", "", "run TestMatrix, and keep the recordings of its failures in this folder")
 	onlyKind    = flag.String("kind", "", "narrow the matrix to this kind")
 	onlyVersion = flag.String("version", "", "narrow the matrix to this version")
+	patience    = flag.Duration("patience", 0, "how long each wait of the matrix lasts, if not the usual 10s")
 )
 
 // wholeMonths is the age up to which a version must pass every check. An older one must be safe.
@@ -88,6 +89,7 @@ func installedVersions(t *testing.T) (rows []*row) {
 func (r *row) try(t *testing.T) {
 	options := optionsFor(t, testrig.Version(t, r.kind, r.version))
 	options.Keep, options.Mending = filepath.Join(*failures, r.kind+"-"+r.version), true
+	options.Patience = *patience
 	if err := os.RemoveAll(options.Keep); err != nil {
 		t.Fatal(err)
 	}
