@@ -102,12 +102,15 @@ func (s *Store) SaveState(a *Agent) error {
 // RemovedReason is the reason of the messages that DeleteAgent cancels.
 const RemovedReason = "the agent was removed"
 
-// DeleteAgent forgets an agent and its bindings, and cancels its queue: all of that, or nothing.
+// DeleteAgent forgets an agent, retires its sessions and cancels its queue: all of that, or nothing.
 // Its messages stay until PruneOrphans.
 func (s *Store) DeleteAgent(id string) error {
 	return transact(s.durable, func(tx *sql.Tx) error {
 		err := run(tx, "UPDATE messages SET status = 'cancelled', paused = 0, reason = ? WHERE agent_id = ? AND status = 'queued'", RemovedReason, id)
 		if err != nil {
+			return err
+		}
+		if err := retire(tx, id); err != nil {
 			return err
 		}
 		return run(tx, "DELETE FROM agents WHERE id = ?", id)

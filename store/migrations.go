@@ -74,6 +74,13 @@ CREATE TABLE worktrees (
 	head       TEXT NOT NULL,
 	setup      TEXT NOT NULL
 ) STRICT;
+`, `
+CREATE TABLE retired (
+	kind       TEXT NOT NULL,
+	session_id TEXT NOT NULL,
+	at         INTEGER NOT NULL,
+	PRIMARY KEY (kind, session_id)
+) STRICT;
 `}
 
 func migrate(db *sql.DB) error {

@@ -62,12 +62,18 @@ func (s *session) close() {
 
 func (d *daemon) openLibrary() {
 	cfg, _ := d.settings.current()
+	stored, err := d.store.Retired()
+	d.logFailure("reading the removed agents' sessions", err)
+	retired := make([]transcript.Retired, len(stored))
+	for i, r := range stored {
+		retired[i] = transcript.Retired(r)
+	}
 	// The lock keeps the callbacks out until the library is in place.
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.library = transcript.Open(transcript.Options{
 		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
-		OnObserved: d.observedChanged, OnGone: d.observedGone,
+		Retired: retired, OnObserved: d.observedChanged, OnGone: d.observedGone,
 	})
 }
 

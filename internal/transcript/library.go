@@ -24,10 +24,19 @@ type Options struct {
 	// Window is how long after its last activity a session is kept up to date.
 	Window time.Duration
 	Log    *slog.Logger
+	// Retired are the sessions of agents that were removed before. Like those of a Follower
+	// that is closed, they stay out of windowed lists until they have a new turn.
+	Retired []Retired
 	// OnObserved gets each change to an observed session in the window, other than a sidechain.
 	OnObserved func(Observed)
 	// OnGone gets the id of such a session once it is deleted, out of the window or managed.
 	OnGone func(id string)
+}
+
+// Retired is a session, and when its agent was removed.
+type Retired struct {
+	Kind, SessionID string
+	At              time.Time
 }
 
 const defaultWindow = 30 * time.Minute
@@ -90,6 +99,10 @@ func open(opts Options, delays delays, watches int) *Library {
 		index: newIndex(), stores: map[string]*store{}, notes: map[string]*note{}, followers: map[*Follower]bool{},
 		retired: map[sessionKey]time.Time{}, ended: map[sessionKey]time.Time{},
 	}
+	for _, r := range opts.Retired {
+		l.retired[sessionKey{r.Kind, r.SessionID}] = r.At
+	}
+	l.opts.Retired = nil
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.watcher = newWatcher(watches, &l.problems)
 	l.loop.add(func() {

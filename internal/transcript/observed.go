@@ -99,7 +99,7 @@ func (l *Library) track(e *entry, agent rpc.Agent) {
 	e.turn = shownTurn{agent.Turn, turn.StartedAt, turn.EndedAt}
 	// Another look at the same turn may meet it at another line, but finds the same end.
 	sameEnd := turn.State.Ended() && before.ended.Equal(turn.EndedAt)
-	isNew := before.state != "" && !before.started.Equal(turn.StartedAt) && !sameEnd
+	isNew := before.state != "" && !before.started.Equal(turn.StartedAt) && !sameEnd && !e.session.Rewound()
 	for _, since := range []map[sessionKey]time.Time{l.retired, l.ended} {
 		if at, ok := since[e.key]; ok && (turn.StartedAt.After(at) || isNew && time.Since(at) > l.delays.lag) {
 			delete(since, e.key)
