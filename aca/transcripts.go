@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"time"
 
+	"agentd/internal/screen"
 	"agentd/internal/state"
 	"agentd/rpc"
 )
@@ -29,6 +30,9 @@ type Transcripts struct {
 	Marks     Marks
 	// Query reads the sessions that changed after since from a SQLite store.
 	Query func(db *sql.DB, since time.Time) ([]Session, error)
+
+	// Turning reads from the screen the rewinds and new conversations that are not written down at once.
+	Turning func(*screen.Snapshot, *Reading) Turning
 
 	// Locate names the session of a running CLI from what the process itself shows.
 	Locate func(Process) (Location, bool)

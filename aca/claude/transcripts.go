@@ -27,6 +27,7 @@ func transcripts() *aca.Transcripts {
 		Identify:   identify,
 		NewReader:  newReader,
 		Marks:      aca.Marks{Model: `"input_tokens"`, Context: `"input_tokens"`, Title: `-title"`},
+		Turning:    turning,
 		Locate:     locate,
 		LiveFolder: liveFolder,
 		ReadLive:   readLive,

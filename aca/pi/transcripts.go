@@ -15,7 +15,7 @@ import (
 
 func transcripts() *aca.Transcripts {
 	return &aca.Transcripts{
-		Roots: roots, Depth: 1, Identify: identify, NewReader: newReader,
+		Roots: roots, Depth: 1, Identify: identify, NewReader: newReader, Turning: turning,
 		Marks: aca.Marks{Model: `"model`, Context: `"totalTokens"`, Title: `"session_info"`},
 	}
 }

@@ -56,7 +56,7 @@ func (a *agent) turnUnrecorded() bool {
 	switch {
 	case a.State.Turn == rpc.TurnRunning:
 		return true
-	case s.RewoundAt.After(a.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.State.TurnAfter):
+	case s.RewoundAt.After(a.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.State.TurnAfter), a.report.Cut.At.After(a.State.TurnEndedAt):
 		return false // the turn is on another branch, or in another session
 	case a.State.Turn != rpc.TurnCompleted:
 		return true
@@ -65,9 +65,21 @@ func (a *agent) turnUnrecorded() bool {
 	return !s.LastActivity.After(a.State.TurnAfter) || s.LastActivity.Before(a.turn.beganAt.Add(-seenWithin))
 }
 
+// cutUnrecorded reports whether the screen has shown a rewind or a new conversation
+// that the transcript does not have yet.
+func (a *agent) cutUnrecorded() bool {
+	s, at := &a.session, a.report.Cut.At
+	recorded := s.Rewound() && !a.report.Cut.Cleared && s.RewoundAt.After(at.Add(-seenWithin))
+	return !at.IsZero() && !recorded && at.After(s.Latest().StartedAt) && at.After(s.StartedAt) && at.After(s.movedAt)
+}
+
 // currentTurn returns the latest turn on the live branch, and whether a rewind has made it that.
 func (a *agent) currentTurn() (turn aca.Turn, rewound bool) {
-	s := &a.session
+	s, cleared := a.session.Clone(), false
+	if cut := a.report.Cut; a.cutUnrecorded() {
+		s.Rewind(cut.Leaves(s.Branch()), cut.At)
+		cleared = cut.Cleared
+	}
 	turn = s.Current()
 	_, recorded := a.recordedTurn()
 	switch expected := a.queue.expected; {
@@ -75,10 +87,10 @@ func (a *agent) currentTurn() (turn aca.Turn, rewound bool) {
 		return aca.Turn{State: rpc.TurnRunning}, false
 	case a.turnUnrecorded():
 		return aca.Turn{State: a.State.Turn}, false
-	case recorded && !s.Rewound() && (turn.Guessed || !turn.State.Ended()):
+	case recorded && !s.Rewound() && (turn.Guessed || !turn.State.Ended()) && a.State.Turn != rpc.TurnNone:
 		turn.State = cmp.Or(a.State.Turn, turn.State)
 	}
-	return turn, s.Rewound()
+	return turn, s.Rewound() && !cleared
 }
 
 func replyOf(name string, turn aca.Turn, rewound bool) (rpc.Reply, error) {

@@ -1,0 +1,34 @@
+package pi
+
+import (
+	"slices"
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/rows"
+	"agentd/internal/screen"
+	"agentd/internal/state"
+)
+
+// turning reads /tree and /new, neither of which Pi writes down before the next entry.
+func turning(s *screen.Snapshot, reading *aca.Reading) aca.Turning {
+	if reading.Box == state.BoxAbsent {
+		if slices.ContainsFunc(s.Rows, func(row screen.Row) bool { return strings.TrimSpace(row.Text) == "Session Tree" }) {
+			return aca.TurningOffered
+		}
+		return 0
+	}
+	top := rows.Above(s.Rows, rows.Above(s.Rows, len(s.Rows)-1, isRule)-1, isRule)
+	last := rows.Last(s.Rows[:max(top, 0)])
+	// A reply with the same words has no colour.
+	if last < 0 || rows.At(s.Rows[last], 1).FG == 0 && !rows.At(s.Rows[last], 1).Is(screen.Faint) {
+		return 0
+	}
+	switch s.Rows[last].Text {
+	case " Navigated to selected point":
+		return aca.TurningRewound
+	case " ✓ New session started":
+		return aca.TurningCleared
+	}
+	return 0
+}
