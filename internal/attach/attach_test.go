@@ -162,9 +162,9 @@ func TestTheSizeFollowsTheOneLastTypedIn(t *testing.T) {
 	wide.Type("a")
 	h.awaitSize(60, 20)
 	h.awaitShown(wide.Window)
-	h.print("␛[20H" + strings.Repeat("y", 30))
+	h.print("␛[20H" + strings.Repeat("y", 30) + "\r")
 	narrow.Await("the bottom left", func(term *screen.Terminal) bool {
-		return term.Export(false, false) == "\n\n\n\n"+strings.Repeat("y", 20)
+		return term.Export(false, false) == "          ↑ Alt+PgUp\n\n\n\n"+strings.Repeat("y", 20)
 	})
 
 	wide.Resize(70, 22)

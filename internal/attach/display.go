@@ -3,6 +3,8 @@ package attach
 import (
 	"cmp"
 	"io"
+	"regexp"
+	"sync"
 
 	"agentd/internal/screen"
 )
@@ -23,6 +25,7 @@ type display struct {
 	// that keeps to the alternate screen leaves that text in place, as when it is run directly.
 	tookMain      bool
 	hideKittyKeys bool
+	viewport      viewport
 	// err is the first failure to write.
 	err error
 }
@@ -56,7 +59,45 @@ func (d *display) output(p []byte) {
 	if d.dirty = d.dirty || !d.fits() || !onOurScreen; !d.dirty {
 		d.write(forward)
 		d.shown = d.mirror.Settings()
+		d.mirror.TakeScrolled()
+		return
 	}
+	for _, match := range unpainted().FindAllSubmatch(forward, -1) {
+		d.write(match[1])
+	}
+}
+
+// unpainted matches, as its group, what no cell holds: a notification, a write to the clipboard
+// or the bell. Other strings match as a whole, since they may end in a bell.
+var unpainted = sync.OnceValue(func() *regexp.Regexp {
+	const rest = `[^\a\x1b]*(?:\a|\x1b\\)`
+	return regexp.MustCompile(`(\x1b\](?:9|52|99|777);` + rest + `|\a)|\x1b\]` + rest)
+})
+
+// keys returns what the agent gets of a person's keys.
+func (d *display) keys(typed []byte) []byte {
+	if d.mirror == nil || d.fits() {
+		return typed
+	}
+	down, right := d.viewport.down, d.viewport.right
+	typed = d.viewport.take(typed, d.view())
+	d.dirty = d.dirty || down != d.viewport.down || right != d.viewport.right
+	return typed
+}
+
+// framed returns the view with the part of the agent's screen that it is to show.
+func (d *display) framed() screen.View {
+	view, v := d.view(), &d.viewport
+	if view.Fresh {
+		// The history is about to be painted whole.
+		d.mirror.TakeScrolled()
+	}
+	v.place(d.mirror, view)
+	view.Raised, view.Left, view.Mark = d.mirror.RowsAbove(view)-v.top, v.left, v.mark(d.mirror, view)
+	if !d.mirror.Modes().AltScreen {
+		view.Scrollback = v.scrollback(d.mirror, view)
+	}
+	return view
 }
 
 func (d *display) paint() {
@@ -64,7 +105,7 @@ func (d *display) paint() {
 		d.write([]byte(pushTitle))
 	}
 	d.mirror.HideKittyKeys(d.hideKittyKeys)
-	d.write(d.mirror.Paint(d.view()))
+	d.write(d.mirror.Paint(d.framed()))
 	d.shown, d.painted, d.dirty = d.mirror.Settings(), true, false
 	d.tookMain = d.tookMain || !d.mirror.MainIsEmpty()
 }
@@ -77,5 +118,7 @@ func (d *display) release() {
 	if !d.painted {
 		d.paint()
 	}
-	d.write(append(d.mirror.Release(d.view()), popTitle...))
+	view := d.view()
+	view.Scrollback = d.framed().Scrollback
+	d.write(append(d.mirror.Release(view), popTitle...))
 }

@@ -31,13 +31,14 @@ type host struct {
 	hub    *Hub
 	socket string
 
-	mu       sync.Mutex
-	term     *screen.Terminal
-	typed    string
-	reported string
-	viewers  int
-	conns    []net.Conn
-	changed  chan struct{}
+	mu        sync.Mutex
+	term      *screen.Terminal
+	typed     string
+	reported  string
+	viewers   int
+	leastRows int
+	conns     []net.Conn
+	changed   chan struct{}
 }
 
 func newHost(t *testing.T) *host {
@@ -78,7 +79,13 @@ func (h *host) Report(p []byte)                       { h.change(func() { h.repo
 func (h *host) Viewers(n int)                         { h.change(func() { h.viewers = n }) }
 
 func (h *host) Resize(cols, rows int) {
-	h.change(func() { h.term.Resize(cols, rows); h.hub.Resized(cols, rows) })
+	h.change(func() {
+		rows = max(rows, h.leastRows)
+		if nowCols, nowRows := h.term.Size(); cols != nowCols || rows != nowRows {
+			h.term.Resize(cols, rows)
+			h.hub.Resized(cols, rows)
+		}
+	})
 }
 
 // print is the agent's output. It returns the answers to its queries.

@@ -29,6 +29,7 @@ type Host interface {
 	Type(keys []byte)
 	// Report takes what a terminal sends by itself, which is not typing.
 	Report(p []byte)
+	// Resize gives the size of the window in the lead, which may be unchanged.
 	Resize(cols, rows int)
 	// Viewers says how many people are attached.
 	Viewers(n int)

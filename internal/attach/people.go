@@ -78,15 +78,13 @@ func (ps *people) leader() *person { return ps.all[len(ps.all)-1] }
 
 func (ps *people) followLeader() {
 	leader := ps.leader()
-	var current size
 	var report []byte
 	ps.host.WithScreen(func(term *screen.Terminal) {
-		current.Cols, current.Rows = term.Size()
 		if leader.theme != nil {
 			report = term.SetTheme(*leader.theme)
 		}
 	})
-	if want := leader.window.clamped(); want.known() && want != current {
+	if want := leader.window.clamped(); want.known() {
 		ps.host.Resize(want.Cols, want.Rows)
 	}
 	if report != nil {

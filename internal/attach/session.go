@@ -14,6 +14,8 @@ const (
 	probeWait = 200 * time.Millisecond
 	// paintInterval spaces the paints of a window that has another size than the agent.
 	paintInterval = 25 * time.Millisecond
+	// paintDelay lets the rest of a redraw arrive, and is all that the echo of a key waits.
+	paintDelay = 3 * time.Millisecond
 )
 
 // session is one attachment. All of it runs on one goroutine.
@@ -28,6 +30,7 @@ type session struct {
 	probe    probe
 	// Each timer is nil unless it is running.
 	probeTimer, keyTimer, paintTimer <-chan time.Time
+	paintedAt                        time.Time
 
 	over    bool
 	outcome Outcome
@@ -66,7 +69,7 @@ func (s *session) run(ctx context.Context, resized <-chan os.Signal) (err error)
 		case <-s.probeTimer:
 			s.probeTimer = nil
 		case <-s.paintTimer:
-			s.paintTimer = nil
+			s.paintTimer, s.paintedAt = nil, time.Now()
 			s.display.paint()
 		}
 		s.schedulePaint()
@@ -93,7 +96,7 @@ func (s *session) schedulePaint() {
 		s.paintTimer = nil
 		d.paint()
 	case s.paintTimer == nil:
-		s.paintTimer = time.After(paintInterval)
+		s.paintTimer = time.After(max(paintInterval-time.Since(s.paintedAt), paintDelay))
 	}
 }
 
@@ -122,7 +125,9 @@ func (s *session) take(inputs []input) {
 	for _, in := range inputs {
 		switch in.kind {
 		case typed:
-			s.send(appendBytes(nil, kindKeys, in.text))
+			if keys := s.display.keys(in.text); len(keys) > 0 {
+				s.send(appendBytes(nil, kindKeys, keys))
+			}
 		case focus:
 			s.send(appendBytes(nil, kindReport, in.text))
 		case answer:
@@ -162,6 +167,7 @@ func (s *session) apply(u update) error {
 		return u.err
 	case u.screen != nil:
 		d.mirror, d.dirty = u.screen, true
+		d.mirror.TakeScrolled()
 	case u.kind == kindExited:
 		s.over, s.outcome.Exited = true, true
 		return u.decode(&s.outcome.ExitCode)

@@ -16,6 +16,8 @@ type history struct {
 	chunks [][]byte
 	size   int
 	line   []byte
+	// scrolled has a copy of each row since the last TakeScrolled, once that has been called.
+	scrolled [][]byte
 }
 
 func (t *Terminal) keep(line []glyph) {
@@ -26,6 +28,24 @@ func (t *Terminal) keep(line []glyph) {
 		h.line = append(t.appendCells(reuse(h.line), trimmed(line)), "\r\n"...)
 	}
 	h.add(h.line)
+	if h.scrolled != nil {
+		h.scrolled = append(h.scrolled, t.appendCells(nil, trimmed(line)))
+	}
+}
+
+// TakeScrolled returns the rows that have gone to the history since its last call, each like a Row.
+func (t *Terminal) TakeScrolled() [][]byte {
+	rows := t.history.scrolled
+	t.history.scrolled = [][]byte{}
+	return rows
+}
+
+// Row returns what draws a row of the main screen.
+func (t *Terminal) Row(y int) []byte {
+	if lines := t.mainLines(); y < len(lines) {
+		return t.appendCells(nil, trimmed(lines[y]))
+	}
+	return nil
 }
 
 func (h *history) add(line []byte) {

@@ -13,6 +13,22 @@ type View struct {
 	// Fresh says that its main screen still holds its owner's text. That is left alone
 	// while MainIsEmpty, and otherwise scrolled away under the history.
 	Fresh bool
+
+	// A smaller view shows the foot of what is drawn. Raised and Left move it up and to the right.
+	Raised, Left int
+	// Mark is drawn faint at the end of the first row.
+	Mark string
+	// Scrollback are rows to add to the view's scrollback, each like a Row.
+	Scrollback [][]byte
+}
+
+// RowsAbove counts the rows that lie above a view which is not raised.
+func (t *Terminal) RowsAbove(view View) int {
+	return rowsAbove(*t.grid.shown, t.grid.cursor.Y, view.Rows)
+}
+
+func rowsAbove(lines [][]glyph, cursorY, height int) int {
+	return max(max(usedRows(lines), min(cursorY+1, len(lines)))-height, 0)
 }
 
 // MainIsEmpty reports whether the main screen and the history have nothing to show,

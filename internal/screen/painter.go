@@ -1,6 +1,9 @@
 package screen
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // plainState undoes all that changes how text is drawn, apart from the Settings.
 const plainState = "\x1b[0m\x1b]8;;\x1b\\\x1b(B\x1b)B\x0f\x1b[?6l\x1b[r"
@@ -20,7 +23,9 @@ func (p *painter) write(text string) { p.out = append(p.out, text...) }
 
 func (p *painter) sameSize() bool { return p.Cols == p.t.grid.cols && p.Rows == p.t.grid.rows }
 
-func (p *painter) moveTo(x, y int) { p.out = appendCSI(p.out, "", 'H', max(y-p.first, 0)+1, x+1) }
+func (p *painter) moveTo(x, y int) {
+	p.out = appendCSI(p.out, "", 'H', max(y-p.first, 0)+1, max(x-p.Left, 0)+1)
+}
 
 func newPainter(t *Terminal, view View) *painter {
 	p := &painter{t: t, View: view, sparesMain: view.Fresh && t.MainIsEmpty()}
@@ -61,9 +66,18 @@ func (p *painter) showMain(to Settings) {
 func (p *painter) paintMain() {
 	t := p.t
 	if p.Fresh {
-		// The line feeds bring the line after the history to the top.
 		p.write("\x1b[0m\r")
-		p.out = append(t.history.appendTo(p.out), slices.Repeat([]byte{'\n'}, p.Rows-1)...)
+		p.out = t.history.appendTo(p.out)
+	} else if len(p.Scrollback) > 0 {
+		p.erase()
+		p.write("\x1b[H")
+	}
+	for _, row := range p.Scrollback {
+		p.out = append(append(p.out, row...), "\r\n"...)
+	}
+	if p.Fresh || len(p.Scrollback) > 0 {
+		// The line feeds bring the line after all that to the top.
+		p.out = append(p.out, slices.Repeat([]byte{'\n'}, p.Rows-1)...)
 	}
 	cursorY := t.grid.cursor.Y
 	if t.settings.alternate {
@@ -72,14 +86,18 @@ func (p *painter) paintMain() {
 	p.paintLines(t.mainLines(), cursorY)
 }
 
-func (p *painter) paintLines(lines [][]glyph, cursorY int) {
+func (p *painter) erase() {
 	p.write(plainState)
 	// Row by row, as some terminals copy the screen to their scrollback when it is erased whole.
 	for y := range p.Rows {
 		p.out = append(appendCSI(p.out, "", 'H', y+1), "\x1b[2K"...)
 	}
+}
+
+func (p *painter) paintLines(lines [][]glyph, cursorY int) {
+	p.erase()
 	// An agent's input box is at the bottom, so a short view loses the top.
-	p.first = max(max(usedRows(lines), min(cursorY+1, len(lines)))-p.Rows, 0)
+	p.first = max(rowsAbove(lines, cursorY, p.Rows)-p.Raised, 0)
 	continues := false
 	for y := p.first; y < min(len(lines), p.first+p.Rows); y++ {
 		line, cells := lines[y], trimmed(lines[y])
@@ -93,6 +111,9 @@ func (p *painter) paintLines(lines [][]glyph, cursorY int) {
 		if continues && len(line) > 1 && lines[y+1][1].Char == wideTail {
 			cells = unpadded(line)
 		}
+		if cells = cells[min(p.Left, len(cells)):]; len(cells) > 0 && cells[0].Char == wideTail {
+			cells = append([]glyph{blank}, cells[1:]...)
+		}
 		if len(cells) > p.Cols {
 			end := p.Cols
 			if cells[end].Char == wideTail {
@@ -101,6 +122,10 @@ func (p *painter) paintLines(lines [][]glyph, cursorY int) {
 			cells = cells[:end]
 		}
 		p.out = p.t.appendCells(p.out, cells)
+	}
+	if p.Mark != "" {
+		p.moveTo(p.Left+min(p.Cols, p.t.grid.cols)-utf8.RuneCountInString(p.Mark), p.first)
+		p.write("\x1b[2m" + p.Mark + "\x1b[0m")
 	}
 }
 
