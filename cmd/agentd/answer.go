@@ -79,21 +79,18 @@ func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string)
 	if err != nil {
 		return err
 	}
-	_, err = submitAnswer(cmd, agent.Name, params)
-	return err
-}
-
-// submitAnswer prints the outcome, and returns the question that follows, if any.
-func submitAnswer(cmd *cobra.Command, name string, params rpc.AnswerParams) (*rpc.Question, error) {
 	result, err := callDaemon[rpc.AnswerResult](cmd, rpc.MethodAgentAnswer, params)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return result.Next, show(cmd, result, func(s display.Style) string {
-		text := s.Paint(display.Bold, display.Line(name)) + "  answered\n"
-		if result.Next != nil {
-			text += "\n" + s.Question(name, result.Next)
+	return show(cmd, result, func(s display.Style) string {
+		if result.Next == nil {
+			return answered(s, agent.Name)
 		}
-		return text
+		return answered(s, agent.Name) + "\n" + s.Question(agent.Name, result.Next)
 	})
+}
+
+func answered(s display.Style, name string) string {
+	return s.Paint(display.Bold, display.Line(name)) + "  answered\n"
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/internal/display"
+	"agentd/internal/intent"
 	"agentd/rpc"
 )
 
@@ -83,66 +84,110 @@ func optionByLabel(q *rpc.Question, word string) (int, error) {
 
 // pickAnswers lets a person answer the open question, and those that follow it.
 func pickAnswers(cmd *cobra.Command, agent rpc.Agent) error {
-	q := agent.Question
-	if err := show(cmd, q, func(s display.Style) string { return s.Question(agent.Name, q) }); err != nil {
-		return err
-	}
-	input := bufio.NewReader(cmd.InOrStdin())
-	ask := func(prompt string) (string, error) {
-		cmd.PrintErr(prompt)
-		line, err := input.ReadString('\n')
-		if err != nil {
-			cmd.PrintErrln()
-			return "", errNotAnswered
+	p := &picker{in: os.Stdin, out: cmd.ErrOrStderr()}
+	// A question is shown only once the keys have paused, so that whatever is typed later is about it.
+	for q, pause := agent.Question, intent.Pause; q != nil; pause = intent.Settle {
+		if err := p.awaitPause(pause, ""); err != nil {
+			return err
 		}
-		return strings.TrimSpace(line), checkText(line)
-	}
-	for q != nil {
-		params, err := pickAnswer(cmd, q, ask)
+		if err := show(cmd, q, func(s display.Style) string { return s.Question(agent.Name, q) }); err != nil {
+			return err
+		}
+		params, err := p.pick(cmd, q)
 		if err != nil {
 			return err
 		}
 		params.Agent = agent.ID
-		if q, err = submitAnswer(cmd, agent.Name, params); err != nil {
+		result, err := callDaemon[rpc.AnswerResult](cmd, rpc.MethodAgentAnswer, params)
+		if err == nil {
+			err = show(cmd, result, func(s display.Style) string { return answered(s, agent.Name) })
+		}
+		if err != nil {
 			return err
 		}
+		q = result.Next
 	}
 	return nil
 }
 
 var errNotAnswered = errors.New("no answer given; the question is still open")
 
-func pickAnswer(cmd *cobra.Command, q *rpc.Question, ask func(string) (string, error)) (params rpc.AnswerParams, err error) {
+// pick asks until it has an answer that no other typing ran into.
+func (p *picker) pick(cmd *cobra.Command, q *rpc.Question) (params rpc.AnswerParams, err error) {
 	params.Question = q.ID
+	for {
+		if err := p.awaitArmed(); err != nil {
+			return params, err
+		}
+		if params.Options, err = p.pickOptions(cmd, q); err != nil {
+			return params, err
+		}
+		if params.Options == nil || !p.guard.Armed() {
+			continue
+		}
+		if params.Text, err = p.pickText(q, params.Options); err != nil || p.guard.Armed() {
+			return params, err
+		}
+	}
+}
+
+// pickOptions reads one line, and gives no numbers for one that names no options.
+func (p *picker) pickOptions(cmd *cobra.Command, q *rpc.Question) ([]int, error) {
 	prompt := "Your choice (Enter leaves it open): "
 	if q.Kind == rpc.QuestionMulti {
 		prompt = "The numbers to tick, as in 1 3 (Enter leaves it open): "
 	}
-	for params.Options == nil {
-		line, err := ask(prompt)
-		if err != nil {
-			return params, err
+	line, err := p.choice(prompt)
+	if err == nil && line == "" {
+		err = errNotAnswered
+	}
+	if err != nil {
+		return nil, err
+	}
+	numbers, wrong := pickedNumbers(q, line)
+	// One digit too high is a slip, and anything else may be prose.
+	if wrong != nil && (len(line) > 1 || numberList(line) == nil) {
+		p.guard.Disarm()
+	}
+	if err = p.awaitPause(intent.Pause, "\r\n"); wrong != nil {
+		remark(cmd, "%v", wrong)
+	}
+	return numbers, err
+}
+
+func pickedNumbers(q *rpc.Question, line string) ([]int, error) {
+	numbers, err := optionNumbers(q, []string{line})
+	if err != nil {
+		return nil, err
+	}
+	if len(numbers) > 1 && q.Kind != rpc.QuestionMulti {
+		return nil, errors.New("this question takes one option")
+	}
+	for _, number := range numbers {
+		if number < 1 || number > len(q.Options) {
+			return nil, fmt.Errorf("the options go from 1 to %d", len(q.Options))
 		}
-		if line == "" {
-			return params, errNotAnswered
-		}
-		params.Options, err = optionNumbers(q, []string{line})
-		if slices.ContainsFunc(params.Options, func(n int) bool { return n < 1 || n > len(q.Options) }) {
-			params.Options, err = nil, fmt.Errorf("the options go from 1 to %d", len(q.Options))
-		}
-		if err != nil {
-			remark(cmd, "%v", err)
+		if option := q.Options[number-1]; option.Grants != "" && option.Grants != rpc.GrantOnce && numberList(line) == nil {
+			return nil, fmt.Errorf("%q reaches beyond this question, so it is picked only by its number, %d", display.Line(option.Label), number)
 		}
 	}
-	for _, number := range params.Options {
-		switch option := q.Options[number-1]; {
-		case option.Takes == rpc.TakesText:
-			params.Text, err = ask("Your text: ")
-			return params, err
-		case option.Note:
-			params.Text, err = ask("A note (Enter for none): ")
-			return params, err
+	return numbers, nil
+}
+
+// pickText asks for the text that one of the options takes.
+func (p *picker) pickText(q *rpc.Question, numbers []int) (string, error) {
+	for _, number := range numbers {
+		option, prompt := q.Options[number-1], "A note (Enter for none): "
+		if option.Takes == rpc.TakesText {
+			prompt = "Your text: "
+		} else if !option.Note {
+			continue
 		}
+		text, err := p.text(prompt)
+		if err != nil {
+			return "", err
+		}
+		return text, p.awaitPause(intent.Pause, "\r\n")
 	}
-	return params, nil
+	return "", nil
 }

@@ -60,3 +60,36 @@ func TestPersonPicksOnATerminal(t *testing.T) {
 	expect(t, pick.result(), 0)
 	w.expectAnswers("Lisp", "Lint, Tests", "Yes")
 }
+
+func TestTypedTextNeverAnswersThePicker(t *testing.T) {
+	w := newWorld(t)
+	w.api.Send("approve one;approve two")
+	question := w.api.AwaitQuestion()
+	for _, c := range []struct{ after, keys string }{
+		{"", "1\r"},
+		{"Your choice", "use 2 spaces\r1\r"},
+		{"Your choice", "1\rand more\r"},
+		{"Your choice", "\x1b[200~1\r\x1b[201~"},
+	} {
+		pick := w.onTerminal("answer", "api")
+		pick.awaitText(c.after)
+		pick.write(c.keys)
+		pick.awaitText("keys are off")
+		pick.write("1\r\x03")
+		if out := pick.result(); out.Code != 1 || w.api.AwaitQuestion().ID != question.ID {
+			t.Fatalf("%q gave %+v", c.keys, out)
+		}
+	}
+
+	pick := w.onTerminal("answer", "api")
+	pick.write("ahead")
+	pick.awaitText("keys are off")
+	pick.write("\t")
+	pick.awaitText("Your choice")
+	pick.write("1\r\r")
+	pick.awaitText("answered")
+	w.api.AwaitScreen("two")
+	if got := w.api.Answers(); !slices.Equal(got, []string{"Yes"}) {
+		t.Errorf("the agent got the answers %q, want one Yes", got)
+	}
+}

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
 	"agentd/rpc"
 )
 
@@ -28,16 +27,26 @@ func (m *model) openQuestion(a rpc.Agent) tea.Cmd {
 		m.report(errors.New(a.Name+" asks nothing that can be answered from here"), "")
 		return nil
 	}
-	return m.open(newForm(a, *a.Question))
+	m.guard.Opened(m.now)
+	return m.openForm(a, *a.Question)
 }
 
-func newForm(a rpc.Agent, question rpc.Question) *form {
+func (m *model) openForm(a rpc.Agent, question rpc.Question) tea.Cmd {
 	question.Options = slices.Clone(question.Options)
 	f := &form{agent: a, question: question, cursor: -1}
 	if len(question.Options) == 0 {
 		f.text = &editor{label: "Answer:"}
+		m.disarm("Any text would answer this.")
 	}
-	return f
+	return m.open(f)
+}
+
+// refresh takes the rest of a command, which may come after its question.
+func (f *form) refresh(m *model) {
+	if a := m.agent(f.agent.ID); a != nil && a.Question != nil && a.Question.ID == f.question.ID && f.question.Cut {
+		f.question.Detail = a.Question.Detail
+		f.question.Cut = a.Question.Cut || len(a.Question.Options) != len(f.question.Options)
+	}
 }
 
 func (f *form) input() *editor { return f.text }
@@ -57,23 +66,52 @@ func (f *form) footer() string {
 func (f *form) press(m *model, key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
 	number, _ := strconv.Atoi(name)
+	isNumber := 1 <= number && number <= len(f.question.Options)
 	switch {
 	case f.sent:
-	case f.text != nil && name == "enter":
-		return f.submit(m)
+		m.disarm("A key came while the answer was on its way.")
 	case f.text != nil:
-		f.text.press(key)
-	case name == "up", name == "k":
-		f.cursor = max(f.cursor-1, 0)
-	case name == "down", name == "j":
-		f.cursor = min(f.cursor+1, len(f.question.Options)-1)
-	case 1 <= number && number <= len(f.question.Options):
+		return f.pressInText(m, key)
+	case onlyArms(name):
+	case (name == "up" || name == "down") && !m.guard.Noticed(m.now):
+		m.admit()
+	case name == "up":
+		f.move(-1)
+	case name == "down":
+		f.move(1)
+	case !isNumber && name != "enter" && !f.actsAtCursor(name):
+		m.stray(key)
+	case !m.admit():
+	case name == "k":
+		f.move(-1)
+	case name == "j":
+		f.move(1)
+	case isNumber:
 		f.cursor = number - 1
 		f.toggle()
-	case name == "space" && f.cursor >= 0:
+	case name == "space":
 		f.toggle()
-	case name == "enter":
+	default:
 		return f.pick(m)
+	}
+	return nil
+}
+
+// actsAtCursor matches the keys that prose is full of, which count only once an option is chosen.
+func (f *form) actsAtCursor(name string) bool {
+	return f.cursor >= 0 && (name == "j" || name == "k" || name == "space" && f.question.Kind == rpc.QuestionMulti)
+}
+
+func (f *form) move(rows int) { f.cursor = min(max(f.cursor+rows, 0), len(f.question.Options)-1) }
+
+// pressInText keeps what is typed even when it ran on from the choice. Only its Enter is then off.
+func (f *form) pressInText(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if key.String() != "enter" {
+		if f.text.press(key); key.Text != "" {
+			m.admit()
+		}
+	} else if m.guard.Armed() {
+		return f.submit(m)
 	}
 	return nil
 }
@@ -102,7 +140,7 @@ func (f *form) pick(m *model) tea.Cmd {
 		}
 	}
 	if len(f.picked) == 0 {
-		m.notice = display.Cell{Text: "choose an option first", Color: display.Yellow}
+		m.disarm("No option is chosen.")
 		return nil
 	}
 	for _, number := range f.picked {
@@ -113,12 +151,21 @@ func (f *form) pick(m *model) tea.Cmd {
 		}
 	}
 	if f.text != nil {
+		m.guard.Opened(m.now)
 		return nil
 	}
 	return f.submit(m)
 }
 
 func (f *form) submit(m *model) tea.Cmd {
+	if l := m.layOut(); l.room < min(len(l.pane), 2) {
+		m.report(errors.New("this window is too small to show the question"), "")
+		return nil
+	}
+	return m.afterPause(func() tea.Cmd { return f.send(m) })
+}
+
+func (f *form) send(m *model) tea.Cmd {
 	params := rpc.AnswerParams{Agent: f.agent.ID, Question: f.question.ID, Options: f.picked}
 	if f.text != nil {
 		params.Text = f.text.String()
@@ -129,10 +176,11 @@ func (f *form) submit(m *model) tea.Cmd {
 		err := call(m.ctx, m.Paths, rpc.MethodAgentAnswer, params, &result)
 		return outcome(func(m *model) {
 			f.sent = false
+			m.guard.Changed(m.now)
 			switch m.report(err, f.agent.Name+": answered"); {
 			case m.dialog != f || err != nil:
 			case result.Next != nil:
-				m.open(newForm(f.agent, *result.Next))
+				m.openForm(f.agent, *result.Next)
 			default:
 				m.open(nil)
 			}

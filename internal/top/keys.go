@@ -27,7 +27,7 @@ func bindings() []binding {
 		{"enter", "attach; the detach key (Ctrl+\\) comes back here", onAgent((*model).attach)},
 		{"s", "send a message", onAgent((*model).compose)},
 		{"a", "answer its question", onAgent((*model).openQuestion)},
-		{"i", "interrupt its turn", request(rpc.MethodAgentInterrupt, "interrupted")},
+		{"i", "interrupt its turn; after a y, if it asks", onAgent((*model).interrupt)},
 		{"c", "continue its paused queue", request(rpc.MethodAgentContinue, "continued")},
 		{"m", "mark it as seen", request(rpc.MethodAgentMarkSeen, "marked as seen")},
 		{"x", "stop it, after a y", onAgent((*model).confirmStop)},
@@ -42,7 +42,17 @@ func bindings() []binding {
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	m.notice = display.Cell{}
-	switch name := key.String(); {
+	name := key.String()
+	if m.pending != nil {
+		if name == "enter" {
+			return nil
+		}
+		m.disarm("More keys followed the Enter.")
+	}
+	if slices.Contains([]string{"up", "down", "left", "right", "home", "end", "tab", "esc", "ctrl+c"}, name) {
+		m.guard.Arm()
+	}
+	switch {
 	case name == "ctrl+c" && m.dialog == nil:
 		return tea.Quit
 	case name == "ctrl+c", name == "esc":
@@ -56,15 +66,19 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		m.scrollBy(-1)
 	case m.dialog != nil:
 		return m.dialog.press(m, key)
-	default:
+	case m.guard.Armed() && !onlyArms(name):
 		for _, b := range bindings() {
 			if slices.Contains(strings.Fields(b.keys), name) {
 				return b.do(m)
 			}
 		}
+		m.stray(key)
 	}
 	return nil
 }
+
+// onlyArms matches the keys that turn the others back on, and do nothing else.
+func onlyArms(name string) bool { return name == "tab" || name == "left" || name == "right" }
 
 func (m *model) open(d dialog) tea.Cmd {
 	m.dialog, m.scroll = d, 0
@@ -124,7 +138,18 @@ func (m *model) request(method string, a rpc.Agent, done string) tea.Cmd {
 	}
 }
 
+// attach waits for a pause if the agent asks, as the rest of a text would reach its dialog.
 func (m *model) attach(a rpc.Agent) tea.Cmd {
+	switch {
+	case !m.admit():
+		return nil
+	case a.Activity == rpc.ActivityWaiting:
+		return m.afterPause(func() tea.Cmd { return m.handOver(a) })
+	}
+	return m.handOver(a)
+}
+
+func (m *model) handOver(a rpc.Agent) tea.Cmd {
 	var said strings.Builder
 	cmd := m.Attach(a.ID)
 	cmd.Stderr = &said
@@ -137,21 +162,48 @@ func (m *model) attach(a rpc.Agent) tea.Cmd {
 	})
 }
 
-// stopper asks before it stops an agent.
-type stopper struct{ agent rpc.Agent }
+// confirmation asks before it stops an agent, or interrupts one that asks, which would refuse its question.
+type confirmation struct {
+	agent rpc.Agent
+	// verb, doing and done word the request.
+	method, verb, doing, done string
+}
 
-func (m *model) confirmStop(a rpc.Agent) tea.Cmd { return m.open(stopper{a}) }
+func (m *model) confirmStop(a rpc.Agent) tea.Cmd {
+	return m.confirm(confirmation{a, rpc.MethodAgentStop, "Stop", "stopping", "stopped"})
+}
 
-func (stopper) input() *editor { return nil }
-
-func (stopper) footer() string { return "y stop  n keep" }
-
-func (s stopper) press(m *model, key tea.KeyPressMsg) tea.Cmd {
-	if m.open(nil); strings.ToLower(key.String()) != "y" {
-		return nil
+func (m *model) interrupt(a rpc.Agent) tea.Cmd {
+	switch {
+	case a.Activity == rpc.ActivityWaiting:
+		return m.confirm(confirmation{a, rpc.MethodAgentInterrupt, "Interrupt", "interrupting", "interrupted"})
+	case m.admit():
+		return m.request(rpc.MethodAgentInterrupt, a, "interrupted")
 	}
-	m.notice = display.Cell{Text: s.agent.Name + ": stopping"}
-	return m.request(rpc.MethodAgentStop, s.agent, "stopped")
+	return nil
+}
+
+func (m *model) confirm(c confirmation) tea.Cmd {
+	if c.agent.Activity == rpc.ActivityWaiting {
+		m.guard.Opened(m.now)
+	}
+	return m.open(c)
+}
+
+func (confirmation) input() *editor { return nil }
+
+func (c confirmation) footer() string { return "y " + strings.ToLower(c.verb) + "  n keep" }
+
+func (c confirmation) press(m *model, key tea.KeyPressMsg) tea.Cmd {
+	m.open(nil)
+	switch name := strings.ToLower(key.String()); {
+	case name == "y" && m.admit():
+		m.notice = display.Cell{Text: c.agent.Name + ": " + c.doing}
+		return m.request(c.method, c.agent, c.done)
+	case name != "y" && name != "n":
+		m.stray(key)
+	}
+	return nil
 }
 
 type help struct{}

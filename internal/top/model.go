@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentd/internal/display"
+	"agentd/internal/intent"
 	"agentd/rpc"
 )
 
@@ -35,6 +36,12 @@ type model struct {
 	// that what a person is typing into it never runs as commands.
 	dialog dialog
 	notice display.Cell
+	guard  intent.Guard
+	// disarmedBy says why the guard is not armed.
+	disarmedBy string
+	pending    *pending
+	// underCursor is the ids of the selected agent and of its question.
+	underCursor [2]string
 	// drafts has the messages that were begun and not sent, by agent.
 	drafts   map[string]string
 	lastSend chan struct{}
@@ -65,7 +72,10 @@ func (m *model) subscribe() tea.Cmd {
 	return m.feed.next
 }
 
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.update(msg, time.Now()) }
+
+func (m *model) update(msg tea.Msg, now time.Time) tea.Cmd {
+	m.now = now
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
@@ -76,6 +86,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if input := m.input(); input != nil {
 			input.insert(msg.Content)
 		}
+		if m.input() == nil || m.pending != nil {
+			m.disarm("A paste has no place here.")
+		}
+	case *pending:
+		cmd = m.paused(msg)
 	case news:
 		cmd = m.take(msg)
 	case outcome:
@@ -85,9 +100,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.wakeAt = time.Time{}
 		}
 	}
-	m.now = time.Now()
 	m.arrange()
-	return m, tea.Batch(cmd, m.fetchDetail(), m.setTimer())
+	_, byKey := msg.(tea.KeyPressMsg)
+	m.watchSelection(byKey)
+	return tea.Batch(cmd, m.fetchDetail(), m.setTimer(), m.wakeWhenReady())
 }
 
 func (m *model) take(n news) tea.Cmd {

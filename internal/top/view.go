@@ -213,6 +213,10 @@ func (m *model) table(n int) []string {
 func (m *model) footer() []string {
 	const maxNoticeRows = 3
 	notice := page{style: m.Style, width: m.width}
+	if !m.guard.Armed() {
+		warning := m.warning()
+		notice.add("", warning.Color, display.Line(warning.Text))
+	}
 	notice.add("", m.notice.Color, display.Line(m.notice.Text))
 	rows := notice.rows[:min(len(notice.rows), maxNoticeRows)]
 	keys := "enter attach  s send  a answer  x stop  f filter  +/- window  ? help  q quit"
@@ -220,8 +224,8 @@ func (m *model) footer() []string {
 		keys = "? help  q quit  enter attach  s send  a answer"
 	}
 	switch d := m.dialog.(type) {
-	case stopper:
-		rows = append(rows, m.Style.Paint(display.Yellow, "Stop "+display.Line(d.agent.Name)+"?"))
+	case confirmation:
+		rows = append(rows, m.Style.Paint(display.Yellow, d.verb+" "+display.Line(d.agent.Name)+"?"))
 	case *form:
 		if d.stale(m) {
 			rows = append(rows, m.Style.Paint(display.Red, "This question is no longer open."))
@@ -229,6 +233,9 @@ func (m *model) footer() []string {
 	}
 	if m.dialog != nil {
 		keys = m.dialog.footer()
+	}
+	if _, answering := m.dialog.(*form); answering && m.now.Before(m.guard.ReadyAt()) {
+		keys = "esc back"
 	}
 	if input := m.input(); input != nil {
 		row, _ := input.view(m.Style, m.width)
