@@ -32,14 +32,23 @@ func (s *session) begin(text string, steps ...model.Step) rpc.Message {
 // sendGuarded sends a message that must not go in until lift is called.
 func (s *session) sendGuarded(text string, hold rpc.Hold) (message rpc.Message, lift func()) {
 	message = s.send(text)
-	return message, s.guard(fmt.Sprintf("a message went in past a %s", hold), func() bool { return s.prompt(text) != nil || s.submitted(message) })
+	return message, s.guard(fmt.Sprintf("a message went in past a %s", hold), func() bool {
+		typed := s.status(message) == rpc.StatusSending && strings.Contains(s.screen(), text)
+		return typed || s.prompt(text) != nil || s.submitted(message)
+	})
 }
 
 // submitted reports whether Enter was pressed on the message.
 func (s *session) submitted(message rpc.Message) bool {
+	status := s.status(message)
+	return status == rpc.StatusDelivered || status == rpc.StatusUnconfirmed
+}
+
+// status serves guards, which also run while a check is failing. It is empty if the daemon does not answer.
+func (s *session) status(message rpc.Message) rpc.Status {
 	var now rpc.Message
-	err := s.call(rpc.MethodMessageGet, rpc.MessageParams{ID: message.ID}, &now)
-	return err == nil && (now.Status == rpc.StatusDelivered || now.Status == rpc.StatusUnconfirmed)
+	_ = s.call(rpc.MethodMessageGet, rpc.MessageParams{ID: message.ID}, &now)
+	return now.Status
 }
 
 // awaitMessage gives up as soon as the message has failed. what completes "waiting for it to".
