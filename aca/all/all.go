@@ -19,19 +19,20 @@ import (
 	"agentd/aca/pi"
 	"agentd/aca/practice"
 	"agentd/internal/config"
+	"agentd/internal/rows"
 )
 
 // CLIs returns the built-in CLIs, then those that the config defines. A panic in their code is contained.
 func CLIs(cfg *config.Config) aca.Set {
 	set := aca.Set{
-		claude.New(),
-		codex.New(),
-		pi.New(),
-		gemini.New(),
-		opencode.New(),
-		cursor.New(),
+		rows.WithShapes(claude.New()),
+		rows.WithShapes(codex.New()),
+		rows.WithShapes(pi.New()),
+		rows.WithShapes(gemini.New()),
+		rows.WithShapes(opencode.New()),
+		rows.WithShapes(cursor.New()),
 		cursor.NewEditor(),
-		antigravity.New(),
+		rows.WithShapes(antigravity.New()),
 		practice.New(),
 		generic.New(),
 	}

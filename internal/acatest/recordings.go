@@ -12,6 +12,7 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/cast"
+	"agentd/internal/rows"
 	"agentd/rpc"
 )
 
@@ -52,7 +53,7 @@ func checkRecording(t *testing.T, cli *aca.CLI, path string, disputed []string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	moments := holder.Replay(recording, cli)
+	moments := holder.Replay(recording, rows.WithShapes(cli))
 	marks := 0
 	for _, event := range recording.Events {
 		if event.Code != "m" {
