@@ -34,6 +34,9 @@ type CLI struct {
 	// Quiet is how long output must pause, outside a synchronized frame, for a redraw to
 	// count as finished. Zero means a few milliseconds.
 	Quiet time.Duration
+	// NarrowGraphemes is true if the CLI lays a grapheme out as wide as its first character, so that
+	// a Devanagari vowel sign, say, has no column of its own.
+	NarrowGraphemes bool
 
 	Input Input
 
@@ -54,6 +57,8 @@ type Reading struct {
 	Text string
 	// Clipped is true when the start of the draft is out of sight.
 	Clipped bool
+	// Mode is what Enter would make of the draft.
+	Mode Mode
 	// Presumed is true if Turn rests only on a reply that may as well be finished. It then
 	// prolongs a turn, but begins none on a screen that was ready.
 	Presumed bool
@@ -66,6 +71,17 @@ type Reading struct {
 	// Session is the conversation's id, or its start, where the title or screen gives it.
 	Session string
 }
+
+// Mode is how a CLI takes the text in its box. The values fit into a sentence.
+type Mode string
+
+// The modes. A box that is in another than ModePrompt counts as a draft even with no text, and
+// Input.Clear leaves that mode.
+const (
+	ModePrompt  Mode = ""
+	ModeShell   Mode = "a shell command"
+	ModeCommand Mode = "one of its commands"
+)
 
 // Dialog is the state of an open question that its wire form leaves out.
 type Dialog struct {

@@ -62,6 +62,7 @@ func newWatch(cols, rows int, cli *aca.CLI, idPrefix string, now time.Time) *wat
 // follow starts reading the screen as another program's.
 func (w *watch) follow(cli *aca.CLI, now time.Time) {
 	w.cli = cli
+	w.term.NarrowGraphemes(cli != nil && cli.NarrowGraphemes)
 	w.reading, w.finished, w.view = aca.Reading{}, false, state.View{}
 	w.started, w.hadBox = cli == nil || cli.Kind == aca.Generic, false
 	w.trace, w.rested = trace{}, false

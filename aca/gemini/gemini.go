@@ -15,18 +15,19 @@ import (
 // New returns the description of Gemini CLI.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:        "gemini",
-		Name:        "Gemini CLI",
-		Programs:    []string{"gemini"},
-		Packages:    []string{"/@google/gemini-cli/"},
-		Checked:     "0.72.0",
-		Offline:     offline,
-		ParentEnv:   []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
-		Read:        read,
-		ShowsTurns:  true,
-		Input:       input(),
-		Launch:      launch,
-		Transcripts: transcripts(),
+		Kind:            "gemini",
+		Name:            "Gemini CLI",
+		Programs:        []string{"gemini"},
+		Packages:        []string{"/@google/gemini-cli/"},
+		Checked:         "0.72.0",
+		Offline:         offline,
+		ParentEnv:       []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
+		Read:            read,
+		ShowsTurns:      true,
+		NarrowGraphemes: true,
+		Input:           input(),
+		Launch:          launch,
+		Transcripts:     transcripts(),
 	}
 }
 

@@ -14,18 +14,19 @@ import (
 // New returns the description of OpenCode.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:        "opencode",
-		Name:        "OpenCode",
-		Programs:    []string{"opencode", "opencode.exe"},
-		Packages:    []string{"/opencode-ai/"},
-		Checked:     "1.19.5",
-		Offline:     offline,
-		ParentEnv:   []string{"OPENCODE", "OPENCODE_PID", "AGENT"},
-		Read:        read,
-		ShowsTurns:  true,
-		Input:       input(),
-		Launch:      launch,
-		Transcripts: &aca.Transcripts{Roots: roots, Identify: identify, Query: query},
+		Kind:            "opencode",
+		Name:            "OpenCode",
+		Programs:        []string{"opencode", "opencode.exe"},
+		Packages:        []string{"/opencode-ai/"},
+		Checked:         "1.19.5",
+		Offline:         offline,
+		ParentEnv:       []string{"OPENCODE", "OPENCODE_PID", "AGENT"},
+		Read:            read,
+		ShowsTurns:      true,
+		NarrowGraphemes: true,
+		Input:           input(),
+		Launch:          launch,
+		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query},
 	}
 }
 

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
@@ -56,6 +57,10 @@ func (t *Terminal) print(r rune) {
 		r = lineDrawing[r-'_']
 	}
 	width := displaywidth.Rune(r)
+	if isFlagLetter(r) {
+		// The second of a pair widens the first.
+		width = 1
+	}
 	if r >= utf8.RuneSelf && t.extendCluster(r, width) || width == 0 {
 		return
 	}
@@ -112,6 +117,25 @@ func (t *Terminal) take(n int) []glyph {
 	return line[x : x+n]
 }
 
+func isFlagLetter(r rune) bool { return r >= 0x1f1e6 && r <= 0x1f1ff }
+
+// mayJoin reports whether a character that has a width of its own may yet join the cell before it.
+// Most programs add up the widths of a grapheme's letters and vowel signs, but not those of emoji.
+func (t *Terminal) mayJoin(r rune, afterCluster bool) bool {
+	const skinTones = 0x1f3fb
+	switch {
+	case isFlagLetter(r), r >= skinTones && r < skinTones+5:
+		return true
+	case r >= 0x1160 && r <= 0x11ff, r >= 0xd7b0 && r <= 0xd7ff: // Hangul vowels and finals
+		return true
+	case r == 0x0e33, r == 0x0eb3, r == 0xff9e, r == 0xff9f: // Thai and Lao AM, and the voicing of half-width kana
+		return t.narrow
+	case unicode.Is(unicode.Mc, r):
+		return t.narrow || unicode.Is(unicode.Other_Grapheme_Extend, r)
+	}
+	return afterCluster && (t.narrow || !unicode.IsLetter(r))
+}
+
 // extendCluster adds r to the character before the cursor, if the two are one grapheme.
 // Going by the screen, and not by what else is in the read, makes the cut of reads irrelevant.
 func (t *Terminal) extendCluster(r rune, width int) bool {
@@ -128,10 +152,7 @@ func (t *Terminal) extendCluster(r rune, width int) bool {
 		x--
 	}
 	cell := line[x]
-	const flagLetters, skinTones = 0x1f1e6, 0x1f3fb
-	mayJoin := width == 0 || cell.Char >= firstCluster ||
-		r >= flagLetters && r < flagLetters+26 || r >= skinTones && r < skinTones+5
-	if !mayJoin {
+	if width > 0 && !t.mayJoin(r, cell.Char >= firstCluster) {
 		return false
 	}
 	cluster := string(utf8.AppendRune(t.appendChar(make([]byte, 0, maxCluster), cell.Char), r))

@@ -30,6 +30,7 @@ type Terminal struct {
 	progress      int
 	ignoreStatus  bool
 	hideKittyKeys bool
+	narrow        bool
 
 	effects  Effects
 	snapshot snapshotBuffers
@@ -100,6 +101,10 @@ func (t *Terminal) ForgetSignals() {
 
 // IgnoreStatus makes the terminal neither answer nor track OSC 7501.
 func (t *Terminal) IgnoreStatus() { t.ignoreStatus = true }
+
+// NarrowGraphemes gives spacing marks no column of their own, for a program that counts so. Its
+// rows would otherwise run over into the next.
+func (t *Terminal) NarrowGraphemes(narrow bool) { t.narrow = narrow }
 
 // HideKittyKeys keeps the kitty keyboard protocol out of what is forwarded and painted.
 // Its sequences move the cursor of some terminals that lack it.
