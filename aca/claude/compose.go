@@ -100,4 +100,9 @@ func endsInTrap(piece string) bool {
 
 // clearDraft removes a row, or a line's end, with each key. Ctrl+K takes the character on which
 // Vim's cursor rests. A much longer burst would be taken for a paste, and Ctrl+C would interrupt a turn.
-func clearDraft(aca.Reading) string { return strings.Repeat(aca.CtrlU, 30) + "\x0b" }
+func clearDraft(reading aca.Reading) string {
+	if reading.Mode == aca.ModeShell && reading.Text == "!" {
+		return aca.Backspace
+	}
+	return strings.Repeat(aca.CtrlU, 30) + "\x0b"
+}

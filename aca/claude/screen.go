@@ -51,6 +51,9 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	reading.Box, reading.Why = state.BoxEmpty, "the input box is drawn"
 	if !placeholder && !box.blank() {
 		reading.Box, reading.Text, reading.Clipped = state.BoxDraft, box.text(), box.clipped
+		if reading.Mode = rows.CommandMode(reading.Text, box.clipped); box.shell {
+			reading.Mode = aca.ModeShell
+		}
 	}
 	reading.Inserting = foot.inserting
 	if foot.hasKeys || !foot.hasMode && box.cursor < 0 && reading.Box == state.BoxEmpty {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 )
@@ -97,6 +98,21 @@ func (b box) draft() (text string, clipped bool) {
 		lines[0] = "!" + lines[0]
 	}
 	return strings.Join(lines, "\n"), clipped
+}
+
+// mode tells what Enter would make of the draft. Some versions run a ! even behind a space, and
+// say so only in the footer. So such a draft is a prompt only where the footer shows that it is.
+func (b box) mode(draft string, clipped bool) aca.Mode {
+	saysShell := func(row screen.Row) bool { return strings.Contains(row.Text, "Shell mode") }
+	switch {
+	case strings.HasPrefix(draft, "!") && !clipped, slices.ContainsFunc(b.footer, saysShell):
+		return aca.ModeShell
+	case strings.HasPrefix(strings.TrimSpace(draft), "!") && !slices.ContainsFunc(b.footer, hasText):
+		return aca.ModeShell
+	case strings.HasPrefix(draft, "/"):
+		return rows.CommandMode(draft, clipped)
+	}
+	return aca.ModePrompt
 }
 
 // hasPopup reports whether a list of completions stands on the box, and would take Enter.

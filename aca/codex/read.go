@@ -33,6 +33,7 @@ func readBox(s *screen.Snapshot, b box, r *aca.Reading) {
 	if !b.empty {
 		r.Box, r.Why = state.BoxDraft, "the cursor is in the box, which has no placeholder"
 		r.Text, r.Clipped = b.draft()
+		r.Mode = b.mode(r.Text, r.Clipped)
 	}
 	f := readFooter(b.footer)
 	r.Model, r.Turn = f.model, f.turn

@@ -23,7 +23,7 @@ func input() aca.Input {
 		PasteLabel: pasteLabel(),
 		// An Enter that follows a paste closely is taken for one of the paste's line ends.
 		SubmitGap: 200 * time.Millisecond,
-		Clear:     rows.Backspaces,
+		Clear:     clearKeys,
 		Interrupt: []string{aca.Escape},
 		Answer:    answer,
 		// A dialog is drawn before it is ready for the next key, and loses one that comes at once.
@@ -44,6 +44,14 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, errors.New("text that starts with /NAME may run as a command in Gemini CLI; put a word first, or send it with --command")
 	}
 	return rows.PastCompletion(rows.SplitPaths(text)...), nil
+}
+
+// clearKeys leaves shell mode with Escape, but not in a turn, which that might interrupt.
+func clearKeys(reading aca.Reading) string {
+	if reading.Mode == aca.ModeShell && reading.Text == "" && !reading.Turn {
+		return aca.Escape
+	}
+	return rows.Backspaces(reading)
 }
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {

@@ -129,6 +129,11 @@ func readBox(r *aca.Reading, s *screen.Snapshot, prompt, end int) {
 	default:
 		r.Box, r.Why = state.BoxEmpty, "the input box shows its placeholder"
 	}
+	if rows.At(s.Rows[prompt], 1).Rune == '!' {
+		r.Mode = aca.ModeShell
+	} else if !strings.HasPrefix(strings.TrimSpace(r.Text), "/*") {
+		r.Mode = rows.CommandMode(r.Text, r.Clipped)
+	}
 }
 
 // placeholder returns the hint that an empty box shows after two spaces, with the cursor on the first.

@@ -94,6 +94,11 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 	} else if !shell {
 		r.Box, r.Why = state.BoxEmpty, "the input box is empty and has the cursor"
 	}
+	if shell {
+		r.Mode = aca.ModeShell
+	} else if strings.HasPrefix(r.Text, "/") {
+		r.Mode = rows.CommandMode(r.Text, r.Clipped)
+	}
 }
 
 // model returns the name after the dot, which only its colour sets apart from the provider's.

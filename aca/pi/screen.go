@@ -79,6 +79,9 @@ func readBox(r *aca.Reading, s *screen.Snapshot, top, bottom int) {
 	if r.Text == "" && rows.Caret(s.Rows[top+1]) <= maxPadding {
 		r.Box = state.BoxEmpty
 	}
+	if r.Mode = rows.CommandMode(r.Text, r.Clipped); !r.Clipped && strings.HasPrefix(strings.TrimSpace(r.Text), "!") {
+		r.Mode = aca.ModeShell
+	}
 }
 
 // readWork reads the rows that end with the box's top rule.

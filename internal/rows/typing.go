@@ -62,6 +62,14 @@ func NamesCommand(text string) bool {
 	return strings.HasPrefix(word, "/") && !strings.Contains(word[1:], "/")
 }
 
+// CommandMode returns the mode of a draft in a CLI that runs a leading /NAME.
+func CommandMode(draft string, clipped bool) aca.Mode {
+	if !clipped && NamesCommand(draft) {
+		return aca.ModeCommand
+	}
+	return aca.ModePrompt
+}
+
 // SplitPaths cuts text that may be nothing but paths inside its first word, for a CLI that
 // attaches the files when a whole paste names some.
 func SplitPaths(text string) []string {
