@@ -33,8 +33,9 @@ type agent struct {
 	// shown is the state as clients last saw it.
 	shown rpc.Agent
 	// timer refreshes the agent at wakeAt, the earliest time that the last refresh waits for.
-	timer  *time.Timer
-	wakeAt time.Time
+	timer     *time.Timer
+	wakeAt    time.Time
+	overslept overslept
 	// signalledAt is when it began to wait with no question on screen, and asksUnread is
 	// true once none is to be expected.
 	signalledAt time.Time
@@ -69,6 +70,7 @@ func (d *daemon) refresh(a *agent) {
 	if d.agents[a.ID] != a || d.ctx.Err() != nil {
 		return
 	}
+	a.overslept.check(a.wakeAt, time.Now())
 	a.wakeAt = time.Time{}
 	_ = d.catchUp(a) // It was logged when it first failed.
 	d.takeUpdate(a)
@@ -133,6 +135,7 @@ func (a *agent) trackUnreadQuestion() {
 
 // passed reports whether a time has come, and otherwise has the agent refreshed then.
 func (a *agent) passed(at time.Time) bool {
+	at = a.overslept.putOff(at)
 	if !time.Now().Before(at) {
 		return true
 	}
