@@ -20,7 +20,9 @@ const (
 
 // answer gives an answer to the question with that id, and to no other.
 func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
-	h.takeKeyboard()
+	if err := h.borrowKeyboard(); err != nil {
+		return rpc.AnswerResult{}, err
+	}
 	defer h.releaseKeyboard()
 	answer, err := h.checkAnswer(params)
 	if err != nil {
@@ -31,10 +33,10 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 	h.pauseUntil(h.watch.questions.openedAt.Add(max(input.DialogDelay, h.watch.reading.Dialog.Delay)))
 	h.awaitScreen(unlockLimit, func(now aca.Reading) bool { return !now.Dialog.Locked })
 
-	rests := true
+	rests, pasted := true, ""
 	for steps := range maxAnswerSteps {
 		rests = rests && h.awaitRest()
-		step, err := h.nextStep(params.Question, answer)
+		step, err := h.nextStep(params.Question, answer, pasted)
 		if err != nil {
 			return rpc.AnswerResult{}, err
 		}
@@ -45,6 +47,7 @@ func (h *holder) answer(params rpc.AnswerParams) (rpc.AnswerResult, error) {
 		before := h.watch.reading
 		if step.Paste != "" {
 			h.paste(step.Paste)
+			pasted = step.Paste
 		}
 		h.press(step.Key)
 		if step.Decides {
@@ -71,7 +74,10 @@ func sameChoices(a, b *rpc.Question) bool {
 
 // stillOpen returns the question if it has that id and may take keys.
 func (h *holder) stillOpen(id string) (*rpc.Question, error) {
-	h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
+	if err := h.checkListening(); err != nil {
+		return nil, err
+	}
+	current := h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	h.checkForeground()
 	question := h.watch.view.Question
 	switch {
@@ -83,7 +89,7 @@ func (h *holder) stillOpen(id string) (*rpc.Question, error) {
 		return nil, rpc.Errorf(rpc.CodeRefused, "staleQuestion", "question %s has just been answered elsewhere", id)
 	case question.HeldBy != "":
 		return nil, rpc.Errorf(rpc.CodeRefused, "draft", "a draft in the input box hides the question; send or clear it first")
-	case !h.watch.current():
+	case !current:
 		return nil, rpc.Errorf(rpc.CodeRefused, "unknown", "the screen is being redrawn; try again")
 	case h.watch.cli.Input.Answer == nil:
 		return nil, rpc.Errorf(rpc.CodeRefused, "notAnswerable", "no answering keys are known for %s; use agentd attach or agentd keys", h.watch.cli.Name)
@@ -91,13 +97,18 @@ func (h *holder) stillOpen(id string) (*rpc.Question, error) {
 	return question, nil
 }
 
-func (h *holder) nextStep(id string, answer aca.Answer) (step aca.Step, err error) {
+// nextStep asks the CLI's code for a step, given what the steps so far have pasted.
+func (h *holder) nextStep(id string, answer aca.Answer, pasted string) (step aca.Step, err error) {
 	question, err := h.stillOpen(id)
 	if err != nil {
 		return step, err
 	}
 	reading := h.watch.reading
 	reading.Question = question
+	if pasted != "" && aca.Resembles(reading.Dialog.Field, pasted, true) {
+		// The field was empty and no person has had the keys since, so only its drawing can differ.
+		reading.Dialog.Field = answer.Text
+	}
 	if reading.Dialog.Locked {
 		return step, rpc.Errorf(rpc.CodeRefused, "locked", "the dialog does not take keys yet; try again")
 	}
@@ -113,14 +124,18 @@ func (h *holder) awaitClosing(id string) (rpc.AnswerResult, error) {
 	questions := &h.watch.questions
 	questions.spend(h.watch.motion.rows, time.Now())
 	h.publish()
-	h.await(2*ignoredAfter, func() bool { return questions.asking == nil || questions.asking.question.ID != id })
+	h.awaitScreen(2*ignoredAfter, func(aca.Reading) bool { return questions.asking == nil || questions.asking.question.ID != id })
 	// An answer such as "No, exit" ends the program.
 	ignored := func() bool {
 		return !h.hasExited() && questions.asking != nil && (questions.asking.repeats || questions.asking.question.ID == id)
 	}
-	if ignored() && busy(h.foreground.pid, h.foreground.group) {
+	if ignored() && h.isBusy() {
 		// A CLI that is short of CPU may only be late.
 		h.await(2*ignoredAfter, func() bool { return !ignored() })
+	}
+	if ignored() && !h.listens() {
+		h.noteStall()
+		return rpc.AnswerResult{}, errActsLater("the answer")
 	}
 	if ignored() {
 		return rpc.AnswerResult{}, rpc.Errorf(rpc.CodeFailed, "noEffect", "the key was pressed once, but the screen still shows the same question; look at it before you answer again")

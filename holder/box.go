@@ -15,6 +15,7 @@ const redrawLimit = 2 * time.Second
 // pasted is text that the holder has put in the input box.
 type pasted struct {
 	input *aca.Input
+	text  string
 	// squeezed is the text in the form in which boxes are compared.
 	squeezed string
 	command  bool
@@ -41,16 +42,26 @@ func (p *pasted) fills(reading aca.Reading) bool {
 	return strings.HasSuffix(p.squeezed, parts[len(parts)-1]) && (reading.Clipped || strings.HasPrefix(p.squeezed, parts[0]))
 }
 
+// fillsRoughly is fills for a screen on which characters of unsure width may have slipped.
+func (p *pasted) fillsRoughly(reading aca.Reading) bool {
+	return p.fills(reading) || (reading.Box == state.BoxDraft && aca.Resembles(reading.Text, p.text, reading.Clipped))
+}
+
 // after returns the other text that stands before this one in the box, if that is all there is.
 func (p *pasted) after(reading aca.Reading) (other string, ok bool) {
 	return strings.CutSuffix(aca.Squeeze(reading.Text), p.squeezed)
+}
+
+// awaitTurnToType waits until the CLI has taken all its input and the screen has been read.
+func (h *holder) awaitTurnToType() bool {
+	return h.awaitEffect(redrawLimit, func(aca.Reading) bool { return h.listens() })
 }
 
 // clearBox empties the box. The caller knows that no person's text is in it.
 func (h *holder) clearBox() bool {
 	const maxRounds = 5000
 	for range maxRounds {
-		if !h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true }) {
+		if !h.awaitTurnToType() {
 			return false
 		}
 		before := h.watch.reading
@@ -59,9 +70,10 @@ func (h *holder) clearBox() bool {
 		}
 		pressedAt := time.Now()
 		h.press(h.watch.cli.Input.Clear(before))
-		if !h.awaitScreen(redrawLimit, func(now aca.Reading) bool {
+		if !h.awaitEffect(redrawLimit, func(now aca.Reading) bool {
 			// The tail of a tall draft may look the same after a part has gone.
-			return now.Box != before.Box || now.Text != before.Text || (now.Clipped && h.watch.lastOutput.After(pressedAt))
+			return now.Box != before.Box || now.Text != before.Text || now.Mode != before.Mode ||
+				(now.Clipped && h.watch.lastOutput.After(pressedAt))
 		}) {
 			return false
 		}
@@ -74,6 +86,9 @@ func (h *holder) backOut(theirs string) bool {
 	// A backspace may take a whole cluster, so each round stays well short of what is left.
 	const runesPerCluster, roundsWithoutChange = 8, 40
 	for unchanged := 0; unchanged < roundsWithoutChange; {
+		if !h.awaitTurnToType() {
+			return false
+		}
 		shown := aca.Squeeze(h.watch.reading.Text)
 		ours, ok := strings.CutPrefix(shown, theirs)
 		if !ok || ours == "" || h.watch.reading.Box != state.BoxDraft {
@@ -81,7 +96,7 @@ func (h *holder) backOut(theirs string) bool {
 		}
 		pressedAt := time.Now()
 		h.press(strings.Repeat(aca.Backspace, max(1, utf8.RuneCountInString(ours)/runesPerCluster)))
-		if !h.awaitScreen(redrawLimit, func(aca.Reading) bool { return h.watch.lastOutput.After(pressedAt) }) {
+		if !h.awaitEffect(redrawLimit, func(aca.Reading) bool { return h.watch.lastOutput.After(pressedAt) }) {
 			return false
 		}
 		h.pauseUntil(pressedAt.Add(echoQuiet))
@@ -103,7 +118,15 @@ type leftover struct {
 }
 
 func (l *leftover) shows(reading aca.Reading) bool {
-	return reading.Box == state.BoxDraft && (l.restored || (l.text != nil && l.text.fills(reading)))
+	return reading.Box == state.BoxDraft && (l.restored || (l.text != nil && l.text.fillsRoughly(reading)))
+}
+
+// yield gives the box to a person who types. What then comes into an empty one may be theirs.
+func (l *leftover) yield(reading aca.Reading) {
+	l.restored = false
+	if reading.Box == state.BoxEmpty {
+		l.text = nil
+	}
 }
 
 // sweep starts clearing the box if it shows a leftover.
@@ -112,9 +135,7 @@ func (h *holder) sweep() {
 		return
 	}
 	if !h.leftover.shows(h.watch.reading) {
-		if h.watch.view.Still && !h.leftover.deaf {
-			h.leftover = leftover{}
-		}
+		h.leftover.restored = h.leftover.restored && !h.watch.view.Still
 		return
 	}
 	if time.Since(h.keyboard.typedAt) < echoQuiet {

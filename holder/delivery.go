@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -28,12 +29,16 @@ type delivery struct {
 	// empty is the screen before the paste.
 	empty []string
 
-	pastedAt, enteredAt time.Time
-	enters              int
+	pastedAt, firstEnteredAt time.Time
+	enters                   int
 	// shown is true once the box has held our text.
 	shown bool
 	// exposed is true if a person could have submitted or changed our text.
 	exposed bool
+	// abandoned is true if the outcome is told while our text is still in the CLI, or on its way there.
+	abandoned bool
+	// earlier is what was left over before the paste, and may yet turn up in front of it.
+	earlier *pasted
 }
 
 func (d *delivery) run() (Outcome, string) {
@@ -71,10 +76,10 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 		return OutcomeFailed, err.Error()
 	}
 	d.program = d.foreground.changes
-	d.text = pasted{input: &d.watch.cli.Input, squeezed: aca.Squeeze(whole), command: d.offer.Command}
+	d.text = pasted{input: &d.watch.cli.Input, text: whole, squeezed: aca.Squeeze(whole), command: d.offer.Command}
 	d.report.Delivery.Turnless = d.offer.Command || (d.watch.reading.Mute && d.watch.cli.Transcripts == nil)
 	d.empty = d.watch.texts()
-	d.leftover = leftover{}
+	d.earlier, d.leftover = d.leftover.text, leftover{}
 	d.pastedAt = time.Now()
 	d.paste(pastes...)
 	d.awaitPaste()
@@ -84,18 +89,19 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 // awaitPaste waits until the box shows our text or a dialog has taken its place, for as
 // long as the CLI goes on reading or the box goes on changing.
 func (d *delivery) awaitPaste() {
+	over := func() bool {
+		return d.oursAlone() || d.dialogHasKeys() || d.programGone() || (d.inbox.withdrawn && !d.abandoned)
+	}
 	for {
+		d.awaitRead(echoLimit, over)
 		written, _ := d.pty.progress()
 		before := d.watch.reading.Text
 		limit := pasteLimit
-		if before != "" && d.keyboard.typedAt.After(d.pastedAt.Add(-pasteLimit)) {
+		if before != "" && d.personJustTyped() {
 			limit = redrawLimit
 		}
-		d.awaitScreen(limit, func(now aca.Reading) bool {
-			return d.oursAlone() || d.dialogHasKeys() || d.programGone() || now.Text != before
-		})
-		if now, _ := d.pty.progress(); d.hasExited() || d.oursAlone() || d.dialogHasKeys() || d.programGone() ||
-			(now == written && d.watch.reading.Text == before) {
+		d.awaitScreen(limit, func(now aca.Reading) bool { return over() || now.Text != before })
+		if now, _ := d.pty.progress(); d.hasExited() || over() || (now == written && d.watch.reading.Text == before) {
 			return
 		}
 	}
@@ -103,20 +109,29 @@ func (d *delivery) awaitPaste() {
 
 // advance looks at the box and takes one step.
 func (d *delivery) advance() (Outcome, string) {
+	listening := d.awaitListening()
 	current := d.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	d.checkForeground()
 	reading := d.watch.reading
+	d.exposed = d.exposed || d.keyboard.enteredAt.After(d.pastedAt)
 	ours := d.oursAlone()
 	d.shown = d.shown || ours
-	d.exposed = d.exposed || d.keyboard.enteredAt.After(d.pastedAt)
 	switch {
 	case d.hasExited() || d.programGone():
 		return d.afterProgramEnded()
 	case d.enters > 0 && current && !ours && d.wentIn():
 		return OutcomeSubmitted, ""
 	case d.inbox.withdrawn && d.enters == 0 && !d.exposed:
-		d.leftover.text = &d.text
+		d.abandoned = true
 		return OutcomeWithdrawn, ""
+	case !listening && !d.shown && !d.exposed:
+		d.abandoned = true
+		return OutcomeFailed, stallWhy
+	case !listening:
+		withdrawn := d.inbox.withdrawn
+		d.await(0, func() bool { return !d.stalled || d.inbox.withdrawn != withdrawn })
+	case current && d.takenAs() != aca.ModePrompt && !d.exposed && (ours || !d.personJustTyped()):
+		return d.giveUp(fmt.Sprintf("%s would run this text as %s; put a word before it, or send it with --command", d.watch.cli.Name, d.takenAs()))
 	case !current || !d.watch.current() || reading.Box == state.BoxAbsent || (ours && !d.safeToEnter() && !reading.Menu):
 		d.standBy()
 	case ours && d.safeToEnter() && d.enters < maxEnters:
@@ -135,7 +150,24 @@ func (d *delivery) advance() (Outcome, string) {
 
 func (d *delivery) oursAlone() bool {
 	_, waiting := d.pty.progress()
-	return waiting == 0 && d.text.fills(d.watch.reading)
+	if d.exposed {
+		// A small difference may then be a person's edit.
+		return waiting == 0 && d.text.fills(d.watch.reading)
+	}
+	return waiting == 0 && d.text.fillsRoughly(d.watch.reading)
+}
+
+// personJustTyped reports whether a person's keys may have reached the box unseen before our text.
+func (d *delivery) personJustTyped() bool {
+	return d.keyboard.typedAt.After(d.pastedAt.Add(-pasteLimit))
+}
+
+// takenAs returns what Enter would make of a message, if not a prompt.
+func (d *delivery) takenAs() aca.Mode {
+	if d.offer.Command || d.watch.reading.Box != state.BoxDraft {
+		return aca.ModePrompt
+	}
+	return d.watch.reading.Mode
 }
 
 func (d *delivery) programGone() bool { return d.foreground.changes != d.program }
@@ -149,7 +181,7 @@ func (d *delivery) dialogHasKeys() bool {
 func (d *delivery) safeToEnter() bool {
 	reading, verdict := d.watch.reading, d.watch.verdict()
 	switch {
-	case reading.Starting || (reading.Menu && !d.offer.Command):
+	case reading.Starting || (reading.Menu && !d.offer.Command) || d.takenAs() != aca.ModePrompt:
 		return false
 	case d.text.input.SendsInTurn:
 		// Left in the box, our text would keep the question from its person.
@@ -164,7 +196,12 @@ func (d *delivery) enter() {
 		d.pauseUntil(gapEnds)
 		return
 	}
+	if !d.listens() {
+		return
+	}
+	enteredAt := time.Now()
 	if d.enters == 0 {
+		d.firstEnteredAt = enteredAt
 		view := d.watch.view
 		d.report.Delivery.Turns = d.watch.turns
 		d.report.Delivery.Joined = d.watch.verdict().InTurn && !view.Moving
@@ -173,11 +210,10 @@ func (d *delivery) enter() {
 		}
 	}
 	d.enters++
-	d.enteredAt = time.Now()
 	d.press(aca.Enter)
 	left := func(aca.Reading) bool { return !d.oursAlone() }
-	if !d.awaitScreen(enterAgainAfter, left) && (!d.watch.lastOutput.After(d.enteredAt) || d.turnStarted()) {
-		d.awaitScreen(redrawLimit, left)
+	if !d.awaitEffect(enterAgainAfter, left) && (!d.watch.lastOutput.After(enteredAt) || d.turnStarted()) {
+		d.awaitEffect(redrawLimit, left)
 	}
 }
 
@@ -210,7 +246,7 @@ func (d *delivery) standBy() {
 			return false
 		case d.oursAlone():
 			d.shown = true
-			return d.safeToEnter()
+			return d.safeToEnter() || (d.takenAs() != aca.ModePrompt && !d.exposed)
 		}
 		return visible || (d.enters > 0 && d.wentIn())
 	})
@@ -232,16 +268,16 @@ func (d *delivery) afterVanishing() (Outcome, string) {
 	if !d.shown && !d.exposed && d.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Box != state.BoxEmpty }) {
 		return OutcomePending, ""
 	}
-	_, waiting := d.pty.progress()
 	switch {
 	case d.exposed:
 		return OutcomeUnconfirmed, "a person typed while the message stood in the input box"
-	case waiting > 0 || !d.watch.motion.changedAt.After(d.pastedAt):
-		d.leftover = leftover{text: &d.text, deaf: !d.watch.lastOutput.After(d.pastedAt)}
-		return OutcomeFailed, "the program does not read its input"
 	case d.watch.questions.openedAt.After(d.pastedAt):
 		// A dialog swallowed the paste, so nothing of it is in the CLI.
 		return OutcomeRefused, string(rpc.HoldQuestion)
+	case !d.shown:
+		// It may show at any time, with a person's Enter right behind it.
+		d.leftover = leftover{text: &d.text, deaf: !d.watch.lastOutput.After(d.pastedAt)}
+		return OutcomeUnconfirmed, "the program read the text, but has not shown it"
 	}
 	d.leftover.text = &d.text
 	return OutcomeFailed, "the input box did not keep the text"
@@ -254,9 +290,10 @@ func (d *delivery) afterOtherText() (Outcome, string) {
 	}
 	theirs, onlyBefore := d.text.after(d.watch.reading)
 	if onlyBefore && d.enters == 0 && d.backOut(theirs) {
+		d.leftover.text = d.earlier
 		return OutcomeRefused, string(rpc.HoldDraft)
 	}
-	if onlyBefore || d.keyboard.typedAt.After(d.pastedAt.Add(-pasteLimit)) {
+	if onlyBefore || d.personJustTyped() {
 		return OutcomeUnconfirmed, "the message met a draft in the input box, and was left there"
 	}
 	return d.giveUp("the input box did not show the text as it was pasted")
@@ -264,9 +301,28 @@ func (d *delivery) afterOtherText() (Outcome, string) {
 
 // giveUp clears a box that holds only what we put there.
 func (d *delivery) giveUp(reason string) (Outcome, string) {
-	if d.clearBox() && (d.enters == 0 || !d.turnStarted()) {
+	// With no sign of life after Enter, the CLI may yet act on it, and that too would empty the box.
+	heard := d.watch.lastOutput.After(d.firstEnteredAt)
+	if d.clearBox() && (d.enters == 0 || (heard && !d.await(enterAgainAfter, d.turnStarted))) {
 		return OutcomeFailed, reason
 	}
 	d.leftover.text = &d.text
 	return OutcomeUnconfirmed, reason
+}
+
+// takeBack clears an abandoned text once the CLI has taken it in. People's keys are held back
+// until then, so that no Enter can follow it.
+func (d *delivery) takeBack() {
+	for awake := false; !awake && !d.hasExited(); awake = d.awaitListening() {
+		d.await(0, func() bool { return !d.stalled })
+		d.awaitPaste()
+	}
+	theirs, onlyBefore := d.text.after(d.watch.reading)
+	switch {
+	case d.hasExited() || d.programGone():
+	case onlyBefore && theirs != "":
+		d.backOut(theirs)
+	case d.watch.reading.Box != state.BoxDraft || (d.personJustTyped() && !d.oursAlone()) || !d.clearBox():
+		d.leftover.text = &d.text
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"agentd/aca"
 	"agentd/internal/attach"
 	"agentd/rpc"
@@ -42,6 +44,8 @@ type holder struct {
 	keyboard   keyboard
 	inbox      inbox
 	leftover   leftover
+	// stalled is true from when the CLI is found not to take its input until it does.
+	stalled bool
 	// report is what the daemon is to know, and told what it was last sent.
 	report, told  Report
 	daemon        *rpc.Conn
@@ -69,23 +73,26 @@ func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holde
 	return h
 }
 
-// readOutput feeds the agent's output to the screen until the terminal closes.
+// readOutput feeds the agent's output to the screen until the terminal closes. It reads under
+// the lock, so that whoever holds that finds all output either on the screen or in the terminal.
 func (h *holder) readOutput() {
-	buffer := make([]byte, 32<<10)
-	for {
-		n, err := h.pty.master.Read(buffer)
-		if n > 0 {
-			h.output(buffer[:n])
-		}
-		if err != nil {
-			return
-		}
+	conn, err := h.pty.master.SyscallConn()
+	buffer, open := make([]byte, 32<<10), true
+	for err == nil && open {
+		err = conn.Read(func(fd uintptr) (done bool) {
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			n, err := unix.Read(int(fd), buffer)
+			if n > 0 {
+				h.output(buffer[:n])
+			}
+			open = n > 0 || err == unix.EAGAIN || err == unix.EINTR
+			return err != unix.EAGAIN
+		})
 	}
 }
 
 func (h *holder) output(p []byte) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	// Before the output, so that a new program's first signal is not forgotten with the old one's.
 	h.checkGroup()
 	h.leftover.deaf = false
@@ -140,8 +147,10 @@ func (h *holder) refreshReport() {
 		report.Process, report.InShell = rpc.ProcessShell, true
 	}
 	report.View, report.Session = h.watch.view, h.watch.reading.Session
-	if h.leftover.deaf {
-		report.View.Finished, report.View.Why = false, "the program has not read what was last pasted"
+	if h.stalled {
+		report.View.Finished, report.View.Why = false, stallWhy
+	} else if h.leftover.deaf {
+		report.View.Finished, report.View.Why = false, "the program has not shown what was last pasted"
 	}
 	report.Delivery.Echoed = h.watch.trace.echoed
 	if report.Turns != h.watch.turns {
@@ -154,41 +163,3 @@ func (h *holder) refreshReport() {
 }
 
 func (h *holder) hasExited() bool { return h.report.Process == rpc.ProcessExited }
-
-// await releases the lock until done holds, and reports false if the agent exits or the
-// limit passes first. A limit of zero never passes.
-func (h *holder) await(limit time.Duration, done func() bool) bool {
-	var timeout <-chan time.Time
-	if limit > 0 {
-		timer := time.NewTimer(limit)
-		defer timer.Stop()
-		timeout = timer.C
-	}
-	for !h.hasExited() {
-		if done() {
-			return true
-		}
-		changed := h.changed
-		h.mu.Unlock()
-		select {
-		case <-changed:
-			h.mu.Lock()
-		case <-timeout:
-			h.mu.Lock()
-			return !h.hasExited() && done()
-		}
-	}
-	return false
-}
-
-// pauseUntil releases the lock until a time.
-func (h *holder) pauseUntil(at time.Time) {
-	if wait := time.Until(at); wait > 0 {
-		h.await(wait, func() bool { return false })
-	}
-}
-
-// awaitScreen is await for a condition on the screen, which is asked only of a current reading.
-func (h *holder) awaitScreen(limit time.Duration, done func(aca.Reading) bool) bool {
-	return h.await(limit, func() bool { return h.watch.current() && done(h.watch.reading) })
-}

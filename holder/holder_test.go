@@ -12,9 +12,15 @@ import (
 // echoing returns a locked holder whose program shows "box", and then each line that it is given.
 func echoing(t *testing.T, cli *aca.CLI) *holder {
 	t.Helper()
+	return running(t, cli, `stty -echo; printf box; while read -r line; do printf '\033[2J\033[H%s' "$line"; done`)
+}
+
+// running returns a locked holder once its script shows an empty box.
+func running(t *testing.T, cli *aca.CLI, script string) *holder {
+	t.Helper()
 	spec := Spec{
 		Files: Files{Folder: t.TempDir(), Agent: "a"}, Cwd: "/", Cols: 40, Rows: 5, Path: "/bin/sh",
-		Args: []string{"sh", "-c", `stty -echo; printf box; while read -r line; do printf '\033[2J\033[H%s' "$line"; done`},
+		Args: []string{"sh", "-c", script},
 	}
 	pty, err := startTerminal(spec)
 	if err != nil {

@@ -35,9 +35,16 @@ func (h *holder) accept(offer Offer) error {
 		defer h.mu.Unlock()
 		h.takeKeyboard()
 		d := delivery{holder: h, offer: offer}
-		h.report.Delivery.Outcome, h.report.Delivery.Reason = d.run()
+		outcome, reason := OutcomeUnconfirmed, "the holder failed while the message went in"
+		// The agent must outlive even a fault of ours.
+		_ = aca.Contain(func() { outcome, reason = d.run() })
+		h.report.Delivery.Outcome, h.report.Delivery.Reason = outcome, reason
 		if h.hasExited() {
 			h.saveLastReport()
+		}
+		if d.abandoned {
+			h.publish()
+			d.takeBack()
 		}
 		h.releaseKeyboard()
 	}()
@@ -56,15 +63,15 @@ func (h *holder) withdraw(id string) {
 
 // holdOn returns what keeps a message from going in at this instant, if anything does.
 func (h *holder) holdOn(inTurnToo bool) rpc.Hold {
+	h.awaitListening()
 	current := h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	h.checkForeground()
 	h.refreshReport()
 	verdict := state.Merge(state.Evidence{Process: h.report.Process, View: h.report.View})
-	_, waiting := h.pty.progress()
 	switch {
 	case !verdict.Ready && (!inTurnToo || !verdict.ReadyInTurn):
 		return verdict.HeldBy
-	case !current || !h.watch.current() || waiting > 0:
+	case !current || !h.watch.current() || h.pty.hasUnreadInput():
 		return rpc.HoldUnknown
 	}
 	return ""
@@ -72,8 +79,13 @@ func (h *holder) holdOn(inTurnToo bool) rpc.Hold {
 
 // insert adds text to the person's draft.
 func (h *holder) insert(text string) error {
-	h.takeKeyboard()
+	if err := h.borrowKeyboard(); err != nil {
+		return err
+	}
 	defer h.releaseKeyboard()
+	if err := h.checkListening(); err != nil {
+		return err
+	}
 	if hold := h.holdOn(true); hold != "" && hold != rpc.HoldDraft && hold != rpc.HoldTurn || !h.boxHasKeys() {
 		return rpc.Errorf(rpc.CodeRefused, "noInputBox", "the input box does not have the keys (held by %s); attach to see why", hold)
 	}
@@ -88,11 +100,15 @@ func (h *holder) insert(text string) error {
 		}
 	}
 	h.paste(pastes...)
-	h.keyboard.typedAt, h.leftover.restored = time.Now(), false
-	if !h.awaitScreen(pasteLimit, func(now aca.Reading) bool { return now.Text != before.Text }) {
-		return rpc.Errorf(rpc.CodeFailed, "notShown", "the text was pasted but the input box does not show it; attach to look")
+	h.keyboard.typedAt = time.Now()
+	h.leftover.yield(before)
+	switch {
+	case h.awaitScreen(pasteLimit, func(now aca.Reading) bool { return now.Text != before.Text }):
+		return nil
+	case !h.awaitListening():
+		return errActsLater("the text")
 	}
-	return nil
+	return rpc.Errorf(rpc.CodeFailed, "notShown", "the text was pasted but the input box does not show it; attach to look")
 }
 
 func (h *holder) boxHasKeys() bool {

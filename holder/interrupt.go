@@ -17,8 +17,13 @@ const (
 // interrupt ends the running turn. With no turn it presses nothing, because the same
 // keys then open menus or quit.
 func (h *holder) interrupt() error {
-	h.takeKeyboard()
+	if err := h.borrowKeyboard(); err != nil {
+		return err
+	}
 	defer h.releaseKeyboard()
+	if err := h.checkListening(); err != nil {
+		return err
+	}
 	switch hold := h.holdOn(false); {
 	case hold == rpc.HoldQuestion:
 		return rpc.Errorf(rpc.CodeRefused, "question", "the agent asks a question, which the interrupt keys would answer; answer it instead")
@@ -28,10 +33,12 @@ func (h *holder) interrupt() error {
 		return nil
 	case len(h.watch.cli.Input.Interrupt) == 0:
 		return rpc.Errorf(rpc.CodeRefused, "noInterrupt", "no interrupt key is known for %s; use agentd keys", h.watch.cli.Name)
-	case !h.interruptTurn():
-		return rpc.Errorf(rpc.CodeFailed, "noEffect", "the interrupt keys were pressed but the turn goes on; attach to look")
+	case h.interruptTurn():
+		return nil
+	case !h.awaitListening():
+		return errActsLater("the keys that were pressed")
 	}
-	return nil
+	return rpc.Errorf(rpc.CodeFailed, "noEffect", "the interrupt keys were pressed but the turn goes on; attach to look")
 }
 
 // interruptTurn presses the CLI's interrupt keys once, and reports whether the turn is over.
@@ -54,6 +61,9 @@ func (h *holder) interruptTurn() bool {
 	for i, key := range input.Interrupt {
 		if i > 0 {
 			h.pauseUntil(time.Now().Add(input.InterruptGap))
+		}
+		if !h.awaitListening() {
+			break
 		}
 		if inTurn() {
 			h.press(key)

@@ -24,6 +24,8 @@ type keyboard struct {
 	held  [][]byte
 	// typedAt is when a person's keys last reached the agent.
 	typedAt time.Time
+	// wroteAt is when anybody's did.
+	wroteAt time.Time
 	// enteredAt is when a person last pressed an Enter that may have reached the input box.
 	enteredAt time.Time
 	// queuedIn is the turn count at which a person last pressed Enter during a turn.
@@ -41,6 +43,15 @@ func (h *holder) takeKeyboard() {
 	}
 }
 
+// borrowKeyboard is takeKeyboard for a request, which must not wait for a stalled CLI.
+func (h *holder) borrowKeyboard() error {
+	if h.await(0, func() bool { return !h.keyboard.taken || h.stalled }) && h.keyboard.taken {
+		return errStalled
+	}
+	h.takeKeyboard()
+	return nil
+}
+
 func (h *holder) releaseKeyboard() {
 	held := h.keyboard.held
 	h.keyboard.taken, h.keyboard.held = false, nil
@@ -51,7 +62,8 @@ func (h *holder) releaseKeyboard() {
 }
 
 func (h *holder) personTypes(keys []byte) {
-	if h.keyboard.taken {
+	// Ctrl+C may be a person's only way to end a program that is stuck.
+	if h.keyboard.taken && (!h.stalled || string(keys) != aca.CtrlC) {
 		h.keyboard.held = append(h.keyboard.held, bytes.Clone(keys))
 		return
 	}
@@ -62,12 +74,12 @@ func (h *holder) personTypes(keys []byte) {
 		return
 	}
 	now := time.Now()
-	h.keyboard.typedAt = now
+	h.keyboard.typedAt, h.keyboard.wroteAt = now, now
 	// An open question takes one Enter. What follows it finds the box, whatever the screen still shows.
 	if bytes.Contains(keys, []byte(aca.Enter)) && (string(keys) != aca.Enter || !h.watch.questions.takesKeys()) {
 		h.keyboard.enteredAt = now
 	}
-	h.leftover.restored = false
+	h.leftover.yield(h.watch.reading)
 	if !h.watch.working {
 		h.report.Looked = true
 	} else if h.watch.reading.Text != "" || bytes.ContainsRune(keys, '\r') {
@@ -109,5 +121,6 @@ func (h *holder) checkPastable(text string) error {
 func (h *holder) send(input string) {
 	h.pty.write([]byte(input))
 	h.hub.Input([]byte(input))
-	h.watch.typed(time.Now())
+	h.keyboard.wroteAt = time.Now()
+	h.watch.typed(h.keyboard.wroteAt)
 }

@@ -18,7 +18,7 @@ const (
 // It returns false for a CLI that does not rest, for which it is no use to wait again.
 func (h *holder) awaitRest() bool {
 	for limit := time.Now().Add(restLimit); time.Now().Before(limit) && !h.hasExited(); {
-		if !busy(h.foreground.pid, h.foreground.group) {
+		if !h.isBusy() {
 			return true
 		}
 		h.pauseUntil(time.Now().Add(restPoll))
@@ -26,10 +26,15 @@ func (h *holder) awaitRest() bool {
 	return false
 }
 
-// busy also looks at children, since a launcher may leave the work to one. A CLI gives its tools groups of their own.
-func busy(pid, group int) bool {
-	if info, err := proc.Stat(pid); err != nil || info.Group != group {
+func (h *holder) isBusy() bool {
+	return anyInGroup(h.foreground.pid, h.foreground.group, func(info proc.Info) bool { return proc.Busy(info.PID) })
+}
+
+// anyInGroup also looks at children, since a launcher may leave the work to one. A CLI gives its tools groups of their own.
+func anyInGroup(pid, group int, holds func(proc.Info) bool) bool {
+	info, err := proc.Stat(pid)
+	if err != nil || info.Group != group {
 		return false
 	}
-	return proc.Busy(pid) || slices.ContainsFunc(proc.Children(pid), func(child int) bool { return busy(child, group) })
+	return holds(info) || slices.ContainsFunc(proc.Children(pid), func(child int) bool { return anyInGroup(child, group, holds) })
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -22,7 +24,8 @@ import (
 )
 
 // Each agent has a sender that keeps vanishing and a person who keeps typing, while the daemon
-// is killed again and again. What the agents themselves logged must be exactly what was sent.
+// is killed again and again, and it, the holders and the agents freeze. What the agents themselves
+// logged must be exactly what was sent, less what is said to have failed.
 func TestNoMessageIsLostDoubledMergedOrReordered(t *testing.T) {
 	agentCount, each := sized(4, 20), sized(40, 500)
 	s, random := sandbox(t), seeded(t)
@@ -37,8 +40,23 @@ func TestNoMessageIsLostDoubledMergedOrReordered(t *testing.T) {
 		})
 	}
 
+	var sending, freezing sync.WaitGroup
+	var freezes atomic.Int64
+	storm, calm := context.WithCancel(ctx)
+	defer calm()
+	for _, agent := range agents {
+		pids, random := [...]int{agent.Get().PID, holderOf(t, agent)}, fork(random)
+		freezing.Go(func() {
+			for storm.Err() == nil {
+				dither(random, 2*time.Second)
+				if err := freezeAWhile(s, pids[random.IntN(len(pids))], random); err != nil {
+					abort(err)
+				}
+				freezes.Add(1)
+			}
+		})
+	}
 	s.KillDaemon()
-	var sending sync.WaitGroup
 	for _, p := range parties {
 		sending.Go(func() {
 			if err := p.run(ctx, each); err != nil {
@@ -50,22 +68,42 @@ func TestNoMessageIsLostDoubledMergedOrReordered(t *testing.T) {
 		sending.Wait()
 		close(progress)
 	}()
-	kills := killDaemons(t, s, random, progress, 5*agentCount)
+	kills, frozen := killDaemons(t, s, random, progress, 5*agentCount)
+	calm()
+	freezing.Wait()
 	if err := context.Cause(ctx); err != nil {
 		s.Fatalf("%v", err)
 	}
 
-	vanished, drafts := 0, 0
+	vanished, drafts, failed := 0, 0, 0
 	for _, p := range parties {
-		p.check(t, s)
-		vanished, drafts = vanished+p.vanished, drafts+p.drafts
+		delivered := p.check(t, s)
+		vanished, drafts, failed = vanished+p.vanished, drafts+p.drafts, failed+len(p.ids)-len(delivered)
 	}
 	t.Logf("%d messages to %d agents; %d daemons killed, %d clients vanished, %d drafts typed", agentCount*each, agentCount, kills, vanished, drafts)
+	t.Logf("%d freezes of a daemon and %d of an agent or holder, which failed %d messages", frozen, freezes.Load(), failed)
+}
+
+// freezeAWhile stops a process: mostly for a moment, now and then past the limits for a key's
+// effect, and in a soak past every limit.
+func freezeAWhile(s *testrig.Sandbox, pid int, random *rand.Rand) error {
+	if err := s.TrySignal(pid, syscall.SIGSTOP); err != nil {
+		return err
+	}
+	switch luck := random.IntN(40); {
+	case luck == 0:
+		time.Sleep(time.Duration(sized(3, 17)) * time.Second)
+	case luck < 4:
+		dither(random, 3*time.Second)
+	default:
+		dither(random, 200*time.Millisecond)
+	}
+	return s.TrySignal(pid, syscall.SIGCONT)
 }
 
 // killDaemons runs one daemon after another until progress closes. Each is killed after a random
-// number of messages, or as it starts.
-func killDaemons(t *testing.T, s *testrig.Sandbox, random *rand.Rand, progress <-chan struct{}, mostMessages int) (kills int) {
+// number of messages, or as it starts, and some freeze on the way.
+func killDaemons(t *testing.T, s *testrig.Sandbox, random *rand.Rand, progress <-chan struct{}, mostMessages int) (kills, freezes int) {
 	t.Helper()
 	for more := true; more; kills++ {
 		daemon := s.Command("serve")
@@ -74,6 +112,10 @@ func killDaemons(t *testing.T, s *testrig.Sandbox, random *rand.Rand, progress <
 		must(t, daemon.Start())
 		if random.IntN(4) > 0 {
 			for range 1 + random.IntN(mostMessages) {
+				if random.IntN(mostMessages) == 0 {
+					must(t, freezeAWhile(s, daemon.Process.Pid, random))
+					freezes++
+				}
 				_, more = <-progress
 			}
 		}
@@ -83,7 +125,7 @@ func killDaemons(t *testing.T, s *testrig.Sandbox, random *rand.Rand, progress <
 			t.Errorf("a daemon ended by itself: %v\n%s", err, &stderr)
 		}
 	}
-	return kills
+	return kills, freezes
 }
 
 // dither moves the next fault to a random point. It waits for nothing.
@@ -138,10 +180,14 @@ func (p *party) text(n int) string {
 func (p *party) awaitDelivery(ctx context.Context, id string) error {
 	var m rpc.Message
 	err := p.call(ctx, rpc.MethodMessageWait, rpc.MessageWaitParams{ID: id}, &m)
-	if err == nil && m.Status != rpc.StatusDelivered {
+	if err == nil && m.Status != rpc.StatusDelivered && !failedByAFreeze(m) {
 		err = fmt.Errorf("%.40q is %s: %s", m.Text, m.Status, m.Reason)
 	}
 	return err
+}
+
+func failedByAFreeze(m rpc.Message) bool {
+	return m.Status == rpc.StatusFailed && strings.Contains(m.Reason, "does not read")
 }
 
 // vanish writes all or part of a send and leaves without its reply.
@@ -206,7 +252,7 @@ func (p *party) hangUp() {
 	}
 }
 
-func (p *party) check(t *testing.T, s *testrig.Sandbox) {
+func (p *party) check(t *testing.T, s *testrig.Sandbox) (delivered []string) {
 	t.Helper()
 	// Behind the person's last keys, so that all of them have been acted on.
 	p.window.Type("draft at the end\r")
@@ -221,15 +267,20 @@ func (p *party) check(t *testing.T, s *testrig.Sandbox) {
 			messages = append(messages, prompt)
 		}
 	}
-	wantSame(t, p.agent.Name+"'s messages", messages, p.sent)
 	wantSame(t, p.agent.Name+"'s drafts", drafts, p.entered)
 	for n, id := range p.ids {
 		var m rpc.Message
 		s.MustCall(rpc.MethodMessageWait, rpc.MessageWaitParams{ID: id, For: "reply"}, &m)
+		if failedByAFreeze(m) {
+			continue
+		}
+		delivered = append(delivered, p.sent[n])
 		if m.Status != rpc.StatusDelivered || m.Turn != rpc.TurnCompleted || m.Reply != practice.ReplyTo(p.sent[n]) {
 			t.Errorf("%.40q is %s, with the turn %q and the reply %q", m.Text, m.Status, m.Turn, m.Reply)
 		}
 	}
+	wantSame(t, p.agent.Name+"'s messages", messages, delivered)
+	return delivered
 }
 
 // wantSame shows where two long lists part.

@@ -15,6 +15,8 @@ type Info struct {
 	Started time.Time
 	// Zombie marks a process that has ended and that its parent has not collected.
 	Zombie bool
+	// Stopped marks one that a signal or a debugger has halted.
+	Stopped bool
 }
 
 // childrenAmongAll finds a process's children the slow way.

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// zombie is SZOMB in sys/proc.h.
-	zombie = 5
+	// stopped and zombie are SSTOP and SZOMB in sys/proc.h.
+	stopped, zombie = 4, 5
 	// numbered leaves out what lsof lists beside descriptors.
 	numbered = "^cwd,^txt"
 	// lsofLimit bounds a call of lsof, which a dead network volume can hang.
@@ -52,6 +52,7 @@ func describe(p *unix.KinfoProc) Info {
 		PID: pid, Parent: int(p.Eproc.Ppid), Group: int(p.Eproc.Pgid), Session: max(session, 0),
 		Started: time.Unix(p.Proc.P_starttime.Unix()),
 		Zombie:  p.Proc.P_stat == zombie,
+		Stopped: p.Proc.P_stat == stopped,
 	}
 }
 

@@ -43,7 +43,8 @@ func Stat(pid int) (Info, error) {
 		PID: pid, Parent: number(parent), Group: number(group), Session: number(session),
 		Started: bootTime().Add(time.Duration(number(started)) * tick),
 		// The state is the first thread's. Until the others have ended too, files and locks are still held.
-		Zombie: (fields[state] == "Z" || fields[state] == "X") && number(threads) <= 1,
+		Zombie:  (fields[state] == "Z" || fields[state] == "X") && number(threads) <= 1,
+		Stopped: fields[state] == "T" || fields[state] == "t",
 	}, nil
 }
 

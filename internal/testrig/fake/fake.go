@@ -31,6 +31,10 @@ type Faults struct {
 	Ambushes int
 	// Deaf never reads the terminal.
 	Deaf bool
+	// PausesAfter stops the reading of the terminal, until a SIGCONT, when it first has this text.
+	PausesAfter string
+	// StopsAt has the agent stop itself when it has first read this key or paste, before it acts on it.
+	StopsAt string
 	// AllModes switches on kitty keys, mouse reports and the alternate screen.
 	AllModes bool
 }
@@ -75,6 +79,9 @@ func Run(args []string) error {
 	if faults.Deaf {
 		input, _ = io.Pipe()
 	}
+	if faults.PausesAfter != "" {
+		input = newPausing(input, faults.PausesAfter)
+	}
 	if faults.AllModes {
 		_, _ = os.Stdout.WriteString("\x1b[?1049h\x1b[>7u\x1b[?1000h\x1b[?1002h\x1b[?1006h")
 		defer func() { _, _ = os.Stdout.WriteString("\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[<u\x1b[?1049l") }()
@@ -92,6 +99,10 @@ type saboteur struct {
 }
 
 func (s *saboteur) intercept(agent *practice.Agent, key practice.Key) bool {
+	if s.StopsAt != "" && key.Text == s.StopsAt {
+		s.StopsAt = ""
+		stopSelf()
+	}
 	switch {
 	case s.covered:
 		if s.covered = key.Text != aca.Escape; !s.covered {
