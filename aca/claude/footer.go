@@ -45,7 +45,7 @@ func readFooter(all []screen.Row) (f footer) {
 		case listsAgents && strings.HasPrefix(text, "◯ "):
 			f.background = true
 		}
-		listsAgents = listsAgents || strings.HasPrefix(text, "● main")
+		listsAgents = listsAgents || startsWithDot(text, "main")
 	}
 	return f
 }
@@ -54,7 +54,7 @@ func isModeRow(row screen.Row) bool {
 	return hasAnyPrefix(row.Text, "  ⏸ ", "  ⏵⏵ ", "  -- INSERT", "  ? for shortcuts", "  esc to interrupt", "  ! for ")
 }
 
-func selectsAgent(row screen.Row) bool { return hasAnyPrefix(row.Text, "❯ ◯ ", "❯ ● ") }
+func selectsAgent(row screen.Row) bool { return hasAnyPrefix(row.Text, "❯ ◯ ", "❯ ● ", "❯ ⏺ ") }
 
 func (f *footer) readModeRow(row screen.Row) {
 	f.hasMode, f.hasKeys = true, slices.ContainsFunc(row.Cells, isInverse)

@@ -40,7 +40,7 @@ func readHistory(above []screen.Row) (h history) {
 		h.ended = ending(strings.TrimLeft(item[last].Text, " ⎿\u00a0"))
 		h.settled = h.ended != ""
 	}
-	h.replying = !h.settled && y >= 0 && strings.HasPrefix(above[y].Text, "● ")
+	h.replying = !h.settled && y >= 0 && startsWithDot(above[y].Text, "")
 	return h
 }
 
@@ -56,6 +56,9 @@ func readSpinnerRow(text, item string) (h history) {
 	h.awaitsPermission = strings.HasPrefix(text, "Waiting for permission")
 	return h
 }
+
+// startsWithDot reports whether the words follow the dot of a reply or an agent, which is ⏺ on macOS.
+func startsWithDot(text, words string) bool { return hasAnyPrefix(text, "● "+words, "⏺ "+words) }
 
 func isResultRow(row screen.Row) bool { return strings.HasPrefix(row.Text, "  ⎿") }
 

@@ -31,6 +31,7 @@ type mark struct {
 }
 
 // CheckRecordings replays each testdata/*.cast and compares the state at each of its marks.
+// It also replays each with the look that the CLI has on macOS.
 // Disputed lists the marks, as "FILE: NAME", that are known to be mislabelled.
 func CheckRecordings(t *testing.T, cli *aca.CLI, disputed ...string) {
 	t.Helper()
@@ -54,6 +55,7 @@ func checkRecording(t *testing.T, cli *aca.CLI, path string, disputed []string) 
 		t.Fatal(err)
 	}
 	moments := holder.Replay(recording, rows.WithShapes(cli))
+	checkOnMacOS(t, cli, recording, moments)
 	marks := 0
 	for _, event := range recording.Events {
 		if event.Code != "m" {
