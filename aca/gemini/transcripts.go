@@ -26,7 +26,8 @@ func roots(env rpc.Env, _ []string, cwd string) []string {
 	if !filepath.IsAbs(home) {
 		return nil
 	}
-	return []string{filepath.Join(home, ".gemini", "tmp")}
+	// In its sandbox on macOS, which a setting alone can turn on, Gemini CLI keeps sessions under .cache.
+	return []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")}
 }
 
 // identify gives only the first eight characters of a main session's id.
