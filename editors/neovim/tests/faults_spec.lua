@@ -40,6 +40,16 @@ return {
     end,
   },
   {
+    "the tests signal no process but their own",
+    function(world)
+      for _, pid in ipairs({ -1, 0, 1, vim.uv.os_getpid() }) do
+        -- Signal 0 does nothing, should the check ever let one through.
+        local _, problem = pcall(world.signal, world, pid, 0)
+        check.equal({ pid, tostring(problem):match("refusing") }, { pid, "refusing" })
+      end
+    end,
+  },
+  {
     "a missing binary gives one message that says what to do",
     function(world, open)
       local editor = open({ env = { PATH = "/nowhere" } })

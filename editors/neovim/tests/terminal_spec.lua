@@ -42,6 +42,31 @@ return {
     end,
   },
   {
+    "resume offers to go on where the session may be open elsewhere",
+    function(world, open)
+      world:start("api")
+      world:run("stop", "api")
+      local editor = open()
+      -- The practice agent never leaves that in doubt, so the refusal is put in the daemon's place.
+      editor:eval([[(function(client)
+        local request = client.request
+        client.request = function(method, params, done)
+          if method == "agent/resume" and not params.force then
+            return vim.schedule_wrap(done)({ message = "api may be open", data = { reason = "maybeInUse" } })
+          end
+          request(method, params, done)
+        end
+      end)(require("agentd.client"))]])
+      editor:knows(1)
+      editor:go_to("api")
+      editor:type("R")
+      editor:sees("api may be open")
+      editor:pick("Resume it all the same")
+      editor:is_in("agentd_terminal")
+      world:reaches("api", "process", "running")
+    end,
+  },
+  {
     "the editor closes in a turn and opens again",
     function(world, open)
       local editor = open()

@@ -160,7 +160,12 @@ function World:reset()
   for _, removal in ipairs(removals) do
     check.equal(removal:wait(check.PATIENCE).stderr, "")
   end
-  for _, pattern in ipairs({ self.env.AGENTD_HOME .. "/practice/*", self.work .. "/*" }) do
+  for _, pattern in ipairs({
+    self.env.AGENTD_HOME .. "/practice/*",
+    self.home .. "/.claude/projects/*/*.jsonl",
+    self.home .. "/.codex/sessions/**/*.jsonl",
+    self.work .. "/*",
+  }) do
     for _, path in ipairs(vim.fn.glob(pattern, true, true)) do
       vim.fn.delete(path, "rf")
     end
