@@ -154,3 +154,15 @@ func TestUnpackedKeepsBothEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminiSessionThatBeginsTwice(t *testing.T) {
+	w := realWorld(t, gemini.New(), "tmp")
+	first, second := w.root+"/shop/chats/session-T-"+thread[:8]+".jsonl", w.root+"/shop/chats/session-T-1-"+thread[:8]+".jsonl"
+	header := timed(`"sessionId":"` + thread + `"`)
+	w.put(first, header, os.O_TRUNC)
+	m := w.open().follow(Subject{Known: rpc.Transcript{SessionID: thread}})
+	state := func() string { return m.latest.Binding.Path + " " + m.latest.Session.Current().Reply }
+	w.expect(first+" ", state)
+	w.put(second, header+timed(`"id":"1","type":"user","content":"go"`, `"id":"2","type":"gemini","content":"done"`), os.O_TRUNC)
+	w.expect(second+" done", state)
+}

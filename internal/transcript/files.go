@@ -177,6 +177,10 @@ func (l *Library) changed(e *entry) {
 		l.offer(e)
 	}
 	for f := range l.followers {
+		if f.wentOnIn(e) {
+			f.binding.Path, f.entry = e.path, nil
+			f.findEntry()
+		}
 		if f.entry == e {
 			f.adoptNames()
 			f.notify()

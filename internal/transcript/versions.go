@@ -48,3 +48,11 @@ func (l *Library) filesChanged(key sessionKey) {
 	}
 	l.settleSession(key)
 }
+
+// wentOnIn reports whether the turns of an agent's session go to another file than the one
+// that it is bound to. A CLI may begin a session twice, and leave the first file empty.
+func (f *Follower) wentOnIn(e *entry) bool {
+	bound := f.entry
+	return bound != nil && bound != e && bound.key == e.key && e.key.id != "" && f.l.live(e) == e &&
+		bound.session != nil && len(bound.session.Turns) == 0 && len(e.session.Turns) > 0
+}
