@@ -45,6 +45,7 @@ race:
 SEED ?= $(shell date +%s)
 soak:
 	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults ./e2e/delivery
+	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume
 	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
 
 # Go fuzzes one target at a time.

@@ -42,6 +42,10 @@ type CLI struct {
 
 	// Launch returns the arguments for one run. Nil leaves them as they are.
 	Launch func(Launch) (Launched, error)
+	// Variables returns the variables that make the CLI look where a session's file lies.
+	Variables func(path string) rpc.Env
+	// Directory returns where a session that has no transcript yet works, if that is not cwd.
+	Directory func(cwd, sessionID string) string
 	// ReadStatus reads what the CLI gives to the command in Launch.Hook on its stdin.
 	ReadStatus func(stdin []byte) (Status, error)
 	// ReadCall reads Status.Call, for a CLI that writes calls to its transcript late.
@@ -101,29 +105,6 @@ type Dialog struct {
 	Focus string
 	// Field is the text in the dialog's text field.
 	Field string
-}
-
-// Launch is what is known when an agent is started or resumed.
-type Launch struct {
-	// Args are the user's arguments, without the program.
-	Args []string
-	Cwd  string
-	Env  rpc.Env
-	// Resume is the conversation to go on with, or nil for a first start. Args are then
-	// still those of the first start, and what they say about a session or a prompt must go.
-	Resume *rpc.Transcript
-	// Hook is a command that passes its stdin to ReadStatus. Given "--then" and a shell
-	// command, it also runs that with the same input and output.
-	Hook []string
-}
-
-// Launched is how to run the CLI. It never holds a flag that skips permissions.
-type Launched struct {
-	Args []string
-	// Env is added to the agent's environment.
-	Env rpc.Env
-	// SessionID is the conversation's id, where Args fix it.
-	SessionID string
 }
 
 // Status is what a CLI tells its status-line command or hook.

@@ -28,7 +28,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		id := l.Resume.SessionID
 		// Without this file the CLI would start a new conversation rather than fail.
 		if _, err := os.Stat(filepath.Join(dataFolder(l.Env), "conversations", id+".db")); err != nil {
-			return aca.Launched{}, fmt.Errorf("the conversation is no longer in Antigravity's store: %w", err)
+			return aca.Launched{}, aca.Unresumable("it is no longer in Antigravity's store: " + err.Error())
 		}
 		flags := parse(l.Args).Without(argv.Word, "--conversation", "--continue", "-c", "--prompt", "--prompt-interactive", "-i", "--print", "-p")
 		launched = aca.Launched{Args: append([]string{"--conversation=" + id}, flags...), SessionID: id}

@@ -34,6 +34,7 @@ func New() *aca.CLI {
 			DialogDelay: 400 * time.Millisecond,
 		},
 		Launch:      launch,
+		Variables:   variables,
 		ReadStatus:  readStatus,
 		ReadCall:    readCall,
 		Transcripts: transcripts(),

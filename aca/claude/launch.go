@@ -4,14 +4,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"agentd/aca"
+	"agentd/rpc"
 )
 
 // sessionFlags name or continue a conversation.
 const sessionFlags = "--session-id -r --resume -c --continue --fork-session --from-pr --teleport"
+
+const worktreeFlags = "-w --worktree"
 
 func launch(run aca.Launch) (aca.Launched, error) {
 	args := parseArguments(run.Args)
@@ -20,23 +24,54 @@ func launch(run aca.Launch) (aca.Launched, error) {
 	}
 	if run.Resume != nil {
 		args = slices.DeleteFunc(args, func(arg argument) bool {
-			newWorktree := among("-w --worktree", arg.flag) && arg.value == ""
-			return arg.flag == "" || arg.flag == "--" || among(sessionFlags, arg.flag) || newWorktree
+			return arg.flag == "" || arg.flag == "--" || among(sessionFlags, arg.flag)
 		})
 		// A conversation that never had a prompt has no file, and Claude Code cannot resume it.
 		if id := run.Resume.SessionID; id != "" && isSaved(run) {
 			args = args.with("--resume", id)
+		} else if run.HadTurn {
+			return aca.Launched{}, run.Lost()
 		} else if id != "" {
 			args = args.with("--session-id", id)
 		}
 	}
+	args = args.inSameWorktree(run)
 	if !args.has(sessionFlags) {
 		args = args.with("--session-id", uuid.NewString())
 	}
 	if settings, ok := hookSettings(run, args); ok {
 		args = args.with("--settings", settings)
 	}
-	return aca.Launched{Args: args.words(), SessionID: args.sessionID()}, nil
+	launched := aca.Launched{Args: args.words(), SessionID: args.sessionID()}
+	// A conversation that began in a worktree goes back into it.
+	if args.has(worktreeFlags + " -r --resume -c --continue --from-pr") {
+		launched.Moves = aca.MovesProcess
+	}
+	return launched, nil
+}
+
+// inSameWorktree keeps a later run from making up a name for one more worktree.
+func (args arguments) inSameWorktree(run aca.Launch) arguments {
+	if name, given := args.last(worktreeFlags); !given || name != "" || run.Dir == "" && run.Resume == nil {
+		return args
+	}
+	args = slices.DeleteFunc(args, func(arg argument) bool { return among(worktreeFlags, arg.flag) })
+	if strings.HasSuffix(filepath.Dir(run.Dir), "/.claude/worktrees") {
+		return args.with("--worktree", filepath.Base(run.Dir))
+	}
+	return args
+}
+
+// variables names HOME for a folder that has .claude.json beside it, which CLAUDE_CONFIG_DIR would leave behind.
+func variables(path string) rpc.Env {
+	folder := aca.Above(path, "projects", 2)
+	if folder == "" {
+		return nil
+	}
+	if _, err := os.Stat(filepath.Join(folder, ".claude.json")); err != nil && filepath.Base(folder) == ".claude" {
+		return rpc.Env{"HOME": filepath.Dir(folder), "CLAUDE_CONFIG_DIR": ""}
+	}
+	return rpc.Env{"CLAUDE_CONFIG_DIR": folder}
 }
 
 // sessionID returns the conversation's id, if the arguments fix it.

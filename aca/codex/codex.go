@@ -21,6 +21,8 @@ func New() *aca.CLI {
 		ShowsTurns:  true,
 		Input:       input(),
 		Launch:      launch,
+		Variables:   variables,
+		Directory:   ownWorktree,
 		Transcripts: transcripts(),
 	}
 }

@@ -1,11 +1,18 @@
 package codex
 
 import (
+	"bytes"
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"agentd/aca"
 	"agentd/internal/argv"
+	"agentd/internal/gitplace"
+	"agentd/rpc"
 )
 
 // titleSetting is Codex's usual title with the thread's id after it.
@@ -46,14 +53,91 @@ func launch(l aca.Launch) (aca.Launched, error) {
 	if !args.Has("--remote", "--cloud") {
 		ours = append(ours, "--no-daemon")
 	}
-	if l.Resume == nil {
-		return aca.Launched{Args: slices.Concat(ours, args.Without("--no-daemon"))}, nil
+	launched := aca.Launched{Moves: aca.MovesSession}
+	dropped := []string{"--no-daemon"}
+	given := directoryIn(args)
+	switch {
+	case l.Dir != "":
+		// Without this Codex would ask where to go on, or make one more worktree.
+		launched.Dir, ours = l.Dir, append(ours, "--cd", l.Dir)
+		dropped = slices.Concat(dropped, []string{"-C", "--cd", "--worktree"}, withPrefix(joined, "-C"))
+	case given != "" && !args.Has("--worktree"):
+		launched.Dir = l.Path(given)
 	}
-	id := l.Resume.SessionID
-	if !isID(id) {
+	if l.Resume == nil {
+		launched.Args = slices.Concat(ours, args.Without(dropped...))
+		return launched, nil
+	}
+	if launched.SessionID = l.Resume.SessionID; !isID(launched.SessionID) {
 		return aca.Launched{}, errors.New("the id of the Codex conversation is not known")
 	}
-	images := slices.DeleteFunc(joined, func(arg string) bool { return arg[1] != 'i' })
-	kept := args.Without(slices.Concat(firstStartOptions, images, []string{argv.Word, "--no-daemon"})...)
-	return aca.Launched{Args: slices.Concat([]string{"resume", id}, ours, kept), SessionID: id}, nil
+	kept := args.Without(slices.Concat(firstStartOptions, withPrefix(joined, "-i"), dropped, []string{argv.Word})...)
+	launched.Args = slices.Concat([]string{"resume", launched.SessionID}, ours, kept)
+	return launched, checkResumable(l)
+}
+
+// withPrefix returns, as argv names them, the short options of one letter that hold their values.
+func withPrefix(joined []string, option string) (names []string) {
+	for _, arg := range joined {
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, option) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func directoryIn(args argv.List) string {
+	dir, _ := args.Find("-C", "--cd")
+	for _, arg := range args {
+		if rest, ok := strings.CutPrefix(arg.Flag, "-C"); ok && rest != "" {
+			dir = rest
+		}
+	}
+	return dir
+}
+
+// checkResumable looks for the thread's files. Codex unpacks a compressed one itself, but for an
+// archived one it opens a dialog.
+func checkResumable(l aca.Launch) error {
+	folders := roots(l.Env, nil, l.Cwd)
+	if !l.HadTurn || len(folders) == 0 {
+		return nil
+	}
+	id, home := l.Resume.SessionID, os.DirFS(filepath.Dir(folders[0]))
+	has := func(folder string) bool {
+		found, _ := fs.Glob(home, folder+"/rollout-*-"+id+"*.jsonl*")
+		return len(found) > 0
+	}
+	switch {
+	case has(sessionsFolder + "/*/*/*"):
+		return nil
+	case has(archiveFolder):
+		return aca.Unresumable("it is archived; run codex unarchive " + id + " first")
+	}
+	return l.Lost()
+}
+
+func variables(path string) rpc.Env {
+	if home, _ := place(path); home != "" {
+		return rpc.Env{"CODEX_HOME": home}
+	}
+	return nil
+}
+
+// ownWorktree finds the worktree that --worktree has made for a thread. Codex's process does not
+// move there, but leaves the thread's id in the worktree's git directory.
+func ownWorktree(cwd, sessionID string) string {
+	place := gitplace.Of(cwd)
+	if place.Checkout == "" {
+		return ""
+	}
+	repository := os.DirFS(place.Repository)
+	marks, _ := fs.Glob(repository, "worktrees/*/codex-thread.json")
+	for _, mark := range marks {
+		if owner, _ := fs.ReadFile(repository, mark); bytes.Contains(owner, []byte(`"`+sessionID)) {
+			gitDir := filepath.Join(place.Repository, filepath.Dir(mark))
+			return filepath.Join(gitplace.WorktreeOf(gitDir), strings.TrimPrefix(cwd, place.Checkout))
+		}
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package cursor
 
 import (
 	"errors"
+	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -63,6 +64,9 @@ func compose(text string, command bool) ([]string, error) {
 func launch(l aca.Launch) (aca.Launched, error) {
 	if l.Resume == nil {
 		return aca.Launched{Args: l.Args}, nil
+	}
+	if _, err := os.Stat(l.Resume.Path); err != nil && l.HadTurn {
+		return aca.Launched{}, l.Lost()
 	}
 	given := argv.Parse(l.Args, "--continue", "--force", "-f", "--yolo", "--trust", "--approve-mcps", "--plan", "--print", "-p")
 	flags := given.Without(argv.Word, "--resume", "--continue")

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/argv"
 	"agentd/rpc"
 )
 
@@ -26,25 +25,9 @@ func New() *aca.CLI {
 		NarrowGraphemes: true,
 		Input:           input(),
 		Launch:          launch,
+		Variables:       variables,
 		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query},
 	}
-}
-
-// launch can name no new session: OpenCode picks the id when it gets the first prompt.
-func launch(l aca.Launch) (aca.Launched, error) {
-	args := argv.Parse(l.Args, "--continue", "-c", "--fork", "--pure", "--auto", "--mini", "--mdns", "--print-logs")
-	if l.Resume == nil {
-		id, _ := args.Find("--session", "-s")
-		if args.Has("--fork") {
-			id = ""
-		}
-		return aca.Launched{Args: l.Args, SessionID: id}, nil
-	}
-	kept := args.Without("--session", "-s", "--continue", "-c", "--fork", "--prompt")
-	if l.Resume.SessionID != "" {
-		kept = append(kept, "--session", l.Resume.SessionID)
-	}
-	return aca.Launched{Args: kept, SessionID: l.Resume.SessionID}, nil
 }
 
 // roots returns the folder of the store. OPENCODE_DB may name another file in it, or one elsewhere.

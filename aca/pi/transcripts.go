@@ -28,8 +28,9 @@ func roots(env rpc.Env, args []string, cwd string) []string {
 			folders = append(folders, folder)
 		}
 	}
-	agent := entry.Path(cmp.Or(env["PI_CODING_AGENT_DIR"], "~/.pi/agent"), env["HOME"], cwd)
 	given := argv.Parse(args, switches...)
+	agent, _ := given.Find("--agent-dir")
+	agent = entry.Path(cmp.Or(agent, env["PI_CODING_AGENT_DIR"], "~/.pi/agent"), env["HOME"], cwd)
 	flag, _ := given.Find("--session-dir")
 	add(cmp.Or(flag, env["PI_CODING_AGENT_SESSION_DIR"], sessionDirIn(filepath.Join(cwd, ".pi")), sessionDirIn(agent)))
 	if agent != "" {

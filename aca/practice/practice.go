@@ -3,6 +3,7 @@ package practice
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func launch(l aca.Launch) (aca.Launched, error) {
 	args := argv.Parse(l.Args)
 	session, _ := args.Find(sessionFlag)
 	if l.Resume != nil {
+		if _, err := os.Stat(l.Resume.Path); err != nil && l.HadTurn {
+			return aca.Launched{}, l.Lost()
+		}
 		session = l.Resume.SessionID
 	}
 	session = cmp.Or(session, uuid.NewString())

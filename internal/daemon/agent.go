@@ -9,6 +9,7 @@ import (
 
 	"agentd/aca"
 	"agentd/holder"
+	"agentd/internal/gitplace"
 	"agentd/internal/state"
 	"agentd/rpc"
 	"agentd/store"
@@ -41,6 +42,8 @@ type agent struct {
 	signalledAt time.Time
 	asksUnread  bool
 	stuck       stuck
+	// noted is the place whose worktree was last noted in the store.
+	noted gitplace.Place
 	// changing is true during a resume or a removal.
 	changing bool
 }
@@ -74,6 +77,7 @@ func (d *daemon) refresh(a *agent) {
 	a.wakeAt = time.Time{}
 	_ = d.catchUp(a) // It was logged when it first failed.
 	d.takeUpdate(a)
+	d.followDirectory(a)
 	a.verdict = state.Merge(a.evidence())
 	d.trackDelivery(a)
 	d.trackTurn(a)
@@ -181,7 +185,7 @@ func (a *agent) heardFrom() bool { return a.report.Seq > 0 || !a.running() }
 func (d *daemon) describe(a *agent) rpc.Agent {
 	report, verdict := &a.report, &a.verdict
 	shown := rpc.Agent{
-		ID: a.ID, Name: a.Name, Kind: report.Kind, Cwd: a.Launch.Cwd, Title: a.session.Title, Managed: true,
+		ID: a.ID, Name: a.Name, Kind: report.Kind, Cwd: a.dir(), Title: a.session.Title, Managed: true,
 		Process: report.Process, ExitCode: report.ExitCode,
 		Activity: verdict.Activity, Doing: verdict.Doing, Turn: cmp.Or(a.State.Turn, rpc.TurnNone), Unseen: a.State.Unseen,
 		Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft, Question: a.question(),
@@ -194,9 +198,6 @@ func (d *daemon) describe(a *agent) rpc.Agent {
 	}
 	if report.Process != rpc.ProcessExited {
 		shown.PID = report.PID
-	}
-	if a.report.InShell && report.Cwd != "" {
-		shown.Cwd = report.Cwd
 	}
 	if a.session.LastActivity.After(shown.LastActivity) {
 		shown.LastActivity = a.session.LastActivity.UTC()
@@ -217,7 +218,7 @@ func (d *daemon) describe(a *agent) rpc.Agent {
 }
 
 func (a *agent) warning() string {
-	if actual := a.report.Cwd; actual != "" && actual != a.Launch.Cwd && a.running() && !a.report.InShell {
+	if actual := a.report.Cwd; a.astray() {
 		return "directory mismatch: the program runs in " + actual + ", not in " + a.Launch.Cwd
 	}
 	return ""

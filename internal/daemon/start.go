@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -61,7 +62,7 @@ func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent,
 		defer leave()
 		launch.Cwd, env = dir, worktree.Env(env)
 	}
-	r, err := d.prepare(store.Agent{ID: id, Name: name, Launch: launch, CreatedAt: now()}, env, nil)
+	r, err := d.prepare(store.Agent{ID: id, Name: name, Launch: launch, CreatedAt: now()}, resumption{env: env})
 	if err != nil {
 		return rpc.Agent{}, err
 	}
@@ -84,10 +85,10 @@ func checkStart(cli *aca.CLI, params rpc.StartParams) error {
 }
 
 // prepare works out a first run, or with a session to resume, a later one.
-func (d *daemon) prepare(record store.Agent, clientEnv rpc.Env, resume *rpc.Transcript) (*run, error) {
+func (d *daemon) prepare(record store.Agent, next resumption) (*run, error) {
 	cfg, _ := d.settings.current()
 	launch, cli, files := record.Launch, d.settings.cli(record.Launch.Kind), d.files(record.ID)
-	env := d.agentEnv(clientEnv, &record, cfg)
+	env, resume, state := d.agentEnv(next.env, &record, cfg), next.session, &record.State
 	path, err := findProgram(launch.Command[0], env, launch.Cwd)
 	if err != nil {
 		return nil, err
@@ -96,14 +97,22 @@ func (d *daemon) prepare(record store.Agent, clientEnv rpc.Env, resume *rpc.Tran
 	own := ownArgs(launch.Command, cli, d.settings.clis(), resume != nil)
 	if cli.Launch != nil && own > 0 {
 		launched, err := cli.Launch(aca.Launch{
-			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume,
+			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume, HadTurn: next.hadTurn, Dir: state.Dir,
 			Hook: []string{d.Binary, "hook", "--kind", cli.Kind},
 		})
-		if err != nil {
+		if why, is := errors.AsType[aca.Unresumable](err); is {
+			return nil, unresumable(record, why.Error())
+		} else if err != nil {
 			return nil, rpc.Errorf(rpc.CodeInvalidParams, "badArguments", "%s cannot be started so: %v", cli.Name, err)
 		}
 		r.spec.Args = slices.Concat(launch.Command[:own], launched.Args)
 		maps.Copy(env, launched.Env)
+		if launched.Cwd != "" {
+			r.spec.Cwd, env["PWD"] = launched.Cwd, launched.Cwd
+		}
+		if state.Moves = string(launched.Moves); launched.Dir != "" || resume == nil && launched.Moves != aca.MovesProcess {
+			state.Dir = elsewhere(launched.Dir, launch.Cwd)
+		}
 		if launched.SessionID != "" {
 			r.binding = rpc.Transcript{SessionID: launched.SessionID, BoundBy: "launch"}
 		}
@@ -111,7 +120,6 @@ func (d *daemon) prepare(record store.Agent, clientEnv rpc.Env, resume *rpc.Tran
 	if resume != nil {
 		r.binding = rpc.Transcript{SessionID: resume.SessionID, Path: resume.Path, BoundBy: "resume"}
 	}
-	state := &record.State
 	state.StartedAt, state.Exited, state.ExitCode, state.Turns, state.Roots = now(), false, nil, 0, nil
 	state.TurnEndedAt = state.StartedAt
 	if cli.Transcripts != nil {

@@ -75,7 +75,7 @@ func (d *daemon) endWithWorktree(c *call, a *agent, params rpc.RemoveParams) err
 	if err != nil {
 		return err
 	}
-	git, err := clientGit(a.Launch.Cwd, env)
+	git, err := clientGit(a.worktreeDir(), env)
 	if err != nil {
 		return err
 	}
@@ -113,4 +113,12 @@ func (d *daemon) otherUser(root, but string, force bool) string {
 		}
 	}
 	return ""
+}
+
+// worktreeDir lies in the worktree that goes with the agent. Where a person has taken a shell does not count.
+func (a *agent) worktreeDir() string {
+	if a.report.InShell {
+		return a.Launch.Cwd
+	}
+	return a.dir()
 }

@@ -124,3 +124,8 @@ func readFile(path string) string {
 	data, _ := os.ReadFile(path)
 	return string(data)
 }
+
+// WorktreeOf returns the root of the linked worktree that has this git directory, whether it is still there or not.
+func WorktreeOf(gitDir string) string {
+	return resolve(gitDir, filepath.Dir(readLine(filepath.Join(gitDir, "gitdir"))))
+}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"agentd/internal/gitplace"
 )
@@ -97,8 +96,7 @@ func (g Git) checkOutAgain(ctx context.Context, tree checkout, repository string
 	links, _ := fs.Glob(os.DirFS(repository), "worktrees/*/gitdir")
 	for _, link := range links {
 		gitDir := filepath.Join(repository, filepath.Dir(link))
-		target, _ := os.ReadFile(filepath.Join(repository, link))
-		if filepath.Dir(realPath(gitDir, strings.TrimSpace(string(target)))) != root {
+		if gitplace.WorktreeOf(gitDir) != root {
 			continue
 		}
 		if err := os.MkdirAll(root, 0o777); err != nil {

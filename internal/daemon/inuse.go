@@ -1,0 +1,66 @@
+package daemon
+
+import (
+	"agentd/aca"
+	"agentd/internal/proc"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// checkUnused refuses a session that is open elsewhere. Short of force, it also refuses one that may be.
+func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bool) error {
+	holder, runs := d.runningCLIs(record, sessionID)
+	if holder != "" {
+		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is open in the agent %s; stop that first", record.Name, holder)
+	}
+	if d.library.InUse(sessionID) {
+		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is still running in its own process; quit that first", record.Name)
+	}
+	cli := d.settings.cli(record.Launch.Kind)
+	if force || cli.Transcripts == nil || cli.Transcripts.Locate != nil {
+		return nil
+	}
+	if pid := d.mayHaveOpen(cli, sessionID, dir, runs); pid != 0 {
+		return rpc.Errorf(rpc.CodeRefused, "maybeInUse",
+			"the session of %s may be open in %s (pid %d), which does not show what it has open; quit that, or if you know better, use --force",
+			record.Name, cli.Name, pid)
+	}
+	return nil
+}
+
+// runningCLIs looks at the other running agents of a kind. It names the one that has the session, and
+// returns the process groups of those that are known to have another or none.
+func (d *daemon) runningCLIs(record store.Agent, sessionID string) (holder string, groups map[int]bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	groups = map[int]bool{}
+	for _, a := range d.agents {
+		if a.ID == record.ID || !a.running() || a.report.Kind != record.Launch.Kind {
+			continue
+		}
+		bound := a.session.binding.SessionID
+		if bound == sessionID {
+			holder = a.Name
+		}
+		// What a person has typed into a shell is not known.
+		if bound != "" || !a.report.InShell && !d.readCommand(a.cli, a.Launch.Command, a.Launch.Cwd).Picks {
+			groups[a.report.Group] = true
+		}
+	}
+	return holder, groups
+}
+
+// mayHaveOpen returns a process of the CLI, outside some groups and their sessions, that works in dir or was told to open the session.
+func (d *daemon) mayHaveOpen(cli *aca.CLI, sessionID, dir string, apartFrom map[int]bool) (pid int) {
+	clis := d.settings.clis()
+	for _, process := range proc.All() {
+		command, _ := proc.Args(process.PID)
+		if process.Zombie || apartFrom[process.Group] || apartFrom[process.Session] || clis.ByCommand(command) != cli {
+			continue
+		}
+		if cwd, _ := proc.Cwd(process.PID); cwd == dir || d.readCommand(cli, command, cwd).SessionID == sessionID {
+			return process.PID
+		}
+	}
+	return 0
+}
