@@ -3,7 +3,8 @@ package aca
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"time"
+
+	"agentd/internal/state"
 )
 
 // Turning is what a screen shows of a person leaving the conversation's end, in a CLI
@@ -22,12 +23,7 @@ const (
 )
 
 // Cut is a rewind or a new conversation that was seen on the screen.
-type Cut struct {
-	At      time.Time `json:"at"`
-	Cleared bool      `json:"cleared,omitempty"`
-	// Prompt is the Fingerprint of the first prompt that a rewind took back.
-	Prompt string `json:"prompt,omitempty"`
-}
+type Cut state.Cut
 
 // Fingerprint tells prompts apart without giving their text away. It goes by the end, which is
 // what a box shows of a long one.

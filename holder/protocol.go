@@ -108,8 +108,6 @@ type Report struct {
 	Interrupted bool       `json:"interrupted,omitempty"`
 	Session     string     `json:"session,omitempty"`
 	Status      aca.Status `json:"status,omitzero"`
-	// Cut is the latest rewind or new conversation that the screen has shown.
-	Cut aca.Cut `json:"cut,omitzero"`
 	// Call is the latest Status.Call of the running turn.
 	Call string `json:"call,omitempty"`
 	// Delivery is the fate of the latest offer. A holder takes one offer at a time.

@@ -42,6 +42,7 @@ type watch struct {
 	turns int
 
 	motion    motion
+	cuts      cuts
 	questions questions
 	trace     trace
 
@@ -205,6 +206,9 @@ func (w *watch) read(now time.Time, finished bool) {
 	if finished || w.reading.Question != nil {
 		w.questions.observe(&w.reading, snapshot.Status.Blocks, now)
 	}
+	if finished {
+		w.cuts.observe(w.cli, snapshot, &w.reading, now)
+	}
 	if starts := snapshot.Status.Starts; starts != w.starts {
 		w.starts = starts
 		w.turns++
@@ -243,6 +247,7 @@ func (w *watch) update(now time.Time) {
 		Finished: w.finished && !now.Before(w.muteStillAt()),
 		Moving:   read.Mute && now.Before(w.motion.stopsAt()),
 		SignalAt: w.view.SignalAt,
+		Cut:      state.Cut(w.cuts.latest),
 	}
 	known := read.Box != state.BoxAbsent || read.Question != nil || read.Menu || read.Turn
 	if was := w.view.Question; was != nil && was.Kind == rpc.QuestionTrust && read.Question == nil {

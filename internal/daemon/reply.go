@@ -56,7 +56,7 @@ func (a *agent) turnUnrecorded() bool {
 	switch {
 	case a.State.Turn == rpc.TurnRunning:
 		return true
-	case s.RewoundAt.After(a.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.State.TurnAfter), a.report.Cut.At.After(a.State.TurnEndedAt):
+	case s.RewoundAt.After(a.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.State.TurnAfter), a.report.View.Cut.At.After(a.State.TurnEndedAt):
 		return false // the turn is on another branch, or in another session
 	case a.State.Turn != rpc.TurnCompleted:
 		return true
@@ -68,15 +68,15 @@ func (a *agent) turnUnrecorded() bool {
 // cutUnrecorded reports whether the screen has shown a rewind or a new conversation
 // that the transcript does not have yet.
 func (a *agent) cutUnrecorded() bool {
-	s, at := &a.session, a.report.Cut.At
-	recorded := s.Rewound() && !a.report.Cut.Cleared && s.RewoundAt.After(at.Add(-seenWithin))
+	s, at := &a.session, a.report.View.Cut.At
+	recorded := s.Rewound() && !a.report.View.Cut.Cleared && s.RewoundAt.After(at.Add(-seenWithin))
 	return !at.IsZero() && !recorded && at.After(s.Latest().StartedAt) && at.After(s.StartedAt) && at.After(s.movedAt)
 }
 
 // currentTurn returns the latest turn on the live branch, and whether a rewind has made it that.
 func (a *agent) currentTurn() (turn aca.Turn, rewound bool) {
 	s, cleared := a.session.Clone(), false
-	if cut := a.report.Cut; a.cutUnrecorded() {
+	if cut := aca.Cut(a.report.View.Cut); a.cutUnrecorded() {
 		s.Rewind(cut.Leaves(s.Branch()), cut.At)
 		cleared = cut.Cleared
 	}

@@ -74,6 +74,16 @@ type View struct {
 	Still bool `json:"still,omitempty"`
 	// SignalAt is when Signal took its present value.
 	SignalAt time.Time `json:"signalAt,omitzero"`
+	// Cut is the latest rewind or new conversation that the screen has shown.
+	Cut Cut `json:"cut,omitzero"`
+}
+
+// Cut is a rewind or a new conversation that was seen on the screen.
+type Cut struct {
+	At      time.Time `json:"at"`
+	Cleared bool      `json:"cleared,omitempty"`
+	// Prompt is the aca.Fingerprint of the first prompt that a rewind took back.
+	Prompt string `json:"prompt,omitempty"`
 }
 
 // StillFor is how long a ready screen must stand to outweigh a transcript's running turn.
