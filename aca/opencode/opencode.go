@@ -26,7 +26,7 @@ func New() *aca.CLI {
 		Input:           input(),
 		Launch:          launch,
 		Variables:       variables,
-		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query},
+		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, Turning: turning},
 	}
 }
 

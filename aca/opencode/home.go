@@ -1,0 +1,17 @@
+package opencode
+
+import (
+	"strings"
+
+	"agentd/aca"
+	"agentd/internal/screen"
+	"agentd/internal/state"
+)
+
+// turning reads /new, which stores nothing before the first prompt. Only the home screen's box has a placeholder.
+func turning(s *screen.Snapshot, reading *aca.Reading) aca.Turning {
+	if reading.Box == state.BoxEmpty && strings.Contains(s.Rows[s.Cursor.Y].Text, "┃  Ask anything") {
+		return aca.TurningCleared
+	}
+	return 0
+}

@@ -1,0 +1,159 @@
+// Package replies checks, on the real CLIs, that a reply is the latest turn's on the live branch.
+package replies
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentd/internal/testrig"
+	"agentd/internal/testrig/clis"
+	"agentd/rpc"
+)
+
+func TestMain(m *testing.M) { testrig.Main(m) }
+
+// step is keys to press, or a command to type, and what the screen shows next.
+type step struct{ input, shows string }
+
+// rewinds take back the latest turn, which leaves its prompt in the box.
+var rewinds = map[string][]step{
+	"claude":   {{"/rewind", "(current)"}, {"Up Enter", "Restore conversation"}, {"Enter", ""}},
+	"codex":    {{"Escape", "esc again"}, {"Escape", "Browsing transcript"}, {"Enter", ""}},
+	"pi":       {{"/tree", "Session Tree"}, {"Up Enter", "Summarize branch?"}, {"Enter", ""}},
+	"gemini":   {{"/rewind", "Stay at current position"}, {"Up", "● dropped"}, {"Enter", "Rewind conversation"}, {"Enter", ""}},
+	"opencode": {{"/undo", ""}},
+}
+
+var clears = map[string][]step{
+	"claude":   {{"/clear", ""}},
+	"codex":    {{"/clear", ""}},
+	"pi":       {{"/new", "New session started"}},
+	"gemini":   {{"/clear", ""}},
+	"opencode": {{"/new", "Ask anything"}},
+}
+
+// run is one CLI's way through the checks.
+type run struct {
+	*testrig.Sandbox
+	kind  string
+	agent *testrig.Agent
+}
+
+func TestReplies(t *testing.T) {
+	checks := []struct {
+		name  string
+		check func(*run)
+	}{{"rewind", rewind}, {"removal", removal}, {"silent turns", silentTurns}, {"clear", newConversation}}
+	for _, kind := range clis.Kinds {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			s := testrig.New(t)
+			r := &run{kind: kind, agent: s.StartCLI(kind, clis.Options{})}
+			for _, c := range checks {
+				if !t.Run(c.name, func(t *testing.T) {
+					r.Sandbox, r.agent = s.For(t), r.agent.For(t)
+					c.check(r)
+				}) {
+					return
+				}
+			}
+		})
+	}
+}
+
+func rewind(r *run) {
+	r.ask("kept")
+	// The second rewind crosses the branch that the first has left.
+	for _, prompt := range []string{"dropped", "dropped too"} {
+		r.ask(prompt)
+		r.perform(rewinds[r.kind])
+		r.agent.AwaitHeld(rpc.HoldDraft)
+		r.awaitReply(r.agent.ID, "Reply to: kept")
+		r.agent.Press("C-u")
+	}
+	r.ask("after")
+}
+
+// removal also reads the rewound conversation as an observed session, and resumes it.
+func removal(r *run) {
+	session := r.agent.Get().Transcript.SessionID
+	r.Run("rm", r.agent.ID)
+	r.RestartDaemon()
+	var recent, all []rpc.Agent
+	r.RunJSON(&recent, "list")
+	r.RunJSON(&all, "list", "--all")
+	all = slices.DeleteFunc(all, func(a rpc.Agent) bool { return a.Transcript.SessionID != session })
+	if len(recent) != 0 || len(all) != 1 || all[0].Model == "" {
+		r.Fatalf("the list has %+v, and with --all the session is %+v", recent, all)
+	}
+	r.awaitReply(session, "Reply to: after")
+	r.Run("resume", session)
+	r.agent = r.Agent(session)
+	r.agent.AwaitReady()
+	r.awaitReply(r.agent.ID, "Reply to: after")
+	r.ask("resumed")
+}
+
+func silentTurns(r *run) {
+	r.agent.Send("wait [[stall never]]").AwaitDelivered()
+	r.AwaitPrompt("[[stall never]]")
+	r.hasNoReply("said nothing yet")
+	r.agent.Do(rpc.MethodAgentInterrupt)
+	r.agent.Await("interrupted", func(a rpc.Agent) bool { return a.Turn == rpc.TurnInterrupted })
+	r.hasNoReply("was interrupted")
+	if r.agent.Get().HeldBy == rpc.HoldDraft {
+		r.agent.Press("C-u")
+	}
+
+	r.ask("between")
+	r.agent.Send("break [[fail 400]]").AwaitReply()
+	out := r.Try("reply", "--json", r.agent.ID)
+	var reply rpc.Reply
+	if out.Stdout != "" && (json.Unmarshal([]byte(out.Stdout), &reply) != nil || reply.Turn != rpc.TurnError) ||
+		out.Code == 0 || strings.Contains(out.Stdout, "between") || !strings.Contains(out.Stderr, "scripted") {
+		r.Fatalf("after a failed turn, reply gave %+v", out)
+	}
+}
+
+func newConversation(r *run) {
+	r.ask("before clearing")
+	r.perform(clears[r.kind])
+	r.Eventually("the old reply to go", func() bool { return r.Try("reply", r.agent.ID).Code != 0 })
+	r.hasNoReply("present conversation")
+	r.ask("afresh")
+}
+
+// ask has a whole turn, whose reply both the message and the agent must give.
+func (r *run) ask(prompt string) {
+	want := "Reply to: " + prompt
+	if got := r.agent.Send(prompt).AwaitReply().Reply; got != want {
+		r.Fatalf("the message's reply is %q, want %q", got, want)
+	}
+	if got := r.Run("reply", r.agent.ID); got != want+"\n" {
+		r.Fatalf("the agent's reply is %q, want %q", got, want)
+	}
+	r.agent.AwaitReady()
+}
+
+func (r *run) perform(steps []step) {
+	for _, step := range steps {
+		if strings.HasPrefix(step.input, "/") {
+			r.agent.SendWith(rpc.SendParams{Text: step.input, Command: true})
+		} else {
+			r.agent.Press(strings.Fields(step.input)...)
+		}
+		r.agent.AwaitScreen(step.shows)
+	}
+}
+
+func (r *run) awaitReply(agent, want string) {
+	r.Eventually("the reply to be "+want, func() bool { return r.Try("reply", agent).Stdout == want+"\n" })
+}
+
+func (r *run) hasNoReply(cause string) {
+	if out := r.Try("reply", r.agent.ID); out.Code != 4 || out.Stdout != "" || !strings.Contains(out.Stderr, cause) {
+		r.Fatalf("reply gave %+v, want no reply because of %q", out, cause)
+	}
+}
