@@ -27,13 +27,16 @@ type Keeper struct {
 // Vet refuses a request that could never be met in this repository. It makes nothing.
 func (g Git) Vet(ctx context.Context, want rpc.Worktree) error {
 	// Git reads these three as other things than a branch of that name.
-	special := want.Branch == "HEAD" || want.Branch == "@" || strings.HasPrefix(want.Branch, "-")
+	special := strings.EqualFold(want.Branch, "HEAD") || want.Branch == "@" || strings.HasPrefix(want.Branch, "-")
 	if _, err := g.run(ctx, "check-ref-format", "refs/heads/"+want.Branch); err != nil || special {
 		return cmp.Or(ctx.Err(), invalidBranch(
 			"%.80q is an invalid branch name; use one such as fix/login, with no dash first, no spaces and none of ~^:?*[\\", want.Branch))
 	}
 	if strings.HasPrefix(want.Base, "-") {
 		return rpc.Errorf(rpc.CodeInvalidParams, "invalidBase", "%.80q is an invalid base; name a branch, a tag or a commit", want.Base)
+	}
+	if err := g.vetCase(ctx, want.Branch); err != nil {
+		return err
 	}
 	all, err := g.checkouts(ctx)
 	if err == nil && all[0].branch == want.Branch {
