@@ -124,9 +124,15 @@ func launch(paths home.Paths) (<-chan error, error) {
 // keepDescriptors stops the descriptors that this process inherited from passing to
 // the daemon, where they would hold a caller's pipe or lock open for good.
 func keepDescriptors() {
-	entries, _ := os.ReadDir("/dev/fd")
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
+	folder, err := os.Open("/dev/fd")
+	if err != nil {
+		return
+	}
+	defer func() { _ = folder.Close() }()
+	// On macOS, ReadDir stops at a descriptor that it cannot stat, such as Go's own kqueue.
+	names, _ := folder.Readdirnames(-1)
+	for _, name := range names {
+		if fd, err := strconv.Atoi(name); err == nil && fd > 2 {
 			syscall.CloseOnExec(fd)
 		}
 	}
