@@ -1,10 +1,8 @@
 package holder
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -160,9 +158,9 @@ func (h *holder) findCLI(group int) (program, bool) {
 }
 
 // readsTerminal tells a CLI that a person uses from one that a program runs as a tool.
-// Where there is no /proc to ask, it takes the first.
+// A process that cannot be asked counts as the first.
 func (h *holder) readsTerminal(pid int) bool {
-	input, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/0")
+	input, err := proc.Input(pid)
 	return err != nil || input == h.pty.name || input == "/dev/tty"
 }
 

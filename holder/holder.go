@@ -13,6 +13,7 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/attach"
+	"agentd/internal/platform"
 	"agentd/rpc"
 )
 
@@ -77,7 +78,7 @@ func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holde
 // the lock, so that whoever holds that finds all output either on the screen or in the terminal.
 func (h *holder) readOutput() {
 	conn, err := h.pty.master.SyscallConn()
-	buffer, open := make([]byte, 32<<10), true
+	buffer, open := make([]byte, platform.TerminalRead), true
 	for err == nil && open {
 		err = conn.Read(func(fd uintptr) (done bool) {
 			h.mu.Lock()

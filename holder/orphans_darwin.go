@@ -1,6 +1,6 @@
 package holder
 
-// adoptOrphans does nothing: macOS has no subreapers, so stop goes by the terminal's session.
+// adoptOrphans does nothing: macOS has no subreapers, so stop looks for strays.
 func adoptOrphans() {}
 
 // childrenToReap is the pid to wait for.

@@ -32,15 +32,16 @@ func (h *holder) stop() {
 	}
 }
 
-// family lists the agent's processes: the holder's descendants and the terminal's session.
+// family lists the agent's processes: the holder's descendants, the terminal's session and the strays.
 func (h *holder) family() []proc.Info {
 	all := proc.All()
 	children := map[int][]proc.Info{}
 	var family []proc.Info
 	// Once the agent has ended, its pid may lead a stranger's session.
 	reused := slices.ContainsFunc(all, func(info proc.Info) bool { return info.PID == h.pty.pid && info.Parent != os.Getpid() })
+	strayed := strays(all, EnvHolder+"="+h.spec.Files.Control())
 	for _, info := range all {
-		if info.Parent == os.Getpid() || (info.Session == h.pty.pid && !reused) {
+		if info.Parent == os.Getpid() || (info.Session == h.pty.pid && !reused) || strayed[info.PID] {
 			family = append(family, info)
 		} else {
 			children[info.Parent] = append(children[info.Parent], info)

@@ -10,6 +10,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
+	"agentd/internal/platform"
 	"agentd/rpc"
 )
 
@@ -82,7 +83,7 @@ func (t *terminal) write(p []byte) {
 	}
 	if !t.draining {
 		// Writing at once leaves no gap between a check of the screen and its key.
-		n, _ := unix.Write(t.fd, p)
+		n, _ := platform.WriteTerminal(t.fd, p)
 		t.written += max(n, 0)
 		if p = p[max(n, 0):]; len(p) == 0 {
 			return
@@ -102,7 +103,7 @@ func (t *terminal) drain() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		for len(t.backlog) > 0 {
-			n, err := unix.Write(int(fd), t.backlog)
+			n, err := platform.WriteTerminal(int(fd), t.backlog)
 			if err == unix.EAGAIN {
 				return false
 			}

@@ -4,6 +4,7 @@ package rpc
 const (
 	MethodInitialize   = "initialize"    // InitializeParams → InitializeResult
 	MethodDaemonStatus = "daemon/status" // none → DaemonStatus
+	MethodDaemonAccess = "daemon/access" // AccessParams → Access
 	MethodDaemonStop   = "daemon/stop"   // none → {}
 	MethodHostList     = "host/list"     // none → HostList
 	MethodKindList     = "kind/list"     // KindListParams → KindList

@@ -15,6 +15,7 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/config"
+	"agentd/internal/platform"
 	"agentd/internal/proc"
 	"agentd/rpc"
 	"agentd/store"
@@ -69,7 +70,7 @@ func realDir(dir string) (string, error) {
 	case !info.IsDir():
 		return "", rpc.Errorf(rpc.CodeInvalidParams, "badDirectory", "%s is not a directory", dir)
 	}
-	return filepath.EvalSymlinks(dir)
+	return platform.RealDir(dir)
 }
 
 // agentEnv is the client's environment, less what marks a parent agent or another terminal.

@@ -16,6 +16,7 @@ import (
 	"agentd/internal/home"
 	"agentd/internal/hosts"
 	"agentd/internal/plan"
+	"agentd/internal/platform"
 	"agentd/internal/sock"
 	"agentd/internal/transcript"
 	"agentd/internal/version"
@@ -75,6 +76,9 @@ func Run(ctx context.Context, options Options) error {
 		Options: options, startedAt: now(), settings: newSettings(options),
 		agents: map[string]*agent{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
 		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
+	}
+	if d.Binary, err = platform.StableProgram(d.Binary, d.Paths.Programs); err != nil {
+		d.problems = append(d.problems, "agents would not survive a cp over agentd's own file: "+err.Error())
 	}
 	d.ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()

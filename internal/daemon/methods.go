@@ -27,6 +27,7 @@ func init() {
 	methods = map[string]method{
 		rpc.MethodInitialize:   taking((*daemon).initialize),
 		rpc.MethodDaemonStatus: taking((*daemon).status),
+		rpc.MethodDaemonAccess: taking((*daemon).access),
 		rpc.MethodDaemonStop:   taking((*daemon).stopServing),
 		rpc.MethodHostList:     taking((*daemon).listHosts),
 		rpc.MethodKindList:     taking((*daemon).listKinds),

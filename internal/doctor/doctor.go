@@ -105,7 +105,7 @@ func checkDaemon(ctx context.Context, paths home.Paths, cfg *config.Config) []Ch
 	for _, host := range hosts.Hosts {
 		checks = append(checks, checkHost(host))
 	}
-	return checks
+	return append(checks, checkAccess(ctx, conn)...)
 }
 
 func checkHost(host rpc.Host) Check {

@@ -24,6 +24,8 @@ type Paths struct {
 	Log    string
 	Socket string
 	Lock   string
+	// Programs is the folder for a copy of agentd, which only macOS needs.
+	Programs string
 }
 
 // Find returns the paths that the environment names. It makes none of them.
@@ -63,6 +65,8 @@ func layout(config, state string) Paths {
 		Log:    filepath.Join(state, "agentd.log"),
 		Socket: filepath.Join(run, "daemon.sock"),
 		Lock:   filepath.Join(run, "daemon.lock"),
+
+		Programs: filepath.Join(state, "bin"),
 	}
 }
 

@@ -19,6 +19,15 @@ type Info struct {
 	Stopped bool
 }
 
+// AllOpenFiles returns the paths that each of this user's processes holds open.
+func AllOpenFiles() map[int][]string {
+	open := map[int][]string{}
+	for _, info := range All() {
+		open[info.PID] = OpenFiles(info.PID)
+	}
+	return open
+}
+
 // childrenAmongAll finds a process's children the slow way.
 func childrenAmongAll(pid int) []int {
 	var children []int

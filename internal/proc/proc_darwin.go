@@ -1,27 +1,16 @@
 package proc
 
 import (
-	"bytes"
-	"context"
 	"encoding/binary"
 	"fmt"
-	"os/exec"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// stopped and zombie are SSTOP and SZOMB in sys/proc.h.
-	stopped, zombie = 4, 5
-	// numbered leaves out what lsof lists beside descriptors.
-	numbered = "^cwd,^txt"
-	// lsofLimit bounds a call of lsof, which a dead network volume can hang.
-	lsofLimit = 3 * time.Second
-)
+// stopped and zombie are SSTOP and SZOMB in sys/proc.h.
+const stopped, zombie = 4, 5
 
 // Stat describes a process. It fails if there is none with that pid.
 func Stat(pid int) (Info, error) {
@@ -56,13 +45,18 @@ func describe(p *unix.KinfoProc) Info {
 	}
 }
 
-// Children returns the pids of a process's children. Without cgo, macOS has no query by parent.
+// Children returns the pids of a process's children.
 func Children(pid int) []int {
-	return childrenAmongAll(pid)
+	// The kernel's own process, 0, is its own parent.
+	return slices.DeleteFunc(listOf(callListPIDs, byParent, pid), func(child int) bool { return child == pid })
 }
 
-// Busy is always false: without cgo, macOS does not tell the state of a process's threads.
-func Busy(int) bool { return false }
+// Busy reports whether one of a process's threads runs or waits for a CPU.
+func Busy(pid int) bool {
+	var task [taskInfoSize]byte
+	_, err := procInfo(callPIDInfo, pid, taskInfo, 0, task[:])
+	return err == nil && binary.NativeEndian.Uint32(task[runningThreadsAt:]) > 0
+}
 
 // Args returns a process's command line.
 func Args(pid int) ([]string, error) {
@@ -71,64 +65,59 @@ func Args(pid int) ([]string, error) {
 }
 
 // Environ returns the environment that a process started with, as NAME=value.
+// It fails for Apple's own programs, whose environment macOS hides.
 func Environ(pid int) ([]string, error) {
 	_, env, err := launch(pid)
+	if err == nil && len(env) == 0 {
+		err = fmt.Errorf("macOS shows no environment for process %d", pid)
+	}
 	return env, err
 }
 
-// launch reads kern.procargs2: a count, the program's path, padding, the arguments, the environment.
 func launch(pid int) (args, env []string, err error) {
 	data, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err == nil && len(data) < 4 {
-		err = unix.ESRCH
-	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the arguments of process %d: %w", pid, err)
 	}
-	_, rest, _ := bytes.Cut(data[4:], []byte{0})
-	words := splitAtNULs(bytes.TrimLeft(rest, "\x00"))
-	count := min(int(binary.NativeEndian.Uint32(data)), len(words))
-	args, env = words[:count:count], words[count:]
-	if end := slices.Index(env, ""); end >= 0 {
-		env = env[:end]
-	}
-	return args, env, nil
+	return parseProcArgs(data)
 }
 
 // Cwd returns a process's directory.
 func Cwd(pid int) (string, error) {
-	paths := lsof("-p", pid, "cwd")[pid]
-	if len(paths) == 0 {
-		return "", fmt.Errorf("lsof names no directory for process %d", pid)
+	var paths [cwdInfoSize]byte
+	if _, err := procInfo(callPIDInfo, pid, cwdInfo, 0, paths[:]); err != nil {
+		return "", fmt.Errorf("reading the directory of process %d: %w", pid, err)
 	}
-	return paths[0], nil
+	if paths[cwdPathAt] == 0 {
+		return "", fmt.Errorf("the directory of process %d has no path", pid)
+	}
+	return unix.ByteSliceToString(paths[cwdPathAt:]), nil
+}
+
+// Input returns the path of a process's standard input. That of a pipe or a socket is empty.
+func Input(pid int) (string, error) {
+	path, err := pathOf(pid, 0)
+	if err == unix.EBADF {
+		return "", nil
+	}
+	return path, err
+}
+
+func pathOf(pid, fd int) (string, error) {
+	var file [fileInfoSize]byte
+	_, err := procInfo(callFDInfo, pid, fileInfo, fd, file[:])
+	return unix.ByteSliceToString(file[filePathAt:]), err
 }
 
 // OpenFiles returns the paths that a process holds open.
 func OpenFiles(pid int) []string {
-	return lsof("-p", pid, numbered)[pid]
-}
-
-// AllOpenFiles returns the paths that each of this user's processes holds open.
-func AllOpenFiles() map[int][]string {
-	return lsof("-u", unix.Getuid(), numbered)
-}
-
-// lsof returns, by pid, the paths behind some descriptors of the processes that a flag and an id select.
-func lsof(flag string, id int, descriptors string) map[int][]string {
-	ctx, cancel := context.WithTimeout(context.Background(), lsofLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "/usr/sbin/lsof", "-nPw", "-F0pn", "-a", flag, strconv.Itoa(id), "-d", descriptors)
-	// In another locale lsof writes accents as escapes.
-	cmd.Env = []string{"LC_ALL=en_US.UTF-8"}
-	out, _ := cmd.Output() // lsof fails if one descriptor of many is out of reach
-	paths, pid := map[int][]string{}, 0
-	for _, field := range splitAtNULs(out) {
-		switch field = strings.TrimPrefix(field, "\n"); {
-		case strings.HasPrefix(field, "p"):
-			pid, _ = strconv.Atoi(field[1:])
-		case strings.HasPrefix(field, "n/"):
-			paths[pid] = append(paths[pid], field[1:])
+	var paths []string
+	for pair := range slices.Chunk(listOf(callPIDInfo, pid, listFDs), 2) {
+		if pair[1] != fdTypeVnode {
+			continue
+		}
+		if path, _ := pathOf(pid, pair[0]); path != "" {
+			paths = append(paths, path)
 		}
 	}
 	return paths

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"agentd/internal/platform"
 )
 
 // tick is the unit of times in /proc, which the kernel keeps at 100 a second for user space.
@@ -49,11 +51,12 @@ func Stat(pid int) (Info, error) {
 }
 
 // Busy reports whether one of a process's threads runs, or waits for a CPU or the disk.
+// macOS does not count the disk.
 func Busy(pid int) bool {
 	return slices.ContainsFunc(names(entry(pid, "task")), func(thread string) bool {
 		data, _ := os.ReadFile(entry(pid, "task/"+thread+"/stat"))
 		state := data[bytes.LastIndexByte(data, ')')+1:]
-		return bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D"))
+		return bytes.HasPrefix(state, []byte(" R")) || !platform.MacOS && bytes.HasPrefix(state, []byte(" D"))
 	})
 }
 
@@ -74,6 +77,15 @@ func Cwd(pid int) (string, error) {
 	return os.Readlink(entry(pid, "cwd"))
 }
 
+// Input returns the path of a process's standard input. That of a pipe or a socket is empty.
+func Input(pid int) (string, error) {
+	path, err := os.Readlink(entry(pid, "fd/0"))
+	if !strings.HasPrefix(path, "/") {
+		path = ""
+	}
+	return path, err
+}
+
 // OpenFiles returns the paths that a process holds open.
 func OpenFiles(pid int) []string {
 	var paths []string
@@ -83,15 +95,6 @@ func OpenFiles(pid int) []string {
 		}
 	}
 	return paths
-}
-
-// AllOpenFiles returns the paths that each of this user's processes holds open.
-func AllOpenFiles() map[int][]string {
-	open := map[int][]string{}
-	for _, pid := range numbers(names("/proc")) {
-		open[pid] = OpenFiles(pid)
-	}
-	return open
 }
 
 // Children returns the pids of a process's children.

@@ -2,6 +2,8 @@ package proc
 
 import (
 	"bufio"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,13 +15,23 @@ import (
 	"go.uber.org/goleak"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv("COLOUR") == "dark red" {
+		held, _ := os.Create("held")
+		fmt.Println()
+		_, _ = io.Copy(held, os.Stdin)
+		return
+	}
+	goleak.VerifyTestMain(m)
+}
 
-// start runs a shell in its own session, which holds the file "held" open until it is killed.
+// start runs this program in its own session, where it holds the file "held" open until it is killed.
+// A shell would not do: macOS hides the environment of Apple's own programs.
 func start(t *testing.T) *exec.Cmd {
 	t.Helper()
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
-	cmd := exec.Command("/bin/sh", "-c", "exec 3>held; echo; read line", "", "two words")
+	self, _ := os.Executable()
+	cmd := exec.Command(self, "", "two words")
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, []string{"COLOUR=dark red"}, &syscall.SysProcAttr{Setsid: true}
 	_, _ = cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
@@ -55,6 +67,9 @@ func TestDescribesAProcess(t *testing.T) {
 	if got, err := Cwd(pid); got != cmd.Dir {
 		t.Errorf("Cwd = %q, %v", got, err)
 	}
+	if got, err := Input(pid); got != "" || err != nil {
+		t.Errorf("Input of a pipe = %q, %v", got, err)
+	}
 	for _, got := range [][]string{OpenFiles(pid), AllOpenFiles()[pid]} {
 		if !slices.Contains(got, filepath.Join(cmd.Dir, "held")) {
 			t.Errorf("open files = %q", got)
@@ -64,6 +79,17 @@ func TestDescribesAProcess(t *testing.T) {
 		if !slices.Equal(children, []int{pid}) {
 			t.Errorf("children = %v, want %d", children, pid)
 		}
+	}
+}
+
+func TestInputNamesADevice(t *testing.T) {
+	cmd := exec.Command("sleep", "600")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+	if got, err := Input(cmd.Process.Pid); got != os.DevNull {
+		t.Errorf("Input = %q, %v", got, err)
 	}
 }
 

@@ -114,13 +114,14 @@ func multi(s *session) string {
 	return "the model got both ticks"
 }
 
-func freeText(s *session) string {
-	const words = "a store of my own"
+func freeText(s *session) string { return s.answerInWords("ask for words", "a store of my own") }
+
+func (s *session) answerInWords(prompt, words string) string {
 	question, kind := database(), rpc.QuestionChoice
 	if s.setup.AsksBareText {
 		question.Options, kind = nil, rpc.QuestionOther
 	}
-	message := s.ask("ask for words", model.Ask(question))
+	message := s.ask(prompt, model.Ask(question))
 	q := s.awaitQuestion(message, kind, "")
 	s.answer(q, words, s.option(q, "takes text", func(o rpc.Option) bool {
 		return o.Takes == rpc.TakesText || o.Note && !slices.Contains(question.Options, o.Label)

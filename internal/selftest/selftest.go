@@ -24,6 +24,8 @@ type Options struct {
 	Env rpc.Env
 	// Questions adds a check for each kind of question.
 	Questions bool
+	// Large adds a message and an answer that a terminal passes on in many pieces.
+	Large bool
 	// Only, if not nil, picks checks by name.
 	Only *regexp.Regexp
 	// Patience bounds each wait. Time in which the CLI or agentd is at work counts a fifth,
@@ -73,6 +75,9 @@ func Run(ctx context.Context, cli *aca.CLI, options Options) (Report, error) {
 		return report, err
 	}
 	list := checks(options.Questions)
+	if options.Large {
+		list = append(largeChecks(), list...)
+	}
 	if options.Only != nil {
 		list = slices.DeleteFunc(list, func(c check) bool { return !options.Only.MatchString(c.name) })
 	}

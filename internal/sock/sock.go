@@ -70,3 +70,21 @@ func at[T any](path string, open func(*net.UnixAddr) (*T, error)) (*T, error) {
 	}
 	return socket, err
 }
+
+// linkTo names folder by a link in a private temporary folder, until release is called.
+func linkTo(folder string) (short string, release func(), err error) {
+	target, err := filepath.Abs(folder)
+	if err != nil {
+		return "", nil, err
+	}
+	private, err := os.MkdirTemp("/tmp", "agentd") // $TMPDIR is itself long
+	if err != nil {
+		return "", nil, err
+	}
+	short, release = filepath.Join(private, "d"), func() { _ = os.RemoveAll(private) }
+	if err := os.Symlink(target, short); err != nil {
+		release()
+		return "", nil, err
+	}
+	return short, release, nil
+}

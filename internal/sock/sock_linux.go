@@ -4,6 +4,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"agentd/internal/platform"
 )
 
 func credentials(fd int) (peer, error) {
@@ -16,6 +18,9 @@ func credentials(fd int) (peer, error) {
 
 // alias names folder by a descriptor, until release is called.
 func alias(folder string) (short string, release func(), err error) {
+	if platform.MacOS {
+		return linkTo(folder)
+	}
 	fd, err := unix.Open(folder, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return "", nil, err

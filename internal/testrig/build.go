@@ -25,6 +25,9 @@ var repository = sync.OnceValue(func() string {
 	return folder
 })
 
+// buildTag is set, if at all, before the first use of binary.
+var buildTag string
+
 // binary is the agentd under test. Test packages share one file, which go build
 // leaves alone while it is up to date.
 var binary = sync.OnceValues(func() (string, error) {
@@ -32,7 +35,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv(binaryVariable); given != "" {
 		return filepath.Abs(given)
 	}
-	path := filepath.Join(repository(), "bin", "test", "agentd")
+	path := filepath.Join(repository(), "bin", "test", buildTag, "agentd")
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return "", err
 	}
@@ -44,7 +47,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
 		return "", err
 	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/agentd")
+	build := exec.Command("go", "build", "-buildvcs=false", "-tags", buildTag, "-o", path, "./cmd/agentd")
 	build.Dir = repository()
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building agentd: %w\n%s", err, output)

@@ -18,3 +18,9 @@ func Main(m *testing.M) {
 	isolate(binaryVariable + "=" + path)
 	os.Exit(m.Run())
 }
+
+// MainLikeMacOS is Main with an agentd that takes the paths of macOS on Linux too: see internal/platform.
+func MainLikeMacOS(m *testing.M) {
+	buildTag = "likemacos"
+	Main(m)
+}

@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/fsnotify/fsnotify"
+
+	"agentd/internal/platform"
 )
 
 // opensFiles is true where watching a folder opens everything in it.
-const opensFiles = runtime.GOOS != "linux"
+const opensFiles = platform.MacOS
 
 // usualBudget leaves most of the descriptors that macOS allows a process.
 const usualBudget = 2048
@@ -22,7 +23,7 @@ const usualBudget = 2048
 // watchBudget returns how many watches or descriptors may go to folders with nothing recent in them.
 func watchBudget() int {
 	data, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
-	if limit, err := strconv.Atoi(strings.TrimSpace(string(data))); err == nil {
+	if limit, err := strconv.Atoi(strings.TrimSpace(string(data))); err == nil && !opensFiles {
 		return limit / 4 // editors need them too
 	}
 	return usualBudget

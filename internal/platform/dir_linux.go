@@ -1,0 +1,3 @@
+package platform
+
+func spelling(dir string) string { return dir }
