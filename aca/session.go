@@ -70,6 +70,10 @@ type Call struct {
 	Asks bool
 	// Edits are the changes to files that the call asks for.
 	Edits []Edit
+	// Command is the command that it runs, where a dialog may have no room for all of it.
+	Command string
+	// Subject reads an approval in the words of the CLI that made the call. Without it, none is tied to the call.
+	Subject func(*rpc.Question) Subject
 }
 
 // Edit is a change to one file.

@@ -8,8 +8,15 @@ import (
 )
 
 func toolCall(use block) aca.Call {
-	call := aca.Call{ID: use.ID, Doing: rpc.DoingRunning}
+	call := aca.Call{ID: use.ID, Subject: subject, Doing: rpc.DoingRunning}
 	switch use.Name {
+	case "Bash":
+		var input struct {
+			Command string `json:"command"`
+		}
+		if decode(use.Input, &input) == nil {
+			call.Command = input.Command
+		}
 	case "Read", "NotebookRead":
 		call.Doing = rpc.DoingReading
 	case "Write", "Edit", "MultiEdit":

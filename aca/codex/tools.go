@@ -17,7 +17,7 @@ func readCall(id, name, input string) aca.Call {
 		name = scriptTool(input)
 		patch = scriptPatch(input)
 	}
-	call := aca.Call{ID: id, Doing: toolDoing(name), Asks: name == "request_user_input"}
+	call := aca.Call{ID: id, Subject: subject, Doing: toolDoing(name), Asks: name == "request_user_input"}
 	if name == "apply_patch" {
 		call.Edits = patchEdits(patch)
 	} else if strings.Contains(input, patchBegin) {

@@ -191,7 +191,7 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(use toolUse) aca.Call {
-	call := aca.Call{ID: use.ID, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	call := aca.Call{ID: use.ID, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
 	call.Asks = call.Doing == rpc.DoingThinking
 	if call.Doing != rpc.DoingWriting {
 		return call

@@ -172,15 +172,18 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(use part) aca.Call {
-	call := aca.Call{ID: use.CallID, Doing: cmp.Or(doings[use.Tool], rpc.DoingRunning), Asks: use.Tool == "question"}
+	call := aca.Call{ID: use.CallID, Subject: subject, Doing: cmp.Or(doings[use.Tool], rpc.DoingRunning), Asks: use.Tool == "question"}
 	var input struct {
 		Path    string `json:"filePath"`
 		Content string `json:"content"`
+		Command string `json:"command"`
 		Old     string `json:"oldString"`
 		New     string `json:"newString"`
 		All     bool   `json:"replaceAll"`
 	}
 	switch fits, _ := entry.Decode(use.State.Input, &input); {
+	case fits && use.Tool == "bash":
+		call.Command = input.Command
 	case fits && use.Tool == "write":
 		call.Edits = entry.Write(input.Path, input.Content)
 	case fits && use.Tool == "edit":

@@ -173,7 +173,7 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(use block) aca.Call {
-	call := aca.Call{ID: use.ID, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	call := aca.Call{ID: use.ID, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
 	var args struct {
 		Path    string `json:"path"`
 		Content string `json:"content"`

@@ -1,6 +1,9 @@
 package daemon
 
 import (
+	"fmt"
+	"slices"
+
 	"agentd/aca"
 	"agentd/internal/transcript"
 	"agentd/rpc"
@@ -11,9 +14,9 @@ type calls struct {
 	// announced was read from announcement.
 	announced    aca.Call
 	announcement string
-	// diff belongs to the question and the calls with the ids in diffFor.
-	diff    []rpc.FileDiff
-	diffFor string
+	// tied was worked out from the question and the calls that tiedFor names.
+	tied    transcript.Tied
+	tiedFor string
 }
 
 // sessionAhead returns the session with the call that the CLI has announced but not yet written.
@@ -28,11 +31,11 @@ func (a *agent) sessionAhead() *aca.Session {
 	return a.session.With(c.announced)
 }
 
-// question returns the open question, with the change that it would allow.
+// question returns the open question, with what its tool call adds to it.
 func (a *agent) question() *rpc.Question {
 	c := &a.session.calls
 	if a.report.View.Question == nil || !a.running() {
-		c.diff, c.diffFor = nil, ""
+		c.tied, c.tiedFor = transcript.Tied{}, ""
 		return nil
 	}
 	question := *a.report.View.Question
@@ -41,13 +44,19 @@ func (a *agent) question() *rpc.Question {
 	}
 	// The transcript may catch up after the question was drawn.
 	session := a.sessionAhead()
-	ids := question.ID + " " + session.Cwd
+	ids := question.ID + " " + session.Cwd + " " + question.Detail
 	for _, call := range session.Calls {
-		ids += " " + call.ID
+		// A call may be written before its arguments are.
+		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command))
 	}
-	if c.diffFor != ids {
-		c.diff, c.diffFor = transcript.Diff(session, &question), ids
+	if c.tiedFor != ids {
+		c.tied, c.tiedFor = transcript.Tie(session, &question), ids
 	}
-	question.Diff = c.diff
+	question.Diff = c.tied.Diff
+	if question.Cut && c.tied.Command != "" {
+		unlabelled := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Label == "" })
+		refusable := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Refuses })
+		question.Detail, question.Cut = c.tied.Command, unlabelled || !refusable
+	}
 	return &question
 }

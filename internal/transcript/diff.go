@@ -15,27 +15,6 @@ import (
 // maxDiff bounds the text of one question's diff, which must fit in a frame with much else.
 const maxDiff = 1 << 20
 
-// Diff returns the whole change that an approval would allow. It returns nothing unless exactly
-// one pending call has all its files named in the question, and its edits fit those files.
-func Diff(session *aca.Session, q *rpc.Question) []rpc.FileDiff {
-	if session == nil || q == nil || q.Kind != rpc.QuestionApproval {
-		return nil
-	}
-	shown := q.Text + "\n" + q.Detail
-	var edits []aca.Edit
-	for _, call := range session.Calls {
-		unnamed := func(edit aca.Edit) bool { return !names(shown, absolute(session, edit.Path)) }
-		if len(call.Edits) == 0 || slices.ContainsFunc(call.Edits, unnamed) {
-			continue
-		}
-		if edits != nil {
-			return nil
-		}
-		edits = call.Edits
-	}
-	return apply(session, edits)
-}
-
 func absolute(session *aca.Session, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

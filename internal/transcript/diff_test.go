@@ -59,7 +59,7 @@ func TestDiff(t *testing.T) {
 	}{
 		"the named call of several": {[]aca.Call{{}, adds("other.txt"), adds(w.cwd + "/a.txt")}, []rpc.FileDiff{changed}},
 		"several files and edits":   {[]aca.Call{adds("a.txt", "new.txt", "new.txt")}, []rpc.FileDiff{changed, created}},
-		"two calls that fit":        {calls: []aca.Call{adds("a.txt"), adds("a.txt")}},
+		"two calls that fit":        {calls: []aca.Call{adds("a.txt"), adds("a.txt", "a.txt")}},
 		"a file that is not named":  {calls: []aca.Call{adds("a.txt", "other.txt")}},
 		"an edit that does not fit": {calls: []aca.Call{does(func(string) (string, bool) { return "", false })}},
 		"an edit that panics":       {calls: []aca.Call{does(func(string) (string, bool) { panic("no") })}},
@@ -70,12 +70,8 @@ func TestDiff(t *testing.T) {
 		"a folder":                  {calls: []aca.Call{adds("folder")}},
 	} {
 		session := &aca.Session{Cwd: w.cwd, Calls: c.calls}
-		q := &rpc.Question{Kind: rpc.QuestionApproval, Text: "Change a.txt?", Detail: "new.txt large binary pipe folder"}
-		if got := Diff(session, q); !slices.Equal(got, c.want) {
+		if got := ownDiff(session, aca.Subject{Files: "a.txt new.txt large binary pipe folder"}); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %.200q", name, got)
-		}
-		if q.Kind = rpc.QuestionChoice; Diff(session, q) != nil {
-			t.Errorf("%s: a choice has a diff", name)
 		}
 	}
 }

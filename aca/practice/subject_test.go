@@ -1,0 +1,14 @@
+package practice
+
+import (
+	"testing"
+
+	"agentd/internal/acatest"
+)
+
+func TestAnApprovalHasOnlyItsOwnCallsDiff(t *testing.T) {
+	acatest.CheckTies(t, subject, []acatest.Tie{
+		{Text: "Run this command?", Detail: "main.go",
+			Calls: "main.go:one:1"},
+	})
+}
