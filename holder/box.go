@@ -131,6 +131,8 @@ func (l *leftover) yield(reading aca.Reading) {
 
 // sweep starts clearing the box if it shows a leftover.
 func (h *holder) sweep() {
+	// A new size outdates the reading, so it comes first.
+	h.fit()
 	if h.keyboard.taken || !h.watch.current() || h.hasExited() {
 		return
 	}

@@ -33,6 +33,7 @@ type questions struct {
 	openedAt time.Time
 	// redrawnAt is when the CLI last had cause to draw everything again.
 	redrawnAt time.Time
+	room      room
 }
 
 // asking is one question from when it opens to when it closes.

@@ -100,6 +100,7 @@ func start(spec Spec, kind string, clis aca.Set) (h *holder, l listeners, err er
 	if l.terminal, err = sock.Listen(spec.Files.Terminal()); err != nil {
 		return nil, l, err
 	}
+	spec.Cols, spec.Rows = readableSize(launched, spec.Cols, spec.Rows)
 	pty, err := startTerminal(spec)
 	if err != nil {
 		return nil, l, err

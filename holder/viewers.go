@@ -9,9 +9,6 @@ import (
 
 const focusIn = "\x1b[I"
 
-// A question cannot be read from a smaller screen, so an agent is not left with one.
-const readableCols, readableRows = 40, 24
-
 // viewers is the holder as attached terminals see it.
 type viewers struct{ *holder }
 
@@ -42,17 +39,7 @@ func (v viewers) Report(p []byte) {
 func (v viewers) Resize(cols, rows int) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.resize(min(max(cols, 1), rpc.MaxCols), min(max(rows, 1), rpc.MaxRows))
-}
-
-func (v viewers) resize(cols, rows int) {
-	if cols == v.spec.Cols && rows == v.spec.Rows {
-		return
-	}
-	v.spec.Cols, v.spec.Rows = cols, rows
-	v.watch.resize(cols, rows, time.Now())
-	v.pty.resize(cols, rows)
-	v.hub.Resized(cols, rows)
+	v.spec.Cols, v.spec.Rows = min(max(cols, 1), rpc.MaxCols), min(max(rows, 1), rpc.MaxRows)
 	v.publish()
 }
 
@@ -61,8 +48,8 @@ func (v viewers) Viewers(count int) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.report.Looked = true
-	if count == 0 && !v.hasExited() {
-		v.resize(max(v.spec.Cols, readableCols), max(v.spec.Rows, readableRows))
+	if v.watch.questions.room.viewers = count; count == 0 {
+		v.spec.Cols, v.spec.Rows = max(v.spec.Cols, readableCols), max(v.spec.Rows, readableRows)
 	}
 	v.publish()
 }

@@ -36,7 +36,7 @@ func testQuestions(w world) {
 	w.step("a plan", plan)
 }
 
-// A short screen scrolls the list, and without colours only the layout tells its parts apart.
+// A screen too short for the list grows, and without colours only the layout tells its parts apart.
 func TestQuestionsThatScroll(t *testing.T) {
 	w := start(t, clis.Options{Env: rpc.Env{"NO_COLOR": "1"}}, 40, 16)
 	options := []string{"The first of four wordy options", "The second of four wordy options", "The third of four wordy options", "Last"}
@@ -44,7 +44,7 @@ func TestQuestionsThatScroll(t *testing.T) {
 		w.Model.On("one of four", model.Ask(model.Question{Text: "Which one?", Options: options}))
 		w.agent.Send("one of four")
 		q := w.asked(rpc.QuestionChoice)
-		equal(w.t, "cut", q.Cut, true)
+		equal(w.t, "cut", q.Cut, false)
 		w.agent.Answer(q, 4)
 		w.returned(`"Which one?"="Last"`)
 	})
@@ -88,7 +88,7 @@ func sameCommandTwice(w world) {
 
 func refusalWithNote(w world) {
 	const note = "use another name please, because this one is taken"
-	w.Model.On("a tall file", model.Write(w.Path("refused.txt"), strings.Repeat("one of very many lines, each wider than forty columns\n", 60)))
+	w.Model.On("a tall file", model.Write(w.Path("refused.txt"), strings.Repeat("one of very many lines, each wider than forty columns\n", 250)))
 	w.agent.Send("a tall file")
 	q := w.asked(rpc.QuestionApproval)
 	equal(w.t, "cut", q.Cut, true)

@@ -84,7 +84,7 @@ func answerCommands(c scene) {
 }
 
 func answerALongCommand(c scene) {
-	message := c.begin("a script", model.ShellAsking(strings.Repeat("touch from-the-script\n", 60)))
+	message := c.begin("a script", model.ShellAsking(strings.Repeat("touch from-the-script\n", 250)))
 	q := c.asked(rpc.QuestionApproval)
 	if !q.Cut || !strings.HasPrefix(q.Detail, "touch from-the-script\ntouch") {
 		c.Errorf("got %+v", q)
