@@ -9,7 +9,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors matrix race soak fuzz lint tools bench vsix dist clean
+.PHONY: build demo test test-go test-editors matrix macos race soak fuzz lint tools bench vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -37,6 +37,12 @@ matrix:
 	@cd e2e/conformance && go test -run TestMatrix -timeout 0 -parallel $(JOBS) \
 		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)' $(if $(PATIENCE),-patience $(PATIENCE))
 
+# The tag is described in internal/platform.
+macos:
+	@scripts/tools agents
+	scripts/loaded go test -tags likemacos -count 1 -timeout 1h ./e2e/conformance -run TestConformance
+	scripts/loaded go test -tags likemacos -count 1 -timeout 1h ./e2e/macos -all
+
 race:
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 15m $(RACED)
 	CGO_ENABLED=1 go build -race -buildvcs=false -o bin/race/agentd ./cmd/agentd
@@ -62,6 +68,7 @@ lint:
 	scripts/tools lint
 	go vet ./...
 	.tools/bin/golangci-lint run
+	.tools/bin/actionlint
 
 tools:
 	scripts/tools

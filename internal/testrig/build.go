@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
+
+	"agentd/internal/platform"
 )
 
 const binaryVariable = "AGENTD_TEST_BINARY"
@@ -25,8 +28,8 @@ var repository = sync.OnceValue(func() string {
 	return folder
 })
 
-// buildTag is set, if at all, before the first use of binary.
-var buildTag string
+// likeMacOS gives agentd the tag likemacos, which it has anyway when the tests have it.
+var likeMacOS = platform.MacOS
 
 // binary is the agentd under test. Test packages share one file, which go build
 // leaves alone while it is up to date.
@@ -35,7 +38,11 @@ var binary = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv(binaryVariable); given != "" {
 		return filepath.Abs(given)
 	}
-	path := filepath.Join(repository(), "bin", "test", buildTag, "agentd")
+	tag := ""
+	if likeMacOS && runtime.GOOS == "linux" {
+		tag = "likemacos"
+	}
+	path := filepath.Join(repository(), "bin", "test", tag, "agentd")
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return "", err
 	}
@@ -47,7 +54,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
 		return "", err
 	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-tags", buildTag, "-o", path, "./cmd/agentd")
+	build := exec.Command("go", "build", "-buildvcs=false", "-tags", tag, "-o", path, "./cmd/agentd")
 	build.Dir = repository()
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building agentd: %w\n%s", err, output)

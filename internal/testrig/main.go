@@ -21,6 +21,6 @@ func Main(m *testing.M) {
 
 // MainLikeMacOS is Main with an agentd that takes the paths of macOS on Linux too: see internal/platform.
 func MainLikeMacOS(m *testing.M) {
-	buildTag = "likemacos"
+	likeMacOS = true
 	Main(m)
 }
