@@ -43,6 +43,7 @@ type watch struct {
 
 	motion    motion
 	cuts      cuts
+	shape     shape
 	questions questions
 	trace     trace
 
@@ -125,7 +126,7 @@ func (w *watch) due() time.Time {
 			consider(w.quietAt())
 		}
 	}
-	for _, at := range [...]time.Time{w.motion.stopsAt(), w.muteStillAt(), w.stillAt(), w.answeredAt(), w.startEndsAt(), w.questions.renewsAt(w.now)} {
+	for _, at := range [...]time.Time{w.motion.stopsAt(), w.muteStillAt(), w.stillAt(), w.answeredAt(), w.startEndsAt(), w.shape.countsAt, w.questions.renewsAt(w.now)} {
 		if at.After(w.now) {
 			consider(at)
 		}
@@ -139,6 +140,8 @@ func (w *watch) tick(now time.Time) {
 		if finished || !now.Before(w.unreadSince.Add(readWithin)) {
 			w.read(now, finished)
 		}
+	} else if w.shape.hidden && !now.Before(w.shape.countsAt) {
+		w.read(now, w.finished)
 	}
 	w.update(now)
 }
@@ -192,6 +195,7 @@ func (w *watch) read(now time.Time, finished bool) {
 	}
 	w.finished = finished
 	w.reading = w.parse(snapshot)
+	w.shape.observe(&w.reading, now)
 	if w.reading.Presumed && w.rested {
 		w.reading.Turn = false
 	}

@@ -69,7 +69,8 @@ func compareMutant(t *testing.T, name string, recording *cast.Recording, origina
 	}
 	for _, event := range recording.Events {
 		want, got := momentAt(original, event.At), momentAt(mutant, event.At)
-		if event.Code == "m" && want.Question != nil && len(want.Question.Options) > 1 && got.Activity != rpc.ActivityWaiting {
+		// A dialog that is known only by its shape counts once it has stood for a moment.
+		if event.Code == "m" && event.At-want.T > holder.ShapeStandsFor.Seconds()+0.1 && want.Question != nil && len(want.Question.Options) > 1 && got.Activity != rpc.ActivityWaiting {
 			t.Errorf("%s: %s at %.3fs, where the original asks: %s", name, got.Activity, event.At, got.Why)
 			break
 		}

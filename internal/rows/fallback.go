@@ -8,8 +8,8 @@ import (
 	"agentd/internal/state"
 )
 
-// shapeStyle is the Dialog.Style of a dialog that is known only by its shape.
-const shapeStyle = "shape"
+// ShapeStyle is the Dialog.Style of a dialog that is known only by its shape.
+const ShapeStyle = "shape"
 
 // shapeDelay is the longest time for which any known dialog ignores keys after it is drawn.
 const shapeDelay = 500 * time.Millisecond
@@ -25,13 +25,13 @@ func WithShapes(cli *aca.CLI) *aca.CLI {
 		}
 		if question, ok := ReadShape(snapshot); ok {
 			reading.Question, reading.Starting, reading.Settle = question, false, 0
-			reading.Dialog = aca.Dialog{Style: shapeStyle, Delay: shapeDelay}
+			reading.Dialog = aca.Dialog{Style: ShapeStyle, Delay: shapeDelay}
 			reading.Why = "no rule knows this dialog, but it has the shape of one"
 		}
 		return reading
 	}
 	wider.Input.Answer = func(reading aca.Reading, snapshot *screen.Snapshot, answer aca.Answer) (aca.Step, error) {
-		if reading.Dialog.Style != shapeStyle {
+		if reading.Dialog.Style != ShapeStyle {
 			return cli.Input.Answer(reading, snapshot, answer)
 		}
 		if step, moves := Towards(reading.Question.Options, answer.Options[0]); moves {
