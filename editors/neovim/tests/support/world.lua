@@ -28,11 +28,21 @@ function World:close()
   assert(result.code == 0, result.stderr)
 end
 
+---@param pid integer
+---@return string?
+local function folder_of(pid)
+  if vim.uv.os_uname().sysname ~= "Darwin" then
+    return (vim.uv.fs_readlink(("/proc/%d/cwd"):format(pid)))
+  end
+  local fields = vim.system({ "/usr/sbin/lsof", "-a", "-p", tostring(pid), "-d", "cwd", "-Fn" }):wait().stdout
+  return (fields or ""):match("\nn([^\n]+)")
+end
+
 --- Signals a process of this sandbox, and refuses any other. A pid that was looked up may be 0, -1
 --- or 1 when the lookup went wrong, and those stand for whole groups of processes, or for init.
 function World:signal(pid, signal)
   assert(type(pid) == "number" and pid > 1, "refusing to signal pid " .. tostring(pid))
-  local folder = vim.uv.fs_readlink(("/proc/%d/cwd"):format(pid)) or ""
+  local folder = folder_of(pid) or ""
   local command = vim.system({ "ps", "-ww", "-o", "args=", "-p", tostring(pid) }):wait().stdout
   local ours = vim.startswith(folder .. "/", self.root .. "/") or vim.startswith(command, self.root .. "/")
   assert(ours, ("refusing to signal pid %d, which is no process of this test"):format(pid))
