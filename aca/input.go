@@ -31,6 +31,9 @@ type Input struct {
 	// PasteLabel matches what the box shows in place of a long paste. It is applied to
 	// the box's text with all white space taken out.
 	PasteLabel *regexp.Regexp
+	// Submit is the key that sends the box, and Erase the one that removes the character before
+	// the cursor. Empty means Enter and Backspace.
+	Submit, Erase string
 	// SubmitGap is the time that Enter must keep from the last paste.
 	SubmitGap time.Duration
 	// SendsInTurn is true if text in the box keeps a dialog that opens from taking Enter.
@@ -51,6 +54,14 @@ type Input struct {
 	StepGap time.Duration
 	// DialogDelay is how long a dialog must have been drawn before it takes keys.
 	DialogDelay time.Duration
+
+	// Rebind puts the user's own keys into a copy of this Input: it may set Submit, Erase and
+	// Interrupt, and replace or wrap Clear and Answer. A file that the CLI ignores changes nothing.
+	// An error says why no message can be submitted, and fails each send before its paste.
+	Rebind func(*Input, User) error
+	// RebindsLive is true if the CLI follows changes to its bindings. Rebind is then called
+	// before each use of the keys, and otherwise once, when the CLI has started.
+	RebindsLive bool
 }
 
 // Answer is a person's answer to a question.

@@ -112,7 +112,7 @@ func (h *holder) nextStep(id string, answer aca.Answer, pasted string) (step aca
 	if reading.Dialog.Locked {
 		return step, rpc.Errorf(rpc.CodeRefused, "locked", "the dialog does not take keys yet; try again")
 	}
-	if step, err = h.watch.cli.Input.Answer(reading, h.watch.term.Snapshot(), answer); errors.Is(err, aca.ErrPanic) {
+	if step, err = h.keys().Answer(reading, h.watch.term.Snapshot(), answer); errors.Is(err, aca.ErrPanic) {
 		return step, rpc.Errorf(rpc.CodeInternal, "panic", "working out the keys for this dialog failed; attach to answer it")
 	} else if err != nil {
 		return step, rpc.Errorf(rpc.CodeRefused, "notAnswerable", "%v", err)

@@ -65,11 +65,15 @@ func (h *holder) clearBox() bool {
 			return false
 		}
 		before := h.watch.reading
-		if before.Box != state.BoxDraft || h.watch.cli.Input.Clear == nil {
+		if before.Box != state.BoxDraft {
 			return before.Box == state.BoxEmpty
 		}
+		clearing := h.keys().Clear
+		if clearing == nil {
+			return false
+		}
 		pressedAt := time.Now()
-		h.press(h.watch.cli.Input.Clear(before))
+		h.press(clearing(before))
 		if !h.awaitEffect(redrawLimit, func(now aca.Reading) bool {
 			// The tail of a tall draft may look the same after a part has gone.
 			return now.Box != before.Box || now.Text != before.Text || now.Mode != before.Mode ||
@@ -95,7 +99,7 @@ func (h *holder) backOut(theirs string) bool {
 			return ok && ours == ""
 		}
 		pressedAt := time.Now()
-		h.press(strings.Repeat(aca.Backspace, max(1, utf8.RuneCountInString(ours)/runesPerCluster)))
+		h.press(strings.Repeat(h.keys().Erase, max(1, utf8.RuneCountInString(ours)/runesPerCluster)))
 		if !h.awaitEffect(redrawLimit, func(aca.Reading) bool { return h.watch.lastOutput.After(pressedAt) }) {
 			return false
 		}

@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -69,14 +70,15 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 	}
 	pastes, err := Compose(d.watch.cli, d.offer.Text, d.offer.Command)
 	whole := strings.Join(pastes, "")
+	keys := d.keys()
 	if err == nil {
-		err = d.checkPastable(whole)
+		err = cmp.Or(keys.unsendable, d.checkPastable(whole))
 	}
 	if err != nil {
 		return OutcomeFailed, err.Error()
 	}
 	d.program = d.foreground.changes
-	d.text = pasted{input: &d.watch.cli.Input, text: whole, squeezed: aca.Squeeze(whole), command: d.offer.Command}
+	d.text = pasted{input: &keys.Input, text: whole, squeezed: aca.Squeeze(whole), command: d.offer.Command}
 	d.report.Delivery.Turnless = d.offer.Command || (d.watch.reading.Mute && d.watch.cli.Transcripts == nil)
 	d.empty = d.watch.texts()
 	d.earlier, d.leftover = d.leftover.text, leftover{}
@@ -210,7 +212,7 @@ func (d *delivery) enter() {
 		}
 	}
 	d.enters++
-	d.press(aca.Enter)
+	d.press(d.text.input.Submit)
 	left := func(aca.Reading) bool { return !d.oursAlone() }
 	if !d.awaitEffect(enterAgainAfter, left) && (!d.watch.lastOutput.After(enteredAt) || d.turnStarted()) {
 		d.awaitEffect(redrawLimit, left)

@@ -73,6 +73,7 @@ func (h *holder) checkGroup() {
 }
 
 func (h *holder) checkForeground() {
+	defer h.noteBindings()
 	if h.foreground.fixed || h.hasExited() {
 		return
 	}

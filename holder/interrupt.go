@@ -31,7 +31,7 @@ func (h *holder) interrupt() error {
 		return rpc.Errorf(rpc.CodeRefused, string(hold), "no agent is running there (%s)", hold)
 	case hold != rpc.HoldTurn:
 		return nil
-	case len(h.watch.cli.Input.Interrupt) == 0:
+	case len(h.keys().Interrupt) == 0:
 		return rpc.Errorf(rpc.CodeRefused, "noInterrupt", "no interrupt key is known for %s; use agentd keys", h.watch.cli.Name)
 	case h.interruptTurn():
 		return nil
@@ -43,7 +43,7 @@ func (h *holder) interrupt() error {
 
 // interruptTurn presses the CLI's interrupt keys once, and reports whether the turn is over.
 func (h *holder) interruptTurn() bool {
-	input := &h.watch.cli.Input
+	input := h.keys()
 	inTurn := func() bool { return h.watch.verdict().HeldBy == rpc.HoldTurn }
 	if h.watch.cli.ShowsTurns && h.watch.reading.Box == state.BoxEmpty {
 		// A CLI may signal a turn before it can be interrupted, and take the keys for something else.

@@ -30,6 +30,8 @@ type keyboard struct {
 	enteredAt time.Time
 	// queuedIn is the turn count at which a person last pressed Enter during a turn.
 	queuedIn int
+	// bindings is nil until a CLI has started.
+	bindings *bindings
 }
 
 // takeKeyboard holds people's keys back, and waits until their earlier ones show on the screen.
@@ -76,13 +78,14 @@ func (h *holder) personTypes(keys []byte) {
 	now := time.Now()
 	h.keyboard.typedAt, h.keyboard.wroteAt = now, now
 	// An open question takes one Enter. What follows it finds the box, whatever the screen still shows.
-	if bytes.Contains(keys, []byte(aca.Enter)) && (string(keys) != aca.Enter || !h.watch.questions.takesKeys()) {
+	submits := bytes.Contains(keys, []byte(aca.Enter)) || bytes.Contains(keys, []byte(h.submitKey()))
+	if submits && (string(keys) != aca.Enter || !h.watch.questions.takesKeys()) {
 		h.keyboard.enteredAt = now
 	}
 	h.leftover.yield(h.watch.reading)
 	if !h.watch.working {
 		h.report.Looked = true
-	} else if h.watch.reading.Text != "" || bytes.ContainsRune(keys, '\r') {
+	} else if h.watch.reading.Text != "" || submits {
 		h.keyboard.queuedIn = h.watch.turns
 	}
 	h.watch.personTyped(keys, now)
