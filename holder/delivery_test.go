@@ -37,3 +37,16 @@ func TestATextThatTheCLITakesForAShellLineIsClearedAndFails(t *testing.T) {
 		t.Errorf("got %+v after the input %q", got, input)
 	}
 }
+
+// With the lock held, output piles up as it does while the holder is frozen.
+func TestAReadingIsNotCurrentWhileOutputWaits(t *testing.T) {
+	h := echoing(t, toy)
+	h.pty.write([]byte("ask Sure?\n"))
+	for limit := time.Now().Add(time.Minute); !readable(h.pty.fd) && time.Now().Before(limit); {
+		time.Sleep(time.Millisecond)
+	}
+	h.awaitScreen(time.Minute, func(aca.Reading) bool { return true })
+	if h.watch.reading.Box != state.BoxAbsent {
+		t.Error("the old screen counted")
+	}
+}
