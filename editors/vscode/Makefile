@@ -3,6 +3,7 @@ export PATH := $(CURDIR)/node_modules/.bin:$(ROOT)/.tools/bin:$(PATH)
 
 # Through env, because an old make looks a simple command up on the PATH that it was started with.
 BUNDLE := env esbuild --bundle --platform=node --target=node20 --log-level=warning
+E2E := test/isolate node --test --test-concurrency=1 --test-reporter=spec out/test/e2e/*.test.js
 INSTALLED := node_modules/.package-lock.json
 PLATFORM = $(shell node -p 'process.platform + "-" + process.arch')
 OUT ?= $(ROOT)/dist/agentd$(if $(TARGET),-$(TARGET)).vsix
@@ -27,7 +28,7 @@ package: out/extension.js
 
 test: $(INSTALLED)
 	@$(MAKE) --no-print-directory -j2 lint unit test-package
-	@test/isolate node --test-reporter=spec out/test/e2e/editor.test.js
+	@$(E2E)
 
 lint: $(INSTALLED)
 	env tsc
@@ -41,13 +42,13 @@ unit: test-bundles
 	env node --test --test-reporter=spec out/test/unit/*.test.js
 
 e2e: test-bundles test-package
-	test/isolate node --test-reporter=spec out/test/e2e/editor.test.js
+	$(E2E)
 
 bench screenshots: test-bundles test-package
 	test/isolate node out/test/e2e/$@.js
 
 test-bundles: $(INSTALLED)
-	@$(BUNDLE) --packages=external --outdir=out/test test/unit/*.test.ts $(addprefix test/e2e/,editor.test.ts bench.ts screenshots.ts)
+	@$(BUNDLE) --packages=external --outdir=out/test test/unit/*.test.ts $(addprefix test/e2e/,editor.test.ts features.test.ts bench.ts screenshots.ts)
 
 test-package: out/extension.js
 	cd $(ROOT) && CGO_ENABLED=0 go build -buildvcs=false -o $(CURDIR)/out/ ./cmd/agentd ./internal/testrig/sandbox

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { byUrgency, isLive, needsYou } from "./describe";
+import { isLive, nextInNeed } from "./describe";
 import type { Documents } from "./documents";
-import type { Agent } from "./protocol";
+import { type Agent, messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
 import { needTrust } from "./start";
 import type { Terminals } from "./terminals";
@@ -13,10 +13,10 @@ import type { AgentsView } from "./view";
 /** The commands that show, resume and end agents and plans. */
 export function agentCommands(client: Client, view: AgentsView, terminals: Terminals, documents: Documents) {
   const on =
-    (title: string, fits: (agent: Agent) => boolean, act: (agent: Agent) => Thenable<unknown>) =>
+    (title: string, fits: (agent: Agent) => boolean, act: (agent: Agent) => Thenable<unknown>, careful = false) =>
     async (target: Target) => {
       await client.connected();
-      const agent = await agentFor(client.roster, target, title, fits);
+      const agent = await agentFor(client.roster, target, title, fits, careful);
       if (agent) await act(agent);
     };
   const any = () => true;
@@ -33,8 +33,7 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
   let visited: string | undefined;
   async function next(): Promise<void> {
     await client.connected();
-    const needy = client.roster.agents.filter(needsYou).sort(byUrgency);
-    const agent = needy[needy.findIndex(({ id }) => id === visited) + 1] ?? needy[0];
+    const agent = nextInNeed(client.roster.agents, visited);
     if (!agent) {
       tell("Information", "No agent needs you.");
       return;
@@ -44,10 +43,19 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     await (agent.question ? vscode.commands.executeCommand("agentd.answer", { agent: agent.id }) : open(agent));
   }
 
-  async function resume(agent: Agent): Promise<void> {
+  async function resume(agent: Agent, force?: true): Promise<void> {
     needTrust();
-    await terminals.show(await busy(`Resuming ${agent.name}`, client.call("agent/resume", { agent: agent.id })));
+    try {
+      const resuming = client.call("agent/resume", { agent: agent.id, force });
+      await terminals.show(await busy(`Resuming ${agent.name}`, resuming));
+    } catch (error) {
+      if (reasonOf(error) !== "maybeInUse") throw error;
+      tell("Warning", messageOf(error), { title: "Resume Anyway", run: () => resume(agent, true), acts: true });
+    }
   }
+
+  const interrupt = ({ id }: Agent) => client.call("agent/interrupt", { agent: id });
+  const stop = ({ id, name }: Agent) => busy(`Stopping ${name}`, client.call("agent/stop", { agent: id }));
 
   async function rename(agent: Agent): Promise<void> {
     const value = agent.host ? agent.name.slice(agent.host.length + 1) : agent.name;
@@ -80,15 +88,13 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     open: on("Open which agent?", any, open),
     terminal: on("Whose terminal?", isLive, (agent) => terminals.show(agent)),
     reply: on("Whose reply?", any, showReply),
-    interrupt: on("Interrupt which agent?", isLive, ({ id }) => client.call("agent/interrupt", { agent: id })),
+    interrupt: on("Interrupt which agent?", isLive, interrupt, true),
     continue: on(
       "Continue whose queue?",
       (agent) => agent.paused,
       ({ id }) => client.call("agent/continue", { agent: id }),
     ),
-    stop: on("Stop which agent?", isLive, ({ id, name }) =>
-      busy(`Stopping ${name}`, client.call("agent/stop", { agent: id })),
-    ),
+    stop: on("Stop which agent?", isLive, stop, true),
     resume: on("Resume which agent?", (agent) => !isLive(agent), resume),
     rename: on("Rename which agent?", managed, rename),
     remove: on("Remove which agent?", managed, remove),

@@ -5,6 +5,7 @@ import { createMessageConnection, ErrorCodes, type MessageConnection, ResponseEr
 import { type Binary, environment, SetupError } from "./binary";
 import {
   type Agent,
+  type AgentEvent,
   type Call,
   type Greeting,
   type Message,
@@ -62,7 +63,7 @@ class Pipe {
 }
 
 /** Keeps a connection to the daemon, and the roster in step with it. */
-export class Client extends EventEmitter<{ link: [Link]; setupOutput: [text: string] }> {
+export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; setupOutput: [text: string] }> {
   readonly roster = new Roster();
   link: Link = { state: "connecting" };
   /** How far back observed sessions are listed, if not as config.toml says. */
@@ -167,6 +168,7 @@ export class Client extends EventEmitter<{ link: [Link]; setupOutput: [text: str
       if (agent.host && (this.roster.agent(agent.id)?.activity ?? "unknown") === "unknown") reload();
       this.roster.putAgent(agent);
     });
+    rpc.onNotification("agent/event", (event: AgentEvent) => void this.emit("event", event));
     rpc.onNotification("plan/didChange", ({ plan }: { plan: Plan }) => this.roster.putPlan(plan));
     rpc.onNotification("agent/setupOutput", ({ text }: { text: string }) => void this.emit("setupOutput", text));
     rpc.onNotification("agent/didRemove", ({ id }: { id: string }) => this.roster.removeAgent(id));
@@ -175,7 +177,8 @@ export class Client extends EventEmitter<{ link: [Link]; setupOutput: [text: str
 
   private async subscribe(call: Call): Promise<void> {
     const windowMinutes = this.windowMinutes;
-    const { agents } = await call("agent/subscribe", windowMinutes === Infinity ? { all: true } : { windowMinutes });
+    const span = windowMinutes === Infinity ? { all: true } : { windowMinutes };
+    const { agents } = await call("agent/subscribe", { ...span, events: true });
     this.roster.setAgents(agents);
     await this.loadMessages(call);
   }

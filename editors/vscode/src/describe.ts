@@ -12,6 +12,7 @@ export const icons = {
   waiting: { id: "bell-dot", color: "notificationsWarningIcon.foreground" },
   failed: { id: "error", color: "errorForeground" },
   done: { id: "pass-filled", color: "charts.green" },
+  interrupted: { id: "debug-pause", color: "notificationsWarningIcon.foreground" },
   // An icon that spins would keep the window drawing for as long as any agent works.
   working: { id: "play-circle", color: "charts.blue" },
   starting: { id: "clock" },
@@ -21,27 +22,30 @@ export const icons = {
   unknown: { id: "question", color: "disabledForeground" },
 } satisfies Record<string, Icon>;
 
-export type State = keyof typeof icons;
+/** The daemon's word for an agent. One of the first release has only the activity. */
+export function statusOf(agent: Agent): string {
+  return agent.status ?? (agent.process === "exited" ? "exited" : agent.activity);
+}
 
-export function stateOf(agent: Agent): State {
-  if (agent.activity === "waiting") return "waiting";
-  if (agent.process === "exited" || agent.process === "shell" || agent.process === "starting") return agent.process;
-  if (agent.activity === "working") return "working";
-  if (agent.activity !== "idle") return "unknown";
-  if (!agent.unseen) return "idle";
-  return agent.turn === "error" ? "failed" : "done";
+export function needsYou(agent: Agent): boolean {
+  return agent.needsYou ?? statusOf(agent) === "waiting";
+}
+
+const mishaps = ["killed", "crashed", "lost"];
+
+export function iconOf(agent: Agent): Icon {
+  if (mishaps.includes(agent.ending ?? "")) return icons.failed;
+  return (icons as Record<string, Icon>)[statusOf(agent)] ?? icons.unknown;
+}
+
+function endingWords({ ending, signal, exitCode }: Agent): string | undefined {
+  if (ending === "killed") return joined(" by ", ending, signal);
+  return ending === "crashed" ? joined(" with code ", ending, exitCode?.toString()) : ending;
 }
 
 function stateWords(agent: Agent): string {
-  const state = stateOf(agent);
-  if (state === "working") return agent.doing ?? state;
-  return state === "exited" && agent.exitCode ? `exited with ${agent.exitCode}` : state;
-}
-
-const urgent: State[] = ["waiting", "failed", "done"];
-
-export function needsYou(agent: Agent): boolean {
-  return urgent.includes(stateOf(agent));
+  const status = statusOf(agent);
+  return status === "working" ? (agent.doing ?? status) : joined(" · ", status, endingWords(agent));
 }
 
 export function isLive(agent: Agent): boolean {
@@ -49,8 +53,8 @@ export function isLive(agent: Agent): boolean {
 }
 
 function rank(agent: Agent): number {
-  if (needsYou(agent)) return urgent.indexOf(stateOf(agent));
-  return urgent.length + (isLive(agent) ? 0 : agent.managed ? 1 : 2);
+  if (!needsYou(agent)) return isLive(agent) ? 3 : agent.managed ? 4 : 5;
+  return { waiting: 0, failed: 1 }[statusOf(agent)] ?? 2;
 }
 
 const names = new Intl.Collator(undefined, { numeric: true });
@@ -60,15 +64,28 @@ const names = new Intl.Collator(undefined, { numeric: true });
  * makes no difference, so that rows seldom move under the pointer.
  */
 export function byUrgency(a: Agent, b: Agent): number {
-  const since = (agent: Agent) => (agent.activity === "waiting" && Date.parse(agent.stateSince ?? "")) || 0;
+  const since = (agent: Agent) => (statusOf(agent) === "waiting" && Date.parse(agent.stateSince ?? "")) || 0;
   return rank(a) - rank(b) || since(a) - since(b) || names.compare(a.name, b.name);
 }
 
-/** Whether an agent passes a filter of `agentd list`. */
+/** The agent after the one last visited. While any waits for an answer, the others are left out. */
+export function nextInNeed(agents: Agent[], visited: string | undefined): Agent | undefined {
+  const needy = agents.filter(needsYou).sort(byUrgency);
+  const waiting = needy.filter((agent) => statusOf(agent) === "waiting");
+  const round = waiting.length > 0 ? waiting : needy;
+  return round[round.findIndex(({ id }) => id === visited) + 1] ?? round[0];
+}
+
+/** The words that follow an agent's state. */
+function marks({ managed, stuck, draft, paused }: Agent): string[] {
+  return Object.entries({ observed: !managed, stuck, draft, paused }).flatMap(([word, holds]) => (holds ? word : []));
+}
+
+/** Whether an agent passes a filter of `agentd list`. Each word that its row shows is one. */
 export function matches(agent: Agent, filter: string): boolean {
-  if (filter === "active") return agent.activity === "working" || agent.activity === "waiting";
-  if (filter === "done") return agent.unseen;
-  return filter === "all" || filter === agent.activity || filter === agent.doing;
+  const status = statusOf(agent);
+  if (filter === "active") return status === "working" || status === "waiting";
+  return ["all", status, agent.doing, agent.ending, ...marks(agent)].includes(filter);
 }
 
 function contextUse({ context }: Agent): string | undefined {
@@ -82,9 +99,8 @@ export function summary(agent: Agent): string {
   return joined(
     " · ",
     stateWords(agent),
-    !agent.managed && "observed",
+    ...marks(agent),
     agent.warning && "warning",
-    agent.draft && "draft",
     agent.branch,
     agent.model ?? agent.kind,
     contextUse(agent),
@@ -95,6 +111,8 @@ export function details(agent: Agent): string {
   const time = (at?: string) => at && new Date(at).toLocaleString();
   const { used, limit } = agent.context ?? {};
   const facts = {
+    Failure: agent.failure?.text,
+    Stuck: agent.stuck && `a message waits ${holdWords(agent.stuck)}`,
     Warning: agent.warning,
     Title: agent.title,
     Kind: agent.kind,
@@ -125,6 +143,7 @@ const holds: Record<string, string> = {
   unknown: "until the agent's screen is understood",
   exited: "until the agent is resumed",
   shell: "until an agent runs in that shell",
+  editing: "while it is being edited",
   queue: "behind another message",
   paused: "until you continue the paused queue",
 };
@@ -143,7 +162,7 @@ export function fate(message: Message): string {
 export function caveat(question: Question): string | undefined {
   if (question.heldBy) return "Your draft hides this question. Clear it in the terminal first.";
   // A diff is the whole change, however little of it the screen shows.
-  return question.cut && !question.diff?.length ? "Cut short. Open the terminal for the rest." : undefined;
+  return question.cut && !isEdit(question) ? "Cut short. Open the terminal for the rest." : undefined;
 }
 
 export function wholeQuestion(question: Question): string {
@@ -151,10 +170,20 @@ export function wholeQuestion(question: Question): string {
   return joined("\n\n", question.text, question.detail, options.join("\n"), caveat(question));
 }
 
-/** The number of the option that plainly accepts or refuses an approval, a plan or trust. */
+/** Whether a question asks to change files, and comes with the change. */
+export function isEdit(question: Question): boolean {
+  return question.kind === "approval" && !!question.diff?.length;
+}
+
+/** Whether a notification has room for all that a question says. */
+export function isBrief(question: Question): boolean {
+  return !question.cut && !isEdit(question) && joined(" ", question.text, question.detail).length <= 160;
+}
+
+/** The number of the option that refuses, or of the one that allows what is shown and nothing more. */
 export function verdict(question: Question, accept: boolean): number | undefined {
   if (!["approval", "plan", "trust"].includes(question.kind)) return undefined;
-  const index = question.options.findIndex((o) => (accept ? !o.refuses && o.takes === "choice" : o.refuses));
+  const index = question.options.findIndex((option) => (accept ? option.grants === "once" : option.refuses));
   return index < 0 ? undefined : index + 1;
 }
 

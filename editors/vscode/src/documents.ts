@@ -1,13 +1,20 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { wholeQuestion } from "./describe";
+import { isEdit, verdict, wholeQuestion } from "./describe";
+import { Motion } from "./motion";
 import type { Agent, Question } from "./protocol";
 import type { Roster } from "./roster";
 import type { Target } from "./rows";
 import { joined, line, visible } from "./text";
+import { caughtUp } from "./window";
 
-// The editor's title buttons depend on the scheme.
-const schemes = { reply: "agentd-reply", question: "agentd-question", diff: "agentd-diff" };
+// The editor's title buttons depend on the scheme. A `wideDiff` is an edit with no yes for it alone, and gets no Accept.
+const schemes = {
+  reply: "agentd-reply",
+  question: "agentd-question",
+  diff: "agentd-diff",
+  wideDiff: "agentd-wide-diff",
+};
 
 function uriOf(scheme: string, path: string, query: Record<string, string>): vscode.Uri {
   return vscode.Uri.from({ scheme, path: path.replace(/^\/*/, "/"), query: new URLSearchParams(query).toString() });
@@ -20,15 +27,26 @@ export function targetOf(uri: vscode.Uri | undefined): Target {
   return { agent: query.get("agent") ?? undefined, question: query.get("question") ?? undefined };
 }
 
+function documentOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  const { uri, modified } = (tab?.input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
+  return modified ?? uri;
+}
+
 /** Read-only documents: a reply, a question in full, and both sides of an edit. */
 export class Documents implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
 
+  /** When the editor's title buttons last appeared, moved or became those of another tab. */
+  readonly titleButtons = new Motion();
+  private layout = "";
+
   private readonly texts = new Map<string, string>();
   private readonly disposables = [
     ...Object.values(schemes).map((scheme) => vscode.workspace.registerTextDocumentContentProvider(scheme, this)),
     vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.texts.delete(uri.toString())),
+    vscode.window.tabGroups.onDidChangeTabs(() => this.noteLayout()),
+    vscode.window.tabGroups.onDidChangeTabGroups(() => this.noteLayout()),
   ];
 
   constructor(roster: Roster) {
@@ -45,16 +63,18 @@ export class Documents implements vscode.TextDocumentContentProvider {
     await this.showText(uriOf(schemes.reply, `${agent.name} replied`, { agent: agent.id }), text);
   }
 
-  /** Opens an edit in the diff editor, a tab for each file, and any other question as text. */
+  /** Opens a question as text. An edit also opens in the diff editor, a tab for each file, with the text beside it. */
   async showQuestion(agent: Agent, question: Question): Promise<void> {
     const query = { agent: agent.id, question: question.id };
+    const words = uriOf(schemes.question, `${agent.name} asks`, query);
+    if (!isEdit(question)) return this.showText(words, wholeQuestion(question));
     const files = question.diff ?? [];
-    if (files.length === 0) {
-      await this.showText(uriOf(schemes.question, `${agent.name} asks`, query), wholeQuestion(question));
-    }
+    const scheme = verdict(question, true) ? schemes.diff : schemes.wideDiff;
+    // The columns are fixed, so that opening it again from the text adds no third.
+    const { One, Two } = vscode.ViewColumn;
+    await this.showText(words, wholeQuestion(question), { viewColumn: Two, preserveFocus: true, preview: false });
     for (const [i, file] of files.entries()) {
-      const side = (side: "before" | "after") =>
-        this.put(uriOf(schemes.diff, file.path, { ...query, side }), file[side]);
+      const side = (side: "before" | "after") => this.put(uriOf(scheme, file.path, { ...query, side }), file[side]);
       const title = joined(
         ", ",
         `${basename(file.path)} (${agent.name}'s edit`,
@@ -62,6 +82,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
       );
       await vscode.commands.executeCommand("vscode.diff", side("before"), side("after"), line(`${title})`), {
         preview: false,
+        viewColumn: One,
       });
     }
   }
@@ -76,16 +97,27 @@ export class Documents implements vscode.TextDocumentContentProvider {
     return uri;
   }
 
-  private async showText(uri: vscode.Uri, text: string): Promise<void> {
+  private async showText(uri: vscode.Uri, text: string, where?: vscode.TextDocumentShowOptions): Promise<void> {
     const document = await vscode.workspace.openTextDocument(this.put(uri, visible(text) + "\n"));
-    await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, "agentd-text"));
+    await vscode.window.showTextDocument(
+      await vscode.languages.setTextDocumentLanguage(document, "agentd-text"),
+      where,
+    );
+  }
+
+  private noteLayout(): void {
+    const groups = vscode.window.tabGroups.all;
+    const layout = JSON.stringify(
+      groups.map(({ isActive, activeTab }) => [isActive, documentOf(activeTab)?.toString()]),
+    );
+    if (layout !== this.layout) this.titleButtons.stirUntil(caughtUp());
+    this.layout = layout;
   }
 
   private close(agent: string, question: string): void {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    const answered = tabs.filter(({ input }) => {
-      const { uri, modified } = (input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
-      const target = targetOf(modified ?? uri);
+    const answered = tabs.filter((tab) => {
+      const target = targetOf(documentOf(tab));
       return target.agent === agent && target.question === question;
     });
     if (answered.length > 0) void vscode.window.tabGroups.close(answered, true);

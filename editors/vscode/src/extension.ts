@@ -5,15 +5,17 @@ import { agentCommands } from "./agents";
 import { identify, locate, run } from "./binary";
 import { Client, type Link } from "./client";
 import { Documents, targetOf } from "./documents";
+import { promptLanguage } from "./drafts";
 import { messageCommands } from "./messages";
-import { announceChanges } from "./notifier";
-import { Outbox, promptLanguage } from "./outbox";
+import { ignoredClick } from "./motion";
+import { Notifier } from "./notifier";
+import { Outbox } from "./outbox";
 import { Questions } from "./questions";
 import type { Target } from "./rows";
 import { offerFixes, sourceCommands } from "./sources";
 import { startAgent } from "./start";
 import { Terminals } from "./terminals";
-import { button, busy, reporting, rowChanged, settings, tell } from "./ui";
+import { acts, button, busy, reporting, rowChanged, settings, tell } from "./ui";
 import { AgentsView } from "./view";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -28,9 +30,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const view = new AgentsView(client);
   const documents = new Documents(client.roster);
   const terminals = new Terminals(client);
-  const outbox = new Outbox(client);
+  const outbox = new Outbox(client, context.workspaceState);
   const questions = new Questions(client, documents, (text) => outbox.compose({}, text));
-  announceChanges(client.roster, questions);
+  new Notifier(client, questions);
 
   const shownQuestion = (target: Target) =>
     target.agent ? target : targetOf(vscode.window.activeTextEditor?.document.uri);
@@ -43,6 +45,8 @@ export function activate(context: vscode.ExtensionContext): void {
     answerWithNote: (target) => questions.answer(target, true),
     accept: (target) => questions.decide(shownQuestion(target), true),
     refuse: (target) => questions.decide(shownQuestion(target), false),
+    enterKey: () => view.pressKey("list.select"),
+    spaceKey: () => view.pressKey("list.toggleExpand"),
     filter: () => view.pickFilter(),
     showAll: () => view.setFilter("all"),
     window: () => view.pickWindow(),
@@ -64,12 +68,25 @@ export function activate(context: vscode.ExtensionContext): void {
     return view.row(given) ?? rowChanged();
   }
 
+  /** Runs a command, unless it acts for a control that had just appeared or moved. Notifications see to their own. */
+  function perform(name: string, action: (target: Target) => unknown, target: Target): unknown {
+    // In the view, a key on an option only opens the picker.
+    if (name === "answer" && target.id && view.isKeyed) return action({ ...target, option: undefined });
+    if (!acts(name, target)) return action(target);
+    const inTitle = name === "accept" || name === "refuse";
+    const counts = target.id ? view.takesClick(target.id) : !inTitle || documents.titleButtons.takesClick();
+    if (counts) return action(target);
+    tell("Warning", ignoredClick);
+    return undefined;
+  }
+
   function register(name: string, action: (...args: never[]) => unknown): void {
     context.subscriptions.push(
       vscode.commands.registerCommand(`agentd.${name}`, (...args: never[]) => reporting(() => action(...args))),
     );
   }
-  for (const [name, action] of Object.entries(commands)) register(name, (...args) => action(toTarget(args)));
+  for (const [name, action] of Object.entries(commands))
+    register(name, (...args) => perform(name, action, toTarget(args)));
   for (const [name, action] of Object.entries(sourceCommands(outbox))) register(name, action);
 
   client.on("setupOutput", (text) => setupOutput.append(stripVTControlCharacters(text)));
@@ -85,6 +102,7 @@ export function activate(context: vscode.ExtensionContext): void {
     view,
     documents,
     terminals,
+    outbox,
     output,
     setupOutput,
     offerFixes(client.roster),
@@ -104,6 +122,14 @@ function announceLink(): (link: Link) => void {
     if (link.state === "failed") {
       const remedy = link.daemonBehind ? restart : button("Open Settings", "settings");
       tell("Error", `agentd is not connected. ${link.problem}`, remedy, button("Try Again", "reconnect"));
+    } else if (link.state === "connected" && !link.daemon.capabilities["message/hold"] && !warned) {
+      warned = true;
+      const lacks = "it gives no notifications, shows fewer states and does not hold a message that you edit";
+      tell(
+        "Warning",
+        `The daemon is due a restart, which stops no agent. It is older than this extension: ${lacks}.`,
+        restart,
+      );
     } else if (link.state === "connected" && link.daemon.version !== link.binary.version && !warned) {
       warned = true;
       const versions = `The daemon is agentd ${link.daemon.version}, and the editor has ${link.binary.version}.`;

@@ -14,21 +14,13 @@ export function messageCommands(client: Client, outbox: Outbox) {
   };
   const on = (act: (id: string) => Promise<unknown>) => (target: Target) => act(target.message ?? rowChanged());
 
-  async function edit(id: string): Promise<void> {
-    const { agent, text } = await client.call("message/get", { id });
-    const target = { agent, message: id };
-    if (text.includes("\n") || text.length > 200) return outbox.compose(target, text);
-    const edited = await ask("Edit the message", { value: text });
-    if (edited?.trim()) await outbox.post(target, edited, "send");
-  }
-
   async function sendNow(id: string): Promise<void> {
     const amend = async (when: "now" | "interrupt") => outbox.report(await client.call("message/edit", { id, when }));
     try {
       await amend("now");
     } catch (error) {
       if (reasonOf(error) !== "notInTurn") throw error;
-      tell("Warning", messageOf(error), { title: "Interrupt and Send", run: () => amend("interrupt") });
+      tell("Warning", messageOf(error), { title: "Interrupt and Send", run: () => amend("interrupt"), acts: true });
     }
   }
 
@@ -40,7 +32,7 @@ export function messageCommands(client: Client, outbox: Outbox) {
     insertComposed: () => outbox.submit("insert"),
     cancelMessage: on((id) => client.call("message/cancel", { id })),
     retryMessage: on(async (id) => outbox.report(await client.call("message/retry", { id }))),
-    editMessage: on(edit),
+    editMessage: on((id) => outbox.edit(id)),
     sendNow: on(sendNow),
   };
 }

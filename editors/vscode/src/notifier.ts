@@ -1,67 +1,73 @@
-import { isFormPage, verdict } from "./describe";
-import type { Agent, Message, Question } from "./protocol";
-import { isBrief, type Questions } from "./questions";
-import type { Roster } from "./roster";
+import type { Client } from "./client";
+import { isBrief, isEdit, isFormPage, verdict } from "./describe";
+import type { AgentEvent, Message, Question } from "./protocol";
+import type { Questions } from "./questions";
+import type { Target } from "./rows";
 import { joined, line } from "./text";
-import { type Button, button, settings, tell } from "./ui";
+import { type Button, button, settings, show, tell } from "./ui";
 
-/** Announces each question, finished turn and failure, once. */
-export function announceChanges(roster: Roster, questions: Questions): void {
-  // A question can leave and come back, as when a host is lost for a while.
-  const announced = new Map<string, string>();
-  const wanted = (name: string) => settings().get<boolean>(`notify.${name}`);
+/** Shows the daemon's events, and each message that fails. */
+export class Notifier {
+  /**
+   * The one question whose notification has buttons that answer. VS Code hides notifications without
+   * a word to us, and the others then slide, so a second Yes could take the place of the first.
+   */
+  private answerable: Target | undefined;
 
-  roster.on("agent", (agent, before) => {
-    if (!agent.managed) return;
-    const { question } = agent;
-    if (before?.question) announced.set(agent.id, before.question.id);
-    if (question && question.id !== announced.get(agent.id)) {
-      const expected = questions.filling.has(agent.id) && isFormPage(question);
-      if (wanted("questions") && !expected) announceQuestion(agent, question);
-    }
-    if (!before) return;
+  constructor(
+    private readonly client: Client,
+    private readonly questions: Questions,
+  ) {
+    client.on("event", (event) => event.agent.managed && this.announce(event));
+    client.roster.on("trouble", (message) => this.announceTrouble(message));
+  }
+
+  private announce({ type, text, agent }: AgentEvent): void {
+    const wanted = (name: string) => settings().get<boolean>(`notify.${name}`);
     const target = { agent: agent.id };
     const terminal = button("Open Terminal", "terminal", target);
-    if (before.turn === "running" && agent.turn === "completed" && wanted("finished")) {
-      tell("Information", `${agent.name} has finished.`, button("Show Reply", "reply", target), terminal);
+    const remedy = agent.status === "exited" ? button("Resume", "resume", target) : terminal;
+    const { question } = agent;
+    if (type === "waiting" && wanted("questions")) {
+      if (!question) tell("Warning", text, terminal);
+      else if (!this.questions.filling.has(agent.id) || !isFormPage(question)) this.ask(agent.id, text, question);
+    } else if (type === "finished" && wanted("finished")) {
+      tell("Information", text, button("Show Reply", "reply", target), terminal);
+    } else if ((type === "failed" || type === "exited") && wanted("failures")) {
+      tell("Error", text, remedy);
+    } else if (type === "stuck" && wanted("failures")) {
+      tell("Warning", text, ...(agent.stuck === "paused" ? [button("Continue", "continue", target)] : []), remedy);
     }
-    if (!wanted("failures")) return;
-    // A crash also fails the turn, which is no second piece of news.
-    if (before.process !== "exited" && crashed(agent)) {
-      tell("Error", `${agent.name} exited with code ${agent.exitCode ?? 0}.`, button("Resume", "resume", target));
-    } else if (before.turn !== "error" && agent.turn === "error") {
-      tell("Error", `${agent.name}'s turn failed.`, terminal);
-    }
-  });
-  roster.on("trouble", (message) => announceTrouble(roster.agent(message.agent), message));
-}
-
-/** Codes from 128 up are those of signals, which is how an agent is stopped on purpose. */
-function crashed({ process, exitCode = 0 }: Agent): boolean {
-  return process === "exited" && exitCode > 0 && exitCode < 128;
-}
-
-function announceQuestion(agent: Agent, question: Question): void {
-  const target = { agent: agent.id, question: question.id };
-  const buttons: Button[] = [];
-  if (isBrief(question)) {
-    for (const option of [verdict(question, true), verdict(question, false)]) {
-      const label = option && question.options[option - 1]?.label;
-      if (label) buttons.push(button(label, "answer", { ...target, option }));
-    }
-  } else {
-    // What does not fit here must be read before it is accepted.
-    buttons.push(button(question.diff?.length ? "Review Edit" : "Read", "showQuestion", target));
   }
-  buttons.push(button("Answer…", "answer", target));
-  const text = joined(" ", question.text, !question.diff?.length && question.detail);
-  tell("Warning", `${agent.name} asks: ${line(text)}`, ...buttons);
-}
 
-function announceTrouble(agent: Agent | undefined, message: Message): void {
-  const target = { agent: message.agent, message: message.id };
-  const subject = `Your message to ${agent?.name ?? message.agent}, "${line(message.text, 40)}"`;
-  const outcome = message.status === "failed" ? "failed and is kept" : "may or may not have gone in";
-  const text = joined(": ", `${subject}, ${outcome}`, message.reason);
-  tell("Error", text, button("Retry", "retryMessage", target), button("Open Terminal", "terminal", target));
+  private ask(agent: string, sentence: string, question: Question): void {
+    const target = { agent, question: question.id };
+    const buttons: Button[] = [];
+    if (!isBrief(question)) {
+      // What does not fit here must be read before it is accepted.
+      buttons.push(button(isEdit(question) ? "Review Edit" : "Read", "showQuestion", target));
+    } else if (!this.isOpen(this.answerable)) {
+      for (const option of [verdict(question, true), verdict(question, false)]) {
+        const label = option && question.options[option - 1]?.label;
+        if (label) buttons.push(button(label, "answer", { ...target, option }));
+      }
+      if (buttons.length > 0) this.answerable = target;
+    }
+    buttons.push(button("Answer…", "answer", target));
+    void show("Warning", joined(" ", sentence, line(question.detail ?? "")), buttons).then(() => {
+      if (this.answerable === target) this.answerable = undefined;
+    });
+  }
+
+  private isOpen(target: Target | undefined): boolean {
+    return !!target && this.client.roster.agent(target.agent)?.question?.id === target.question;
+  }
+
+  private announceTrouble(message: Message): void {
+    const target = { agent: message.agent, message: message.id };
+    const name = this.client.roster.agent(message.agent)?.name ?? message.agent;
+    const outcome = message.status === "failed" ? "failed and is kept" : "may or may not have gone in";
+    const text = joined(": ", `Your message to ${name}, "${line(message.text, 40)}", ${outcome}`, message.reason);
+    tell("Error", text, button("Retry", "retryMessage", target), button("Open Terminal", "terminal", target));
+  }
 }

@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Client } from "./client";
 import { byUrgency, fate, isLive } from "./describe";
+import { Drafts, promptLanguage } from "./drafts";
+import { Holds } from "./holds";
 import { type Agent, isPending, type Message, messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
 import { line } from "./text";
-import { agentFor, button, confirm, pickAgent, preferring, reporting, settings, tell } from "./ui";
+import { agentFor, ask, button, confirm, pickAgent, preferring, reporting, settings, tell } from "./ui";
 
 /** Text is submitted as a message, or added to the agent's input box and left there. */
 export type Mode = "send" | "insert";
-
-export const promptLanguage = "agentd-prompt";
 
 /** How long a message that nothing held may take before the person hears of it. */
 const patienceMs = 20_000;
@@ -20,14 +20,19 @@ export class Outbox implements vscode.CodeLensProvider {
   private readonly redirected = new vscode.EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.redirected.event;
 
-  /** For whom each compose editor is, and which message it replaces. */
-  private readonly drafts = new WeakMap<vscode.TextDocument, Target>();
+  private readonly holds: Holds;
+  private readonly drafts: Drafts;
   private readonly submitting = new WeakSet<vscode.TextDocument>();
   /** The keys of sends that got no reply. Sending the same again with its key cannot double it. */
   private readonly doubtful = new Map<string, string>();
   private lastRecipient: string | undefined;
 
-  constructor(private readonly client: Client) {
+  constructor(
+    private readonly client: Client,
+    state: vscode.Memento,
+  ) {
+    this.holds = new Holds(client, (id, error) => this.refuseEdit(id, error));
+    this.drafts = new Drafts(state, this.holds);
     client.roster.on("agent", (after, before) => {
       if (after.managed && (after.name !== before?.name || after.process !== before.process)) this.redirected.fire();
     });
@@ -35,8 +40,9 @@ export class Outbox implements vscode.CodeLensProvider {
 
   /** Says above a compose editor's text who will get it. */
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    const { agent } = this.targetOf(document);
-    const title = `Send to ${agent ? line(this.nameOf(agent)) : "an agent…"}`;
+    const { agent, message } = this.targetOf(document);
+    const name = agent ? line(this.nameOf(agent)) : "an agent…";
+    const title = message ? `Send to ${name}, in place of the message as it was` : `Send to ${name}`;
     return [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: "agentd.sendComposed" })];
   }
 
@@ -55,9 +61,9 @@ export class Outbox implements vscode.CodeLensProvider {
     );
   }
 
-  /** Sends, inserts or, if the target is a message, replaces its text. On a failure the text opens in an editor. */
-  async post(target: Target & { agent: string }, text: string, mode: Mode): Promise<void> {
-    if (!(await this.attempt(target, text, mode))) await this.compose({ agent: target.agent }, text);
+  /** Sends or inserts. On a failure the text opens in an editor. */
+  async post(target: { agent: string }, text: string, mode: Mode): Promise<void> {
+    if (!(await this.attempt(target, text, mode))) await this.compose(target, text);
   }
 
   async compose(target: Target, content = ""): Promise<void> {
@@ -66,22 +72,41 @@ export class Outbox implements vscode.CodeLensProvider {
     await vscode.window.showTextDocument(document, { preview: false });
   }
 
+  /** Opens a message for editing, and holds it until the input box or the editor closes. */
+  async edit(id: string): Promise<void> {
+    const open = this.drafts.editing(id);
+    if (open) {
+      await vscode.window.showTextDocument(open);
+      return;
+    }
+    const { agent, text } = await this.holds.take(id);
+    const target = { agent, message: id };
+    try {
+      if (text.includes("\n") || text.length > 200) {
+        await this.compose(target, text);
+        return;
+      }
+      const edited = await ask("Edit the message", { value: text });
+      if (edited?.trim() && !(await this.attempt(target, edited, "send"))) await this.compose(target, edited);
+    } finally {
+      if (!this.drafts.editing(id)) this.holds.release(id);
+    }
+  }
+
   /** Posts the active compose editor, and closes it once the daemon has the text. */
   async submit(mode: Mode): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     if (document?.languageId !== promptLanguage || this.submitting.has(document)) return;
     this.submitting.add(document);
     try {
-      const draft = this.drafts.get(document) ?? {};
+      const { message } = this.drafts.of(document);
+      if (message && mode === "insert") throw new Error("This is an edit of a message. Send it, or close it.");
       const agent = await this.recipient(this.targetOf(document));
       if (!agent) return;
       const text = document.getText();
-      const taken = await this.attempt({ ...draft, agent: agent.id }, text, mode);
-      // After a refusal, the next try may be for another agent, or a message of its own.
-      if (!taken) {
-        this.drafts.delete(document);
-        this.redirected.fire();
-      }
+      const taken = await this.attempt({ agent: agent.id, message }, text, mode);
+      // After a refusal, the next try may be for another agent. An edit stays an edit, or it would go in twice.
+      if (!taken && !message) this.redirect(document, {});
       if (taken && document.isUntitled && document.getText() === text) {
         await vscode.window.showTextDocument(document);
         await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
@@ -108,9 +133,27 @@ export class Outbox implements vscode.CodeLensProvider {
     });
   }
 
+  dispose(): void {
+    this.drafts.dispose();
+  }
+
+  private redirect(document: vscode.TextDocument, target: Target): void {
+    this.drafts.set(document, target);
+    this.redirected.fire();
+  }
+
+  private refuseEdit(id: string, error: unknown): void {
+    const detach = () => {
+      const document = this.drafts.editing(id);
+      if (document) this.redirect(document, { agent: this.drafts.of(document).agent });
+    };
+    const text = `Your edit cannot be made, and its text is kept in an editor: ${messageOf(error)}`;
+    tell("Error", text, { title: "Make It a New Draft", run: detach });
+  }
+
   /** For whom a compose editor is, as long as that agent can take its text. */
   private targetOf(document: vscode.TextDocument): Target {
-    const draft = this.drafts.get(document) ?? {};
+    const draft = this.drafts.of(document);
     const meant = this.client.roster.agent(draft.agent);
     return meant && (isLive(meant) || draft.message) ? draft : {};
   }
@@ -131,6 +174,10 @@ export class Outbox implements vscode.CodeLensProvider {
       this.lastRecipient = agent;
       return true;
     } catch (error) {
+      if (message && ["tooLate", "noMessage"].includes(reasonOf(error) ?? "")) {
+        this.refuseEdit(message, error);
+        return false;
+      }
       const outcome = reasonOf(error) || !text.trim() ? "did not get" : "may not have got";
       tell("Error", `${this.nameOf(agent)} ${outcome} your text, which is kept in an editor: ${messageOf(error)}`);
       return false;
@@ -150,12 +197,9 @@ export class Outbox implements vscode.CodeLensProvider {
   }
 
   private async replace(id: string, text: string): Promise<Message> {
-    const { status } = await this.client.call("message/get", { id });
-    // An edit must not send a second copy of what became unconfirmed while it was being made.
-    return this.client.call(status === "failed" || status === "cancelled" ? "message/retry" : "message/edit", {
-      id,
-      text,
-    });
+    const { status, dismissed } = await this.client.call("message/get", { id });
+    // What was cancelled, retried or became unconfirmed during the edit must not be sent by it.
+    return this.client.call(status === "failed" && !dismissed ? "message/retry" : "message/edit", { id, text });
   }
 }
 

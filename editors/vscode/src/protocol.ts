@@ -11,14 +11,23 @@ export interface Agent {
   cwd?: string;
   pid?: number;
   project?: string;
+  /** The root of the work tree that holds `cwd`. */
+  checkout?: string;
   branch?: string;
   title?: string;
   /** Set for an agent of another machine, whose paths mean nothing here. */
   host?: string;
   managed: boolean;
   sidechain: boolean;
+  /** A daemon of the first release gives neither of these two. */
+  status?: string;
+  needsYou?: boolean;
+  failure?: { kind: string; text?: string };
+  stuck?: string;
   process: string;
   exitCode?: number;
+  ending?: string;
+  signal?: string;
   activity: string;
   doing?: string;
   turn: string;
@@ -33,6 +42,13 @@ export interface Agent {
   paused: boolean;
   lastActivity?: string;
   stateSince?: string;
+}
+
+/** Something that a person may want to hear of. */
+export interface AgentEvent {
+  type: string;
+  text: string;
+  agent: Agent;
 }
 
 export interface Question {
@@ -53,6 +69,8 @@ export interface Option {
   ticked: boolean;
   note: boolean;
   refuses: boolean;
+  /** How far a yes reaches, where that is known. */
+  grants?: string;
 }
 
 export interface Message {
@@ -114,9 +132,9 @@ export interface Requests {
   initialize: [{ protocolVersion: number; clientName: string }, Greeting];
   "kind/list": [{ host?: string }, { kinds: Kind[] }];
   "host/list": [Nothing, { hosts: Host[] }];
-  "agent/subscribe": [{ windowMinutes?: number; all?: boolean }, { agents: Agent[] }];
+  "agent/subscribe": [{ windowMinutes?: number; all?: boolean; events: true }, { agents: Agent[] }];
   "agent/start": [StartParams, Agent];
-  "agent/resume": OnAgent;
+  "agent/resume": OnAgent<{ force?: boolean }>;
   "agent/interrupt": OnAgent;
   "agent/stop": OnAgent;
   "agent/remove": OnAgent;
@@ -133,6 +151,8 @@ export interface Requests {
   "message/list": [{ open: true }, { messages: Message[] }];
   "message/get": OnMessage;
   "message/wait": OnMessage<{ timeoutMs: number }>;
+  "message/hold": OnMessage;
+  "message/release": OnMessage;
   "message/cancel": OnMessage;
   "message/edit": OnMessage<{ text?: string; when?: "now" | "interrupt" }>;
   "message/retry": OnMessage<{ text?: string }>;

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { isFormPage, verdict } from "./describe";
+import { caveat, isBrief, isEdit, isFormPage, verdict } from "./describe";
 import type { Documents } from "./documents";
+import { type Choice, choose } from "./picker";
 import { type Agent, messageOf, type Question, reasonOf } from "./protocol";
 import { optionIcon, type Target } from "./rows";
-import { joined, line } from "./text";
+import { joined, line, wrapped } from "./text";
 import { agentFor, ask, button, tell } from "./ui";
 
 interface Asking {
@@ -12,10 +13,8 @@ interface Asking {
   question: Question;
 }
 
-/** Whether a picker or a notification has room for all that a question says. */
-export function isBrief(question: Question): boolean {
-  return !question.cut && !question.diff?.length && joined(" ", question.text, question.detail).length <= 160;
-}
+/** How many characters a picker's row shows. */
+const pickerColumns = 64;
 
 /** Reading and answering questions. An answer always names the question that the person saw. */
 export class Questions {
@@ -101,23 +100,29 @@ export class Questions {
   }
 
   private async pick({ agent, question }: Asking, clicked: number | undefined): Promise<number[] | undefined> {
-    if (!isBrief(question)) await this.documents.showQuestion(agent, question);
-    const ticks = question.options.some((option) => option.takes === "tick");
-    const items = question.options.map((option, i) => ({
+    const many = question.options.some((option) => option.takes === "tick");
+    if (isEdit(question) || (many && !isBrief(question))) await this.documents.showQuestion(agent, question);
+    const options = question.options.map((option, i) => ({
       number: i + 1,
       label: line(option.label),
       detail: option.description && line(option.description),
-      iconPath: ticks ? undefined : new vscode.ThemeIcon(optionIcon(option).id),
+      iconPath: many ? undefined : new vscode.ThemeIcon(optionIcon(option).id),
       picked: option.ticked !== (clicked === i + 1),
     }));
-    const options = {
+    const chosen = await choose<Choice & { number?: number }>({
       title: line(`${agent.name}: ${question.text}`),
-      placeHolder: line(question.detail ?? ""),
-      ignoreFocusOut: true,
-    };
-    if (ticks)
-      return (await vscode.window.showQuickPick(items, { ...options, canPickMany: true }))?.map((item) => item.number);
-    const picked = await vscode.window.showQuickPick(items, options);
-    return picked && [picked.number];
+      placeholder: many ? line(question.detail ?? "") : "Click an option below, or use the arrow keys and Enter",
+      items: many ? options : [...wordRows(question), ...options],
+      many,
+    });
+    if (!chosen?.[0]?.harmless) return chosen?.flatMap(({ number }) => number ?? []);
+    await this.documents.showQuestion(agent, question);
+    return undefined;
   }
+}
+
+/** A picker covers the editor, so it says the whole question itself. Standing first, these rows also take a stray Enter. */
+function wordRows(question: Question): Choice[] {
+  const rows = wrapped(joined("\n", question.text || "A question", question.detail, caveat(question)), pickerColumns);
+  return [...rows.map((label) => ({ label, harmless: true })), { label: "", kind: vscode.QuickPickItemKind.Separator }];
 }

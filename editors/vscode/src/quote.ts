@@ -7,9 +7,8 @@ export interface Excerpt {
   path: string;
   language: string;
   text: string;
-  /** Lines count from 1. */
-  first: number;
-  last: number;
+  /** From 1. Left out where the agent may not find the text at those lines. */
+  lines?: { first: number; last: number };
 }
 
 /** A path from the agent's folder if it lies there, and otherwise in full. */
@@ -20,9 +19,10 @@ export function pathFor(agent: Agent, path: string): string {
 }
 
 /** The text in a fence that nothing in it can close, under its path and lines. */
-export function quote(agent: Agent, { path, language, text, first, last }: Excerpt): string {
+export function quote(agent: Agent, { path, language, text, lines }: Excerpt): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
-  const lines = first === last ? `${first}` : `${first}-${last}`;
-  return `In ${pathFor(agent, path)}:${lines}\n${fence}${language}\n${text.replace(/\r?\n$/, "")}\n${fence}`;
+  const span = lines && (lines.first === lines.last ? `:${lines.first}` : `:${lines.first}-${lines.last}`);
+  const where = pathFor(agent, path) + (span ?? " (as my editor has it; the file may differ for you)");
+  return `In ${where}\n${fence}${language}\n${text.replace(/\r?\n$/, "")}\n${fence}`;
 }

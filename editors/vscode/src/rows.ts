@@ -7,9 +7,11 @@ import {
   details,
   fate,
   type Icon,
+  iconOf,
   icons,
+  isEdit,
   isLive,
-  stateOf,
+  statusOf,
   summary,
   wholeQuestion,
 } from "./describe";
@@ -23,6 +25,8 @@ export interface Target {
   option?: number;
   message?: string;
   plan?: string;
+  /** The row that was clicked. */
+  id?: string;
   /** The command is for a row, but VS Code could not say which. */
   lost?: true;
 }
@@ -60,7 +64,7 @@ export function projectRows(agents: Agent[], messages: Message[]): Row[] {
   return [...groupBy(agents.toSorted(byUrgency), projectOf)].map(([project, members]) => {
     const { host, project: root, cwd } = members[0] ?? {};
     const folder = root ?? cwd ?? "No folder";
-    const waiting = members.filter((agent) => agent.activity === "waiting").length;
+    const waiting = members.filter((agent) => statusOf(agent) === "waiting").length;
     return {
       id: `project ${project}`,
       label: basename(folder) || folder,
@@ -78,7 +82,7 @@ export function projectRows(agents: Agent[], messages: Message[]): Row[] {
 }
 
 function agentRow(agent: Agent, messages: Message[]): Row {
-  const state = stateOf(agent);
+  const status = statusOf(agent);
   const children = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
   return {
     // VS Code remembers by id whether a row is folded, and a new question must show.
@@ -87,13 +91,14 @@ function agentRow(agent: Agent, messages: Message[]): Row {
     label: agent.managed ? agent.name : (agent.title ?? agent.name),
     description: summary(agent),
     tooltip: details(agent),
-    icon: agent.managed ? icons[state] : { ...icons[state], id: "eye" },
+    icon: agent.managed ? iconOf(agent) : { ...iconOf(agent), id: "eye" },
     context: joined(
       " ",
       "agent",
       agent.managed && "managed",
       isLive(agent) ? "live" : "resumable",
-      state,
+      status === "working" && "working",
+      ["idle", "done", "failed", "interrupted"].includes(status) && "resting",
       agent.paused && "paused",
     ),
     click: "agentd.open",
@@ -108,11 +113,10 @@ function questionRows(agent: Agent, question: Question): Row[] {
   const rows: Row[] = [
     { ...readable, id, label: question.text, icon: { id: "comment-discussion" }, context: "question" },
   ];
-  if (question.diff?.length) {
-    const label = question.diff.map((file) => basename(file.path)).join(", ");
+  if (question.detail) rows.push({ ...readable, id: `${id} detail`, label: question.detail, icon: { id: "code" } });
+  if (isEdit(question)) {
+    const label = (question.diff ?? []).map((file) => basename(file.path)).join(", ");
     rows.push({ ...readable, id: `${id} diff`, label, description: "review the change", icon: { id: "diff" } });
-  } else if (question.detail) {
-    rows.push({ ...readable, id: `${id} detail`, label: question.detail, icon: { id: "code" } });
   }
   const warning = caveat(question);
   if (warning) rows.push({ ...target, id: `${id} caveat`, label: warning, icon: { id: "info" }, click: "agentd.open" });

@@ -1,6 +1,10 @@
 // Sending what is in the editor: selections, files and diagnostics.
 
+import { existsSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
+import { copyFor } from "./checkouts";
 import { isLive } from "./describe";
 import type { Mode, Outbox } from "./outbox";
 import type { Agent } from "./protocol";
@@ -9,32 +13,47 @@ import type { Roster } from "./roster";
 import { joined } from "./text";
 import { ask } from "./ui";
 
-function quoteRange(agent: Agent, document: vscode.TextDocument, range: vscode.Range): string {
+/** Whether a file on disk has these lines of a document, at the same numbers. */
+async function hasLines(path: string, document: vscode.TextDocument, first: number, last: number): Promise<boolean> {
+  const bytes = isAbsolute(path) && (await readFile(path).catch(() => undefined));
+  if (!bytes) return false;
+  const part = (text: string) =>
+    text
+      .split(/\r?\n/)
+      .slice(first - 1, last)
+      .join("\n");
+  return part(new TextDecoder().decode(bytes)) === part(document.getText());
+}
+
+async function quoteRange(agent: Agent, document: vscode.TextDocument, range: vscode.Range): Promise<string> {
+  const first = range.start.line + 1;
   // A selection of whole lines ends at the start of the next one.
   const last = range.end.character === 0 && !range.isSingleLine ? range.end.line : range.end.line + 1;
-  const path = agent.host ? vscode.workspace.asRelativePath(document.uri) : document.fileName;
-  return quote(agent, {
-    path,
-    language: document.languageId,
-    text: document.getText(range),
-    first: range.start.line + 1,
-    last,
-  });
+  const path = agent.host ? vscode.workspace.asRelativePath(document.uri) : copyFor(agent, document.fileName);
+  const lines = !agent.host && (await hasLines(path, document, first, last)) ? { first, last } : undefined;
+  return quote(agent, { path, language: document.languageId, text: document.getText(range), lines });
 }
 
 function wholeLines(document: vscode.TextDocument, { start, end }: vscode.Range): vscode.Range {
   return document.validateRange(new vscode.Range(start.line, 0, end.line, Number.MAX_SAFE_INTEGER));
 }
 
-/** An agent that cannot read the file, being on another machine or the file unsaved, gets its text. */
+/** An agent gets the text of a file that is unsaved, is not in its checkout, or is on another machine. */
 async function mention(agent: Agent, uri: vscode.Uri): Promise<string> {
-  if (!agent.host && uri.scheme === "file") return `See ${pathFor(agent, uri.fsPath)}`;
+  const isUnsaved = vscode.workspace.textDocuments.some(
+    (open) => open.isDirty && open.uri.toString() === uri.toString(),
+  );
+  if (!agent.host && uri.scheme === "file" && !isUnsaved) {
+    const copy = copyFor(agent, uri.fsPath);
+    if (existsSync(copy)) return `See ${pathFor(agent, copy)}`;
+    if (statSync(uri.fsPath).isDirectory()) throw new Error(`${agent.name}'s checkout has no ${pathFor(agent, copy)}.`);
+  }
   const document = await vscode.workspace.openTextDocument(uri);
   return quoteRange(agent, document, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)));
 }
 
 export function sourceCommands(outbox: Outbox) {
-  async function share(what: string, mode: Mode, words: (agent: Agent) => Promise<string[]> | string[]): Promise<void> {
+  async function share(what: string, mode: Mode, words: (agent: Agent) => Promise<string[]>): Promise<void> {
     const agent = await outbox.recipient({});
     if (!agent) return;
     const parts = await words(agent);
@@ -50,7 +69,9 @@ export function sourceCommands(outbox: Outbox) {
     const { document, selections, selection } = vscode.window.activeTextEditor;
     const selected = selections.filter((range) => !range.isEmpty);
     const ranges = selected.length > 0 ? selected : [wholeLines(document, selection)];
-    return share("the selection", mode, (agent) => ranges.map((range) => quoteRange(agent, document, range)));
+    return share("the selection", mode, (agent) =>
+      Promise.all(ranges.map((range) => quoteRange(agent, document, range))),
+    );
   };
 
   const files = (mode: Mode) => (clicked?: vscode.Uri, selected?: unknown) => {
@@ -65,14 +86,14 @@ export function sourceCommands(outbox: Outbox) {
   async function fix(document: vscode.TextDocument, diagnostics: vscode.Diagnostic[], mode: Mode): Promise<void> {
     const agent = await outbox.recipient({});
     if (!agent) return;
-    const parts = diagnostics.map(({ source, message, range }) =>
+    const parts = diagnostics.map(async ({ source, message, range }) =>
       joined(
         "\n",
         joined(": ", "Fix this problem", source, message),
-        quoteRange(agent, document, wholeLines(document, range)),
+        await quoteRange(agent, document, wholeLines(document, range)),
       ),
     );
-    await outbox.post({ agent: agent.id }, parts.join("\n\n"), mode);
+    await outbox.post({ agent: agent.id }, (await Promise.all(parts)).join("\n\n"), mode);
   }
 
   return {

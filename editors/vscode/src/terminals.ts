@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Client } from "./client";
+import { linkFiles } from "./links";
 import type { Agent } from "./protocol";
 import { line } from "./text";
 
@@ -11,6 +13,7 @@ export class Terminals {
       for (const [id, terminal] of this.open) if (terminal === closed) this.open.delete(id);
     }),
     vscode.window.onDidChangeActiveTerminal(() => this.retitle()),
+    linkFiles((linked) => this.client.roster.agent([...this.open].find(([, terminal]) => terminal === linked)?.[0])),
   ];
   /** The terminals whose agents have been renamed, with their new names. */
   private readonly renamed = new WeakMap<vscode.Terminal, string>();
@@ -33,6 +36,8 @@ export class Terminals {
         iconPath: new vscode.ThemeIcon("hubot"),
         shellPath: binary.path,
         shellArgs: ["attach", "--", agent.id],
+        // VS Code's own links start from here.
+        cwd: !agent.host && agent.cwd && existsSync(agent.cwd) ? agent.cwd : undefined,
         // A terminal that VS Code restored would be unknown here, and the agent would get a second.
         isTransient: true,
         // Keeps other extensions from typing into it, as they do to activate an environment.

@@ -23,6 +23,19 @@ export function line(text: string, limit = 200): string {
   return inert(lines.flatMap((part) => part.trim() || []).join(" ⏎ "));
 }
 
+/** The whole text as inert lines of about that width, for a list that would cut longer ones. */
+export function wrapped(text: string, columns: number): string[] {
+  return visible(text)
+    .split("\n")
+    .filter((part) => part.trim())
+    .flatMap((part) => {
+      // From here up, Unicode has the scripts that are twice as wide.
+      const most = /[\u1100-\u11ff\u2e80-\uffff]/.test(part) ? Math.floor(columns / 2) : columns;
+      return part.match(new RegExp(`.{1,${most}}$|.{1,${most - 1}}\\s|.{${most}}`, "gsu")) ?? [];
+    })
+    .map(inert);
+}
+
 /** Joins the parts that are there. */
 export function joined(separator: string, ...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(separator);

@@ -1,11 +1,15 @@
 import * as vscode from "vscode";
+import { Places } from "./places";
 import type { Row, Target } from "./rows";
 import { joined, line, shorten, visible } from "./text";
+import { caughtUp } from "./window";
 
 /** Shows rows in a tree view, and has VS Code draw again only those that change. */
 export class RowTree implements vscode.TreeDataProvider<string> {
   private readonly changed = new vscode.EventEmitter<string[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
+
+  readonly places = new Places();
 
   private roots: Row[] = [];
   private nodes = new Map<string, { row: Row; parent: string | undefined; look: string }>();
@@ -24,6 +28,7 @@ export class RowTree implements vscode.TreeDataProvider<string> {
     this.nodes = new Map();
     this.roots = roots;
     for (const row of roots) visit(row, undefined, reordered);
+    this.places.update(roots);
     if (reordered) this.changed.fire(undefined);
     else if (stale.length > 0) this.changed.fire(stale);
   }
@@ -38,6 +43,7 @@ export class RowTree implements vscode.TreeDataProvider<string> {
   }
 
   getChildren(id?: string): string[] {
+    this.places.fetched(caughtUp());
     return (id === undefined ? this.roots : (this.row(id)?.children ?? [])).map((row) => row.id);
   }
 
@@ -46,6 +52,7 @@ export class RowTree implements vscode.TreeDataProvider<string> {
   }
 
   getTreeItem(id: string): vscode.TreeItem {
+    this.places.fetched(caughtUp());
     const row = this.row(id);
     if (!row) return new vscode.TreeItem("");
     const { Expanded, None } = vscode.TreeItemCollapsibleState;
@@ -61,7 +68,7 @@ export class RowTree implements vscode.TreeDataProvider<string> {
       const { id, color } = row.icon;
       item.iconPath = new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
     }
-    const target: Target = { agent: row.agent, question: row.question, option: row.option };
+    const target: Target = { id, agent: row.agent, question: row.question, option: row.option };
     if (row.click) item.command = { command: row.click, title: label, arguments: [target] };
     return item;
   }

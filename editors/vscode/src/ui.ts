@@ -1,28 +1,57 @@
 // Notifications, pickers and settings. All text that goes through here is made inert.
 
 import * as vscode from "vscode";
-import { byUrgency, icons, stateOf, summary } from "./describe";
+import { byUrgency, iconOf, summary } from "./describe";
+import { ignoredClick, Motion } from "./motion";
+import { choose } from "./picker";
 import { type Agent, messageOf } from "./protocol";
 import type { Roster } from "./roster";
 import type { Target } from "./rows";
 import { joined, line } from "./text";
+import { caughtUp } from "./window";
 
 export interface Button {
   title: string;
   run: () => unknown;
+  /** It does something to an agent, where another button only shows something. */
+  acts?: boolean;
+}
+
+const acting = "accept refuse interrupt continue stop resume cancelMessage retryMessage sendNow resumePlan".split(" ");
+
+/** Whether a command does something to an agent at once, with no further step. */
+export function acts(command: string, target: Target): boolean {
+  return acting.includes(command) || (command === "answer" && target.option !== undefined);
 }
 
 /** A button that runs one of the extension's commands. */
 export function button(title: string, command: string, target: Target = {}): Button {
-  return { title, run: () => vscode.commands.executeCommand(`agentd.${command}`, target) };
+  return { title, run: () => vscode.commands.executeCommand(`agentd.${command}`, target), acts: acts(command, target) };
 }
 
+type Level = "Information" | "Warning" | "Error";
+
+/** Each notification that comes or goes moves the others. */
+const notifications = new Motion();
+
 /** Shows a notification, without waiting for it. */
-export function tell(level: "Information" | "Warning" | "Error", text: string, ...buttons: Button[]): void {
-  const items = buttons.map(({ title, run }) => ({ title: line(title, 40), run }));
+export function tell(level: Level, text: string, ...buttons: Button[]): void {
+  void show(level, text, buttons);
+}
+
+/** Shows a notification until it is closed. A click closes it, so after one that is ignored it is shown again. */
+export async function show(level: Level, text: string, buttons: Button[]): Promise<void> {
+  const items = buttons.map((item) => ({ ...item, title: line(item.title, 40) }));
   // A notification with no button is cut to one line.
   if (items.length === 0 && text.length > 55) items.push({ title: "OK", run: () => undefined });
-  void reporting(async () => (await vscode.window[`show${level}Message`](line(text, 900), ...items))?.run());
+  for (let shown = text; ; shown = `${ignoredClick} ${text}`) {
+    notifications.stirUntil(caughtUp());
+    const clicked = await vscode.window[`show${level}Message`](line(shown, 900), ...items);
+    if (clicked?.acts && !notifications.takesClick()) continue;
+    Motion.uncover();
+    if (clicked) void reporting(clicked.run);
+    return;
+  }
 }
 
 /** Runs an action, and shows its error if it has one. */
@@ -72,7 +101,8 @@ export function preferring<T>(items: T[], test: (item: T) => boolean): T[] {
   return [...items.filter(test), ...items.filter((item) => !test(item))];
 }
 
-export async function pickAgent(title: string, agents: Agent[]): Promise<Agent | undefined> {
+/** With `careful`, a second Enter or click that follows the one which opened the list picks nobody. */
+export async function pickAgent(title: string, agents: Agent[], careful = false): Promise<Agent | undefined> {
   if (agents.length === 0) {
     tell("Information", "There is no agent for that.", button("Start Agent", "start"));
     return undefined;
@@ -80,10 +110,11 @@ export async function pickAgent(title: string, agents: Agent[]): Promise<Agent |
   const items = agents.map((agent) => ({
     agent,
     label: line(agent.name),
-    iconPath: new vscode.ThemeIcon(icons[stateOf(agent)].id),
+    iconPath: new vscode.ThemeIcon(iconOf(agent).id),
     description: line(summary(agent)),
     detail: line(joined(" · ", agent.title, agent.cwd)),
   }));
+  if (careful) return (await choose({ title, items, filters: true }))?.[0]?.agent;
   return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true, ignoreFocusOut: true }))?.agent;
 }
 
@@ -93,9 +124,10 @@ export async function agentFor(
   target: Target,
   title: string,
   fits: (agent: Agent) => boolean,
+  careful = false,
 ): Promise<Agent | undefined> {
   if (target.lost) rowChanged();
-  if (!target.agent) return pickAgent(title, roster.agents.filter(fits).sort(byUrgency));
+  if (!target.agent) return pickAgent(title, roster.agents.filter(fits).sort(byUrgency), careful);
   const agent = roster.agent(target.agent);
   if (!agent) throw new Error("That agent is no longer there.");
   return agent;

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { matches, type State, stateOf } from "./describe";
+import { matches, needsYou, statusOf } from "./describe";
+import { settleMs } from "./motion";
 import type { Agent } from "./protocol";
 import { planRows, projectRows, type Row } from "./rows";
 import { count, joined, line } from "./text";
@@ -17,11 +18,29 @@ const filters = {
   all: "Every agent",
   active: "Working or waiting",
   waiting: "Asking you something",
-  done: "Finished, and not yet looked at",
   working: "In a turn, or doing background work",
+  done: "Finished, and not yet looked at",
+  failed: "Its turn or its check failed, and it is not yet looked at",
+  interrupted: "Interrupted or refused, and not yet looked at",
   idle: "Doing nothing",
+  starting: "Not ready yet",
+  shell: "At a shell prompt",
+  exited: "Its program has ended",
   unknown: "In a state that agentd cannot tell",
+  stuck: "With a message that only you can unblock",
+  draft: "With text in its input box",
+  paused: "With a paused queue",
+  observed: "Started outside agentd",
+  ...described(
+    "Working",
+    "thinking compacting reading writing running searching browsing spawning background checking",
+  ),
+  ...described("Exited", "stopped quit killed crashed lost"),
 };
+
+function described(description: string, words: string): Record<string, string> {
+  return Object.fromEntries(words.split(" ").map((word) => [word, description]));
+}
 
 const windows = new Map([
   [10, "10 minutes"],
@@ -41,6 +60,9 @@ export class AgentsView {
   private readonly status = vscode.window.createStatusBarItem("agentd.status", vscode.StatusBarAlignment.Left);
   private filter: string | undefined;
   private drawnAt = 0;
+  private keyedAt = -Infinity;
+  /** What stands above the rows, and so moves them when it changes. */
+  private heading = "";
   private due: NodeJS.Timeout | undefined;
   private expiry: NodeJS.Timeout | undefined;
 
@@ -50,12 +72,37 @@ export class AgentsView {
     const drawSoon = () => (this.due ??= setTimeout(() => this.draw(), delay()));
     client.roster.on("change", drawSoon);
     client.on("link", drawSoon);
+    for (const [view, { places }] of [
+      [this.view, this.tree],
+      [this.plansView, this.plans],
+    ] as const) {
+      for (const moved of [view.onDidCollapseElement, view.onDidExpandElement, view.onDidChangeVisibility]) {
+        moved(() => places.shift());
+      }
+    }
     this.draw();
     this.status.show();
   }
 
   row(id: string): Row | undefined {
     return this.tree.row(id) ?? this.plans.row(id);
+  }
+
+  /** Whether a row has been still for long enough that a click was meant for it. */
+  takesClick(id: string): boolean {
+    return (this.tree.row(id) ? this.tree : this.plans).places.takesClick(id);
+  }
+
+  /** Does what Enter or Space does in a list, and notes that it was a key. */
+  async pressKey(command: string): Promise<void> {
+    this.keyedAt = performance.now();
+    await vscode.commands.executeCommand(command);
+    this.keyedAt = performance.now();
+  }
+
+  /** Letters move a list's focus, so a row that is taken with a key may have been reached by typed text. */
+  get isKeyed(): boolean {
+    return performance.now() - this.keyedAt < settleMs;
   }
 
   async pickFilter(): Promise<void> {
@@ -83,6 +130,7 @@ export class AgentsView {
     const id = this.tree.idOf(agent.id);
     // The row may be replaced meanwhile, and then there is nothing to select.
     if (id) await this.view.reveal(id, { expand: true }).then(undefined, () => undefined);
+    this.tree.places.shift();
   }
 
   dispose(): void {
@@ -110,6 +158,9 @@ export class AgentsView {
     const limits = joined(" · ", filter !== "all" && `Filter: ${filter}`, span && `Time window: ${span}`);
     const message = link.state === "connecting" ? "Reconnecting to the daemon…" : limits;
     this.view.message = shown.length > 0 && message ? message : undefined;
+    const heading = `${this.view.message ?? ""} ${String(roster.plans.length > 0)}`;
+    if (heading !== this.heading) this.tree.places.shift();
+    this.heading = heading;
     setContext("welcome", link.state !== "connected" ? link.state : agents.length > 0 ? "filtered" : "empty");
     this.drawCounts(agents);
     this.drawnAt = performance.now();
@@ -132,10 +183,11 @@ export class AgentsView {
 
   private drawCounts(agents: Agent[]): void {
     const { link } = this.client;
-    const tally = (state: State) => agents.filter((agent) => stateOf(agent) === state).length;
+    const news = agents.filter((agent) => needsYou(agent) || statusOf(agent) === "working");
+    const tally = (word: string) => news.filter((agent) => matches(agent, word)).length;
     const waiting = tally("waiting");
     this.view.badge = { value: waiting, tooltip: `${waiting} waiting` };
-    const counts = (["waiting", "failed", "done", "working"] as const).map(
+    const counts = ["waiting", "failed", "killed", "crashed", "stuck", "interrupted", "done", "working"].map(
       (state) => tally(state) > 0 && `${tally(state)} ${state}`,
     );
     const text = {
@@ -143,7 +195,7 @@ export class AgentsView {
       connecting: "connecting",
       failed: "not connected",
     }[link.state];
-    const urgent = waiting + tally("failed") + tally("done") > 0;
+    const urgent = agents.some(needsYou);
     this.status.text = `$(hubot) ${text}`;
     this.status.accessibilityInformation = { label: `agentd: ${text}` };
     this.status.tooltip =

@@ -1,52 +1,28 @@
-// One window serves all of these, in order: starting it costs more than any of them.
+// A day with the extension: each test goes on from where the last one ended.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, it } from "node:test";
+import { describe } from "node:test";
 import type { Agent } from "../../src/protocol";
-import { Editor, push } from "./editor";
-import { eventually, missingTools, Sandbox } from "./sandbox";
+import { type Editor, push, settle } from "./editor";
+import { eventually, missingTools, type Sandbox } from "./sandbox";
+import { Stage } from "./stage";
 
 describe("the extension in VS Code", { skip: missingTools() }, () => {
   let box: Sandbox;
   let editor: Editor;
-  let failures = 0;
-
-  /** Leaves a picture of the window in out/ if the steps fail. */
-  async function pictured(steps: () => Promise<void>): Promise<void> {
-    try {
-      await steps();
-    } catch (error) {
-      await editor.page.screenshot({ path: `out/failure-${++failures}.png` });
-      await editor.page.keyboard.press("Escape");
-      throw error;
-    }
-  }
-
-  function scene(name: string, steps: () => Promise<void>): void {
-    it(name, async () => {
-      assert.ok(failures < 2, "not run: after two failures the window is past use");
-      await pictured(steps);
-    });
-  }
 
   const lastDelivered = (name: string, text: string) =>
     eventually(async () => assert.equal((await box.delivered(name)).at(-1), text));
 
-  before(async () => {
-    box = await Sandbox.open();
-    editor = new Editor(box);
+  const { scene } = new Stage("editor", async (...made) => {
+    [box, editor] = made;
     box.write("greet.txt", "hello\nworld\nagain\n");
     box.write("broken.json", '{\n  "a": 1,\n  "b" 2\n}\n');
     box.write(".vscode/settings.json", JSON.stringify({ "agentd.path": "/workspace/agentd" }));
     box.configure(box.at.env.AGENTD_HOME);
-    await pictured(() => editor.open({ settings: { "agentd.notify.finished": false } }));
-  });
-
-  after(async () => {
-    await editor.close();
-    await box.close();
+    await editor.open({ settings: { "agentd.notify.finished": false } });
   });
 
   scene("an untrusted workspace chooses no binary and starts nothing", async () => {
@@ -168,7 +144,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
       assert.equal(readFileSync(file, "utf8"), "first line\n");
       await editor.titleButton(button);
       await editor.tab("api's edit").waitFor({ state: "detached" });
-      await editor.row(/^api, (done|idle)/).waitFor();
+      await editor.row(/^api, (done|interrupted)/).waitFor();
     }
     await eventually(() => assert.equal(readFileSync(file, "utf8"), "first line\nA line from the practice agent.\n"));
   });
@@ -177,15 +153,16 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("api", "several");
     await editor.row("Which language?").waitFor();
     await push(editor.status.locator("a"));
-    await editor.pick("Something else", "api: Which language?");
+    await editor.answer("Something else", "api: Which language?");
     await editor.picker.locator(".quick-input-message", { hasText: "Something else" }).waitFor();
     await editor.enter("api: Which language?", "OCaml");
     await editor.pick("Lint", "api: Which checks should run?");
     await editor.pick("Race detector");
+    await settle();
     await push(editor.picker.getByRole("button", { name: "OK" }));
     await editor.awaitTitle("api: Send these answers?");
     assert.match((await box.get("api")).question?.detail ?? "", /OCaml\nLint, Race detector/);
-    await editor.pick("Yes");
+    await editor.answer("Yes", "api: Send these answers?");
     await editor.row(/^api, (done|idle)/).waitFor();
   });
 
@@ -206,10 +183,10 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("answer", "web", "1");
     await editor.row("rm -rf important").waitFor();
     const { question } = await box.get("web");
-    await push((await editor.notification("Run this command? ls")).getByRole("button", { name: "Yes" }));
+    await editor.respond("Run this command? ls", "Yes");
     await editor.notification("That question from web is no longer open");
     assert.equal((await box.get("web")).question?.id, question?.id);
-    await push((await editor.notification("rm -rf important")).getByRole("button", { name: "Yes" }));
+    await editor.respond("rm -rf important", "Yes");
     await editor.row(/^web, (done|idle)/).waitFor();
   });
 
@@ -294,7 +271,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("api", "urgent");
     await editor.row("urgent, held until the turn ends").waitFor();
     await editor.press(/^api, (working|thinking)/, "Interrupt");
-    await editor.row(/^api, (done|idle)/).waitFor();
+    await editor.row(/^api, interrupted/).waitFor();
     await editor.press("urgent, held until you continue", "Send Now");
     await lastDelivered("api", "urgent");
     await editor.row("urgent").waitFor({ state: "detached" });
@@ -321,7 +298,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("insert", "shell", "a draft");
     await box.send("shell", "lost");
     await editor.row("lost, held until your draft").waitFor();
-    await box.exec("kill", String((await box.get("shell")).pid));
+    box.signal((await box.get("shell")).pid, "SIGTERM");
     await editor.notification('Your message to shell, "lost", failed and is kept: another program');
     await launch();
     await editor.press("lost, failed", "Retry Message");
@@ -337,9 +314,9 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("send", "frail", "hold never", "--wait");
     await editor.row(/^frail, (working|thinking)/).waitFor();
     const child = await box.exec("pgrep", "-P", String((await box.get("frail")).pid));
-    await box.exec("kill", child.trim());
-    await editor.notification("frail exited with code 3");
-    assert.equal(await editor.page.getByText("frail's turn failed").count(), 0);
+    box.signal(Number(child), "SIGTERM");
+    await editor.notification("frail failed: crashed with code 3");
+    assert.equal((await editor.hears(/frail/)).match(/frail/g)?.length, 1);
     await editor.clearNotifications();
   });
 

@@ -1,12 +1,27 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { settleMs } from "../../src/motion";
 import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
 
-/** What the extension says of a button or menu whose row VS Code was fetching again. Nothing was done. */
-const refusedClick = /That row was changing/;
+/** What the extension says of a click on a row that had just moved, or that VS Code was fetching again. */
+export const refusedClick = /That row was changing|had just appeared or moved/;
+
+/** Takes the time that a person needs to read a control. The extension ignores a click that comes sooner. */
+export const settle = () => pause(settleMs + 200);
+
+/** Runs in the page. VS Code reads each notification out to screen readers, whether or not it has a toast. */
+function overhear(): void {
+  const { heard } = window as unknown as { heard: (text: string) => void };
+  new MutationObserver((changes) => {
+    for (const { target, addedNodes } of changes) {
+      if (target instanceof Element && target.matches(".monaco-alert")) heard(addedNodes[0]?.textContent ?? "");
+    }
+  }).observe(document, { childList: true, subtree: true });
+}
 
 /** Runs in the page. On a starved machine VS Code may draw a new row folded, and no test folds one. */
 function keepUnfolded(): void {
@@ -45,6 +60,8 @@ export class Editor {
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
   private lastClick: (() => Promise<void>) | undefined;
+  /** The notifications that no test has waited for yet. */
+  private heard = "";
 
   constructor(private readonly sandbox: Sandbox) {}
 
@@ -64,6 +81,8 @@ export class Editor {
     const { root, work, env } = this.sandbox.at;
     this.configure("User", { ...quietSettings, ...options.settings });
     this.configure("Machine", {});
+    const keys = [{ key: "f9", command: "agentd.accept" }];
+    this.sandbox.write(join(root, "data/User/keybindings.json"), JSON.stringify(keys));
     // VS Code takes its PATH from a login shell, which would put the machine's own in place of the sandbox's.
     this.sandbox.write(join(this.sandbox.at.home, ".profile"), `PATH=${env.PATH}\n`);
     const flags = ["--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
@@ -88,10 +107,12 @@ export class Editor {
       });
       this.page.setDefaultTimeout(patienceMs);
       await this.page.addInitScript(keepUnfolded);
-      // VS Code logs each error notification. If the second click fails too, so does the wait for its effect.
-      this.page.on("console", (logged) => {
-        if (refusedClick.test(logged.text())) this.lastClick?.().catch(console.error);
+      // If a click that is made again fails, so does the wait for its effect.
+      await this.page.exposeFunction("heard", (text: string) => {
+        this.heard += `${text}\n`;
+        if (refusedClick.test(text)) settle().then(this.lastClick).catch(console.error);
       });
+      await this.page.addInitScript(overhear);
     };
     for (const result of await Promise.allSettled([serve(), browse()]))
       if (result.status === "rejected") throw result.reason;
@@ -102,7 +123,7 @@ export class Editor {
   async close(): Promise<void> {
     await this.browser?.close();
     if (!this.server?.pid || this.server.exitCode !== null) return;
-    process.kill(-this.server.pid, "SIGKILL");
+    this.sandbox.signal(this.server.pid, "SIGKILL", true);
     await once(this.server, "exit");
   }
 
@@ -110,6 +131,30 @@ export class Editor {
   async visit(): Promise<void> {
     await this.page.goto(this.url, { timeout: 3 * patienceMs });
     await this.status.waitFor({ timeout: 3 * patienceMs });
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.status.waitFor({ timeout: 3 * patienceMs });
+  }
+
+  /** Closes whatever a test has left open. */
+  async reset(): Promise<void> {
+    this.lastClick = undefined;
+    await this.page.keyboard.press("Escape");
+    await this.shows(this.sidebar, "No agents yet");
+    for (const tabs = this.tab(""); (await tabs.count()) > 0;) {
+      const open = await tabs.count();
+      await this.command("View: Revert and Close Editor");
+      await eventually(async () => assert.ok((await tabs.count()) < open));
+    }
+    await this.clearNotifications();
+    this.heard = "";
+  }
+
+  /** Keeps a picture in out/, for a person to look at. */
+  async photograph(name: string): Promise<void> {
+    await this.page.screenshot({ path: `out/${name}.png` });
   }
 
   configure(scope: "User" | "Machine", settings: object): void {
@@ -160,6 +205,7 @@ export class Editor {
   /** Clicks a row until that has its effect. VS Code loses a click on a row that it is fetching again. */
   async click(name: RegExp | string, effect: Locator, state: "visible" | "detached" = "visible"): Promise<void> {
     const timeout = 5000;
+    this.lastClick = undefined;
     await push(this.row(name));
     await eventually(() =>
       effect.waitFor({ state, timeout }).catch(async (error: unknown) => {
@@ -170,13 +216,17 @@ export class Editor {
   }
 
   /** Clicks the Yes of the one open question. */
-  sayYes(): Promise<void> {
-    return this.click(/^Yes$/, this.row(/^Yes$/), "detached");
+  async sayYes(): Promise<void> {
+    await this.row(/^Yes$/).waitFor();
+    await settle();
+    await this.click(/^Yes$/, this.row(/^Yes$/), "detached");
   }
 
   /** Presses one of the buttons that a row shows under the pointer. */
-  press(name: RegExp | string, button: string): Promise<void> {
-    return this.insist(() =>
+  async press(name: RegExp | string, button: string): Promise<void> {
+    await this.row(name).waitFor();
+    if (/^(Interrupt|Cancel|Retry|Resume|Send Now)/.test(button)) await settle();
+    await this.insist(() =>
       this.row(name).getByRole("button", { name: button, includeHidden: true }).dispatchEvent("click"),
     );
   }
@@ -217,6 +267,13 @@ export class Editor {
     await push(this.picker.locator(".quick-input-list .label-name", { hasText: label }).first());
   }
 
+  /** Picks an option of a question, after reading it. */
+  async answer(label: string, title: string): Promise<void> {
+    await this.awaitTitle(title);
+    await settle();
+    await this.pick(label);
+  }
+
   /** Fills the input box that has this title. */
   async enter(title: string, text: string): Promise<void> {
     await this.awaitTitle(title);
@@ -248,6 +305,21 @@ export class Editor {
     return found;
   }
 
+  /** Waits for a new notification, and gives all that have come since the last such wait. */
+  async hears(text: RegExp): Promise<string> {
+    await eventually(() => assert.match(this.heard, text));
+    const { heard } = this;
+    this.heard = "";
+    return heard;
+  }
+
+  /** Presses a notification's button, after reading it. */
+  async respond(text: string, button: string): Promise<void> {
+    await this.notification(text);
+    await settle();
+    await this.insist(async () => push((await this.notification(text)).getByRole("button", { name: button })));
+  }
+
   /** The command may run late, and would then clear the next notification too. The centre closes once it has run. */
   async clearNotifications(): Promise<void> {
     await this.showCentre();
@@ -255,21 +327,53 @@ export class Editor {
     await this.centre.waitFor({ state: "hidden" });
   }
 
-  /** Takes a quick fix that opens a picker. VS Code drops its menu of fixes whenever it works them out again. */
-  async quickFix(title: string): Promise<void> {
+  /** Takes a quick fix that shows something. VS Code drops its menu of fixes whenever it works them out again. */
+  async quickFix(title: string, effect = this.picker): Promise<void> {
     const timeout = 5000;
     await eventually(async () => {
-      if (await this.picker.isVisible()) return;
+      if (await effect.isVisible()) return;
       await this.document.locator(".lightBulbWidget").click({ timeout });
       await this.page
         .locator(".action-widget .monaco-list-row", { hasText: title })
         .dispatchEvent("click", {}, { timeout });
-      await this.picker.waitFor({ timeout });
+      await effect.waitFor({ timeout });
     });
   }
 
   async titleButton(name: string): Promise<void> {
-    await push(this.page.locator(".editor-actions").getByRole("button", { name }));
+    const button = this.page.locator(".editor-actions").getByRole("button", { name });
+    await button.waitFor();
+    if (/^(Accept|Refuse)/.test(name)) await settle();
+    await this.insist(() => push(button));
+  }
+
+  /** Presses a key that answers what the editor shows, after reading that. */
+  async key(name: string): Promise<void> {
+    await settle();
+    await this.insist(() => this.page.keyboard.press(name));
+  }
+
+  /** Ctrl-clicks a word of the terminal's row that has this text, until that has its effect. */
+  async followLink(row: string, word: string, effect: Locator): Promise<void> {
+    const spotOf = (element: Element, word: string) => {
+      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode() && !texts.currentNode.textContent?.includes(word));
+      const range = new Range();
+      const start = texts.currentNode.textContent?.indexOf(word) ?? 0;
+      range.setStart(texts.currentNode, start);
+      range.setEnd(texts.currentNode, start + 1);
+      const { x, y } = range.getBoundingClientRect();
+      return { x: x + 3, y: y + 5 };
+    };
+    await eventually(async () => {
+      const { x, y } = await this.terminal.locator("> div", { hasText: row }).last().evaluate(spotOf, word);
+      await this.page.mouse.move(x, y - 40);
+      await this.page.mouse.move(x, y);
+      await this.page.keyboard.down("ControlOrMeta");
+      await this.page.mouse.click(x, y, { delay: 100 });
+      await this.page.keyboard.up("ControlOrMeta");
+      await effect.waitFor({ timeout: 1000 });
+    });
   }
 
   async agree(button: string): Promise<void> {
@@ -279,7 +383,7 @@ export class Editor {
   async openFile(name: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.input.fill(join(this.sandbox.at.work, name));
-    await this.pick(name);
+    await this.pick(basename(name));
     await this.awaitFocusIn(name);
   }
 

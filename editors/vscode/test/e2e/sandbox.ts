@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Agent, Message } from "../../src/protocol";
+import { signal } from "./signal";
 
 /** Bounds every wait. It is long because it matters only when a test fails. */
 export const patienceMs = Number(process.env.PATIENCE_MS ?? 90_000);
@@ -15,7 +16,7 @@ export const tool = (name: string) => resolve("../../.tools/bin", name);
 
 /** Names what scripts/tools has not installed. In CI that is a failure. */
 export function missingTools(): string | false {
-  const missing = ["code-server", "chromium", "claude"].filter((name) => !existsSync(tool(name)));
+  const missing = ["code-server", "chromium", "claude", "pi"].filter((name) => !existsSync(tool(name)));
   if (missing.length === 0) return false;
   const complaint = `${missing.join(", ")} not installed; run \`make tools\``;
   if (process.env.CI === "true") throw new Error(complaint);
@@ -69,7 +70,7 @@ export class Sandbox {
 
   static async open(): Promise<Sandbox> {
     const env = { PATH: process.env.PATH, AGENTD_TEST_BINARY: resolve("out/agentd") };
-    const child = spawn("out/sandbox", ["claude"], { env, stdio: ["pipe", "pipe", "inherit"] });
+    const child = spawn("out/sandbox", ["claude", "pi"], { env, stdio: ["pipe", "pipe", "inherit"] });
     return new Sandbox(child, JSON.parse(await awaitOutput(child, /^\{.*/)) as Places);
   }
 
@@ -90,14 +91,18 @@ export class Sandbox {
     return JSON.parse(await this.exec(this.at.agentd, "--json", ...args)) as T;
   }
 
+  signal(pid: number | undefined, name: NodeJS.Signals, group = false): void {
+    signal(pid, name, this.at.root, group);
+  }
+
   get(name: string): Promise<Agent> {
     return this.agentd("get", name);
   }
 
   /** Starts an agent, and waits until it is ready. */
-  async start(name: string, kind = "practice", cwd = this.at.work): Promise<Agent> {
+  async start(name: string, kind = "practice", cwd = this.at.work, ...flags: string[]): Promise<Agent> {
     const command = kind === "practice" ? [this.at.agentd, "practice", "--think", "0"] : (this.at.commands[kind] ?? []);
-    await this.agentd("start", "--name", name, "--kind", kind, "--cwd", cwd, "--", ...command);
+    await this.agentd("start", "--name", name, "--kind", kind, "--cwd", cwd, "--", ...command, ...flags);
     return this.wait(name, "ready");
   }
 
@@ -119,6 +124,12 @@ export class Sandbox {
       method: "POST",
       body: JSON.stringify({ match, steps }),
     });
+    if (!response.ok) throw new Error(await response.text());
+  }
+
+  /** Lets the model go on from a gate. */
+  async release(gate: string): Promise<void> {
+    const response = await fetch(`${this.at.model}/control/release/${gate}`, { method: "POST" });
     if (!response.ok) throw new Error(await response.text());
   }
 

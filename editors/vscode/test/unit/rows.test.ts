@@ -3,21 +3,21 @@ import { test } from "node:test";
 import { fate, matches, summary, verdict } from "../../src/describe";
 import type { Agent } from "../../src/protocol";
 import { projectRows } from "../../src/rows";
-import { agent, message, question } from "./samples";
+import { agent, message, option, question } from "./samples";
 
 const outline = (...agents: Agent[]) =>
   projectRows(agents, []).map((row) => [row.label, row.children?.map(({ agent }) => agent)]);
 
 test("those that need you are on top, the longest waiting first", () => {
-  const waiting = (stateSince: string) => ({ activity: "waiting", project: "/q", stateSince });
+  const waiting = (stateSince: string) => ({ status: "waiting", needsYou: true, project: "/q", stateSince });
   assert.deepEqual(
     outline(
       agent("a-observed", { managed: false }),
       agent("a-exited", { process: "exited" }),
       agent("b-10", { activity: "working" }),
       agent("b-9"),
-      agent("done", { unseen: true }),
-      agent("failed", { unseen: true, turn: "error" }),
+      agent("done", { status: "done", needsYou: true }),
+      agent("failed", { status: "failed", needsYou: true }),
       agent("later", waiting("2026-01-01T00:00:00.5Z")),
       agent("sooner", waiting("2026-01-01T00:00:00Z")),
     ),
@@ -48,12 +48,16 @@ test("a summary has what it is doing, the branch, the model and the context", ()
 });
 
 test("words from a later release do no harm", () => {
-  assert.equal(summary(agent("a", { activity: "dreaming" })), "unknown · claude");
+  assert.equal(summary(agent("a", { status: "dreaming" })), "dreaming · claude");
   assert.equal(fate({ ...message("m", "queued"), heldBy: "quota" }), "held for: quota");
 });
 
-test("accepting takes the narrowest yes, and only of an approval", () => {
-  assert.deepEqual([verdict(question("q"), true), verdict(question("q"), false)], [1, 3]);
+test("accepting takes the yes for this once, and only of an approval", () => {
+  assert.deepEqual([verdict(question("q"), true), verdict(question("q"), false)], [2, 3]);
+  assert.equal(
+    verdict(question("q", { options: [option("Yes", { grants: "mode" }), option("Yes")] }), true),
+    undefined,
+  );
   assert.equal(verdict(question("q", { kind: "choice" }), true), undefined);
 });
 
@@ -61,5 +65,6 @@ test("filters are those of agentd list", () => {
   const words = ["all", "active", "done", "working", "idle", "reading"];
   const passed = (more: Partial<Agent>) => words.filter((word) => matches(agent("a", more), word));
   assert.deepEqual(passed({ activity: "working", doing: "reading" }), ["all", "active", "working", "reading"]);
-  assert.deepEqual(passed({ unseen: true }), ["all", "done", "idle"]);
+  assert.deepEqual(passed({ status: "done", unseen: true }), ["all", "done"]);
+  assert.deepEqual(passed({ status: "failed", unseen: true }), ["all"]);
 });

@@ -11,7 +11,11 @@ export function option(label: string, more: Partial<Option> = {}): Option {
 }
 
 export function question(id: string, more: Partial<Question> = {}): Question {
-  const options = [option("Yes"), option("Always"), option("No", { refuses: true })];
+  const options = [
+    option("Always", { grants: "always" }),
+    option("Yes", { grants: "once" }),
+    option("No", { refuses: true }),
+  ];
   return { id, kind: "approval", text: "Run it?", cut: false, options, ...more };
 }
 

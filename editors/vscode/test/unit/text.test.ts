@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathFor, quote } from "../../src/quote";
-import { line, shorten, visible } from "../../src/text";
+import { line, shorten, visible, wrapped } from "../../src/text";
 import { agent } from "./samples";
 
 test("no link or icon survives, and no character is lost", () => {
@@ -22,6 +22,11 @@ test("shortening splits no character", () => {
   assert.equal(shorten("abcd", 4), "abcd");
 });
 
+test("wrapping loses nothing, and gives wide scripts more room", () => {
+  assert.deepEqual(wrapped("rm -rf /a/long/path\n\n  ls", 8), ["rm -rf ", "/a/long/", "path", "  ls"]);
+  assert.deepEqual(wrapped("日本語の文😀", 8), ["日本語の", "文😀"]);
+});
+
 test("a path is relative only inside a local agent's folder", () => {
   const paths = ["/p/src/a.go", "/p/..a", "/p", "/p2/a.go", "Untitled-1"];
   assert.deepEqual(
@@ -32,6 +37,6 @@ test("a path is relative only inside a local agent's folder", () => {
 });
 
 test("quoted text cannot close its fence", () => {
-  const excerpt = { path: "/p/a.md", language: "markdown", text: "```\r\n", first: 3, last: 3 };
+  const excerpt = { path: "/p/a.md", language: "markdown", text: "```\r\n", lines: { first: 3, last: 3 } };
   assert.equal(quote(agent("a"), excerpt), "In a.md:3\n````markdown\n```\n````");
 });

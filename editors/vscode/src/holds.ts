@@ -1,0 +1,56 @@
+import type { Client } from "./client";
+import { type Message, reasonOf } from "./protocol";
+
+/** Keeps queued messages from going in while they are being edited. */
+export class Holds {
+  private readonly held = new Set<string>();
+
+  /** `lost` hears of a message that could not be held again after a gap. */
+  constructor(
+    private readonly client: Client,
+    private readonly lost: (id: string, error: unknown) => void,
+  ) {
+    // A hold ends with its connection.
+    client.on("link", (link) => {
+      if (link.state === "connected") for (const id of this.held) this.retake(id);
+    });
+  }
+
+  /** Gives the message with its whole text, or refuses with `tooLate`. A failed message needs no hold. */
+  async take(id: string): Promise<Message> {
+    const message = await this.request(id);
+    this.held.add(id);
+    return message;
+  }
+
+  private async request(id: string): Promise<Message> {
+    try {
+      return await this.client.call("message/hold", { id });
+    } catch (error) {
+      const reason = reasonOf(error);
+      if (reason !== "tooLate" && reason !== "unknownMethod") throw error;
+      const message = await this.client.call("message/get", { id });
+      if (message.status === "queued" || (message.status === "failed" && !message.dismissed)) return message;
+      throw error;
+    }
+  }
+
+  /** Holds a message whose editor was open before this window loaded. */
+  restore(id: string): void {
+    if (this.held.has(id)) return;
+    this.held.add(id);
+    if (this.client.link.state === "connected") this.retake(id);
+  }
+
+  release(id: string): void {
+    // If this fails, the connection or the message is gone, and the hold with it.
+    if (this.held.delete(id)) this.client.call("message/release", { id }).catch(() => undefined);
+  }
+
+  private retake(id: string): void {
+    this.request(id).catch((error: unknown) => {
+      // Without a reason it is the connection that failed, and the next one tries again.
+      if (reasonOf(error) && this.held.delete(id)) this.lost(id, error);
+    });
+  }
+}
