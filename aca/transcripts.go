@@ -30,6 +30,8 @@ type Transcripts struct {
 	Marks     Marks
 	// Query reads the sessions that changed after since from a SQLite store.
 	Query func(db *sql.DB, since time.Time) ([]Session, error)
+	// QueryTurns reads all the turns of one session from it, oldest first, where Query gives only the latest.
+	QueryTurns func(db *sql.DB, sessionID string) ([]Turn, error)
 
 	// Turning reads from the screen the rewinds and new conversations that are not written down at once.
 	Turning func(*screen.Snapshot, *Reading) Turning

@@ -32,16 +32,18 @@ type Agent struct {
 	Process  Process `json:"process,omitempty"`
 	ExitCode *int    `json:"exitCode,omitempty"`
 	// Ending says how an exited program ended, and Signal names the one that killed it.
-	Ending   Ending    `json:"ending,omitempty"`
-	Signal   string    `json:"signal,omitempty"`
-	Activity Activity  `json:"activity"`
-	Doing    Doing     `json:"doing,omitempty"`
-	Turn     Turn      `json:"turn"`
-	Unseen   bool      `json:"unseen"`
-	Ready    bool      `json:"ready"`
-	HeldBy   Hold      `json:"heldBy,omitempty"`
-	Draft    bool      `json:"draft"`
-	Question *Question `json:"question,omitempty"`
+	Ending   Ending   `json:"ending,omitempty"`
+	Signal   string   `json:"signal,omitempty"`
+	Activity Activity `json:"activity"`
+	Doing    Doing    `json:"doing,omitempty"`
+	Turn     Turn     `json:"turn"`
+	// TurnNumber is that of the latest turn. They count from 1, through resumes and new conversations.
+	TurnNumber int       `json:"turnNumber,omitempty"`
+	Unseen     bool      `json:"unseen"`
+	Ready      bool      `json:"ready"`
+	HeldBy     Hold      `json:"heldBy,omitempty"`
+	Draft      bool      `json:"draft"`
+	Question   *Question `json:"question,omitempty"`
 	// Unreadable is true when it asks something that its screen does not give as a Question.
 	Unreadable bool `json:"unreadable,omitempty"`
 

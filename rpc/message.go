@@ -24,6 +24,8 @@ type Message struct {
 	Dismissed bool `json:"dismissed"`
 	// Turn is the state of the turn that a delivered message started or joined.
 	Turn Turn `json:"turn,omitempty"`
+	// TurnNumber is that turn's number, once it has begun.
+	TurnNumber int `json:"turnNumber,omitempty"`
 	// Reply is that turn's last text. Only message/get and message/wait give it.
 	Reply     string    `json:"reply,omitempty"`
 	CreatedAt time.Time `json:"createdAt"`

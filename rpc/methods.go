@@ -15,7 +15,8 @@ const (
 	MethodAgentWait      = "agent/wait"      // WaitParams → Agent
 	MethodAgentExplain   = "agent/explain"   // AgentParams → Explanation
 	MethodAgentTrace     = "agent/trace"     // AgentParams → Trace
-	MethodAgentReply     = "agent/reply"     // AgentParams → Reply
+	MethodAgentReply     = "agent/reply"     // TurnParams → Reply
+	MethodAgentTurns     = "agent/turns"     // AgentParams → TurnList
 	MethodAgentTerminal  = "agent/terminal"  // AgentParams → Terminal
 	MethodAgentMarkSeen  = "agent/markSeen"  // AgentParams → Agent
 

@@ -88,6 +88,8 @@ type AnswerResult struct {
 type Reply struct {
 	Text string `json:"text"`
 	Turn Turn   `json:"turn"`
+	// TurnNumber is set where a turn was asked for by its number.
+	TurnNumber int `json:"turnNumber,omitempty"`
 	// Failure is set if that turn failed.
 	Failure *Failure `json:"failure,omitempty"`
 }

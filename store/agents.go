@@ -45,6 +45,8 @@ type State struct {
 	Prompted string `json:"prompted,omitempty"`
 
 	Turn rpc.Turn `json:"turn,omitempty"`
+	// Latest is the latest turn as the table of turns has it.
+	Latest Turn `json:"latest,omitzero"`
 	// Turns is the holder's count of turns as last seen.
 	Turns int `json:"turns,omitempty"`
 	// The latest turn began after TurnAfter, and the last one to end did so at TurnEndedAt.
@@ -81,7 +83,7 @@ type Binding struct {
 
 // Agents returns all agents, oldest first.
 func (s *Store) Agents() ([]Agent, error) {
-	return collect(s.quick, func(rows *sql.Rows) (a Agent, err error) {
+	return collect(s.reads, func(rows *sql.Rows) (a Agent, err error) {
 		err = rows.Scan(&a.ID, &a.Name, asJSON{&a.Launch}, micros{&a.CreatedAt}, asJSON{&a.State})
 		return a, err
 	}, "SELECT id, name, launch, created_at, state FROM agents ORDER BY created_at")
@@ -124,13 +126,13 @@ func (s *Store) Unpause(agent string) error {
 
 // Bind makes a session the agent's current one.
 func (s *Store) Bind(agent string, b Binding) error {
-	return run(s.quick, "INSERT OR REPLACE INTO bindings (agent_id, kind, session_id, path, bound_by) VALUES (?, ?, ?, ?, ?)",
+	return run(s.quick, "INSERT OR REPLACE INTO bindings (agent_id, kind, session_id, path, bound_by) SELECT id, ?2, ?3, ?4, ?5 FROM agents WHERE id = ?1",
 		agent, b.Kind, b.SessionID, b.Path, b.BoundBy)
 }
 
 // Bindings returns the sessions that an agent has had, the current one last.
 func (s *Store) Bindings(agent string) ([]Binding, error) {
-	return collect(s.quick, func(rows *sql.Rows) (b Binding, err error) {
+	return collect(s.reads, func(rows *sql.Rows) (b Binding, err error) {
 		err = rows.Scan(&b.Kind, &b.SessionID, &b.Path, &b.BoundBy)
 		return b, err
 	}, "SELECT kind, session_id, path, bound_by FROM bindings WHERE agent_id = ? ORDER BY rowid", agent)

@@ -85,7 +85,7 @@ func contentsOf(t *testing.T, s *Store) (c contents) {
 }
 
 func schemaOf(t *testing.T, s *Store) []string {
-	schema, err := collect(s.quick, func(rows *sql.Rows) (text string, err error) {
+	schema, err := collect(s.reads, func(rows *sql.Rows) (text string, err error) {
 		err = rows.Scan(&text)
 		return text, err
 	}, "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name")

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -36,15 +37,22 @@ func (s *Store) AddMessage(m *Message) error {
 	})
 }
 
-// CommitMessage is SaveMessage, but durable.
+// CommitMessage updates all of a message but its text and reply, durably.
 func (s *Store) CommitMessage(m *Message) error { return updateMessage(s.durable, m) }
 
-// SaveMessage updates all of a message but its text and reply.
-func (s *Store) SaveMessage(m *Message) error { return updateMessage(s.quick, m) }
+// SaveMessage updates all of a message but its text. A reply is stored if it has one.
+func (s *Store) SaveMessage(m *Message) error {
+	if m.Reply != "" {
+		if err := s.SaveReply(m.ID, m.Reply); err != nil {
+			return err
+		}
+	}
+	return updateMessage(s.quick, m)
+}
 
 func updateMessage(db executor, m *Message) error {
-	return run(db, `UPDATE messages SET kind = ?, moment = ?, status = ?, paused = ?, dismissed = ?, reason = ?, turn = ?, sent_at = ?
-		WHERE id = ?`, m.Kind, m.When, m.Status, m.Paused, m.Dismissed, m.Reason, m.Turn, micros{&m.SentAt}, m.ID)
+	return run(db, `UPDATE messages SET kind = ?, moment = ?, status = ?, paused = ?, dismissed = ?, reason = ?, turn = ?, turn_number = ?, sent_at = ?
+		WHERE id = ?`, m.Kind, m.When, m.Status, m.Paused, m.Dismissed, m.Reason, m.Turn, m.TurnNumber, micros{&m.SentAt}, m.ID)
 }
 
 // EditMessage is CommitMessage with a new text.
@@ -65,6 +73,14 @@ func (s *Store) SaveReply(id, reply string) error {
 // Message returns a message with its whole text and its reply.
 func (s *Store) Message(id string) (Message, error) {
 	return only(s.messages("text, reply", "id = ?", id))
+}
+
+// AgentOfMessage returns the id of the agent that a message was sent to.
+func (s *Store) AgentOfMessage(id string) (agent string, err error) {
+	if err = s.reads.QueryRow("SELECT agent_id FROM messages WHERE id = ?", id).Scan(&agent); errors.Is(err, sql.ErrNoRows) {
+		err = ErrNotFound
+	}
+	return agent, err
 }
 
 // MessageByKey returns the agent's message that was sent with a key.
@@ -112,11 +128,11 @@ func (s *Store) previews(where string, args ...any) ([]Message, error) {
 }
 
 func (s *Store) messages(textAndReply, where string, args ...any) ([]Message, error) {
-	return collect(s.quick, func(rows *sql.Rows) (m Message, err error) {
+	return collect(s.reads, func(rows *sql.Rows) (m Message, err error) {
 		err = rows.Scan(&m.ID, &m.Agent, &m.Kind, &m.When, &m.Command, &m.Key, &m.Status, &m.Paused, &m.Dismissed,
-			&m.Reason, &m.Turn, micros{&m.CreatedAt}, micros{&m.SentAt}, &m.Text, &m.Reply)
+			&m.Reason, &m.Turn, &m.TurnNumber, micros{&m.CreatedAt}, micros{&m.SentAt}, &m.Text, &m.Reply)
 		return m, err
-	}, `SELECT id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, created_at, sent_at, `+
+	}, `SELECT id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, turn_number, created_at, sent_at, `+
 		textAndReply+" FROM messages JOIN texts ON message_id = id WHERE "+where+" ORDER BY seq", args...)
 }
 

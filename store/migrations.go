@@ -74,13 +74,26 @@ CREATE TABLE worktrees (
 	head       TEXT NOT NULL,
 	setup      TEXT NOT NULL
 ) STRICT;
-`, `
+
 CREATE TABLE retired (
 	kind       TEXT NOT NULL,
 	session_id TEXT NOT NULL,
 	at         INTEGER NOT NULL,
 	PRIMARY KEY (kind, session_id)
 ) STRICT;
+
+CREATE TABLE turns (
+	agent_id    TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+	number      INTEGER NOT NULL,
+	state       TEXT NOT NULL,
+	message_id  TEXT NOT NULL,
+	session_id  TEXT NOT NULL,
+	recorded_at INTEGER NOT NULL,
+	started_at  INTEGER NOT NULL,
+	ended_at    INTEGER NOT NULL,
+	PRIMARY KEY (agent_id, number)
+) STRICT;
+ALTER TABLE messages ADD COLUMN turn_number INTEGER NOT NULL DEFAULT 0;
 `}
 
 func migrate(db *sql.DB) error {

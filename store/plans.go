@@ -54,12 +54,12 @@ type Progress struct {
 
 // Plans returns all plans, oldest first.
 func (s *Store) Plans() ([]Plan, error) {
-	plans, err := collect(s.quick, func(rows *sql.Rows) (p Plan, err error) {
+	plans, err := collect(s.reads, func(rows *sql.Rows) (p Plan, err error) {
 		err = rows.Scan(&p.ID, &p.File, &p.Cwd, &p.Parallel, micros{&p.StartedAt})
 		return p, err
 	}, "SELECT id, file, cwd, parallel, started_at FROM plans ORDER BY started_at")
 	for i := 0; i < len(plans) && err == nil; i++ {
-		plans[i].Tasks, err = collect(s.quick, func(rows *sql.Rows) (t Task, err error) {
+		plans[i].Tasks, err = collect(s.reads, func(rows *sql.Rows) (t Task, err error) {
 			err = rows.Scan(asJSON{&t.Spec}, asJSON{&t.Progress})
 			return t, err
 		}, "SELECT spec, progress FROM tasks WHERE plan_id = ? ORDER BY position", plans[i].ID)

@@ -20,7 +20,7 @@ func retire(tx *sql.Tx, agent string) error {
 
 // Retired returns the sessions of all removed agents.
 func (s *Store) Retired() ([]Retired, error) {
-	return collect(s.quick, func(rows *sql.Rows) (r Retired, err error) {
+	return collect(s.reads, func(rows *sql.Rows) (r Retired, err error) {
 		err = rows.Scan(&r.Kind, &r.SessionID, micros{&r.At})
 		return r, err
 	}, "SELECT kind, session_id, at FROM retired")

@@ -21,6 +21,8 @@ type Store struct {
 	// durable commits with fsync, for the writes on which a promise rests. What quick
 	// commits survives the daemon's death, though perhaps not the machine's.
 	durable, quick *sql.DB
+	// reads has a connection of its own, so that a write which waits for the lock delays no read.
+	reads *sql.DB
 	// SetAside is where Open moved a damaged database, if it did.
 	SetAside string
 }
@@ -51,7 +53,7 @@ func open(path string) (*Store, error) {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
 	_ = file.Close()
-	s := &Store{durable: connect(path, "FULL"), quick: connect(path, "NORMAL")}
+	s := &Store{durable: connect(path, "FULL"), quick: connect(path, "NORMAL"), reads: connect(path, "NORMAL")}
 	if err = asDamage(s.check()); err == nil {
 		err = migrate(s.durable)
 	}
@@ -121,7 +123,9 @@ func isDamage(err error) bool {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.quick.Close(), s.durable.Close()) }
+func (s *Store) Close() error {
+	return errors.Join(s.reads.Close(), s.quick.Close(), s.durable.Close())
+}
 
 // collect runs a query and scans each row.
 func collect[T any](db *sql.DB, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {

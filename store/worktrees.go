@@ -29,7 +29,7 @@ func (s *Store) PutWorktree(w Worktree) error {
 
 // WorktreeOf returns the note of the innermost worktree that holds or held a directory.
 func (s *Store) WorktreeOf(dir string) (w Worktree, found bool, err error) {
-	notes, err := collect(s.quick, func(rows *sql.Rows) (w Worktree, err error) {
+	notes, err := collect(s.reads, func(rows *sql.Rows) (w Worktree, err error) {
 		err = rows.Scan(&w.Root, &w.Repository, &w.Branch, &w.Commit, asJSON{&w.Setup})
 		return w, err
 	}, "SELECT root, repository, branch, head, setup FROM worktrees WHERE instr(? || '/', root || '/') = 1 ORDER BY length(root) DESC LIMIT 1", dir)

@@ -2,133 +2,173 @@ package daemon
 
 import (
 	"cmp"
+	"context"
 
+	"agentd/holder"
+	"agentd/internal/agent"
 	"agentd/rpc"
 	"agentd/store"
 )
 
-// cancelMessage withdraws a pending message, or dismisses a failed or unconfirmed one.
-func (d *daemon) cancelMessage(c *call, params rpc.MessageParams) (rpc.Message, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	stored, err := d.loadMessage(params.ID)
+// amend runs a change to a message on its agent's goroutine, and returns the message as it then stands.
+func (d *daemon) amend(id string, change func(r *runner, m store.Message) error) (amended rpc.Message, err error) {
+	r, err := d.ownerOf(id)
 	if err != nil {
-		return rpc.Message{}, err
+		return amended, err
 	}
-	a, m := d.unsettled(stored)
-	if m == nil || !m.Status.Pending() {
-		return d.dismiss(stored)
+	if r == nil {
+		orphan, _ := d.loadMessage(id)
+		return amended, tooLate(orphan)
 	}
-	if m.Status == rpc.StatusSending {
-		c.Detach()
-		d.withdraw(c, a, m)
-	}
-	if m.Status == rpc.StatusQueued {
-		cancelled := m.Message
-		cancelled.Status = rpc.StatusCancelled
-		if err := d.store.CommitMessage(&cancelled); err != nil {
-			return rpc.Message{}, notStored("the cancellation", err)
+	err = r.ask(func() error {
+		m, err := d.loadMessage(id)
+		if err == nil {
+			err = change(r, m)
 		}
-		d.settle(a, m, rpc.StatusCancelled, "")
-		d.refresh(a)
-	}
-	if m.Status != rpc.StatusCancelled {
-		return rpc.Message{}, tooLate(m.Message)
-	}
-	return m.Message.Message, nil
-}
-
-// withdraw asks the holder to give a message back. It lets go of the lock meanwhile.
-func (d *daemon) withdraw(c *call, a *agent, m *message) {
-	// A connection that has broken is made again within lastRetryAfter.
-	reachable := func() bool { return a.queue.sending != m || (!a.queue.offering && a.client() != nil) }
-	if d.await(c, a.ID, 2*lastRetryAfter, reachable) != nil {
-		return
-	}
-	to, client := a.link, a.client()
-	if client == nil || a.queue.sending != m {
-		return
-	}
-	d.mu.Unlock()
-	report, _ := client.Withdraw(c, m.ID)
-	d.mu.Lock()
-	d.takeReport(a, to, report)
-}
-
-func (d *daemon) dismiss(stored store.Message) (rpc.Message, error) {
-	if stored.Status == rpc.StatusDelivered {
-		return rpc.Message{}, tooLate(stored)
-	}
-	stored.Dismissed = true
-	if err := d.store.SaveMessage(&stored); err != nil {
-		return rpc.Message{}, notStored("the change", err)
-	}
-	if _, m := d.unsettled(stored); m != nil {
-		m.Dismissed = true
-	}
-	stored.Shorten()
-	d.broadcastMessage(stored.Message)
-	return stored.Message, nil
+		if err == nil {
+			amended, err = r.previewOf(id)
+		}
+		return err
+	})
+	return amended, err
 }
 
 func tooLate(m store.Message) error {
 	return rpc.Errorf(rpc.CodeRefused, "tooLate", "it is too late: message %s is %s", m.ID, m.Status)
 }
 
-func (d *daemon) editMessage(c *call, params rpc.MessageEditParams) (rpc.Message, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	edited, err := d.loadMessage(params.ID)
-	if err != nil {
-		return rpc.Message{}, err
+// cancelMessage withdraws a pending message, or dismisses a failed or unconfirmed one.
+func (d *daemon) cancelMessage(c *call, params rpc.MessageParams) (rpc.Message, error) {
+	if r, err := d.ownerOf(params.ID); err == nil && r == nil {
+		return d.dismissOrphan(params.ID)
 	}
-	a, m := d.unsettled(edited)
-	if m == nil || m.Status != rpc.StatusQueued {
-		return rpc.Message{}, tooLate(edited)
+	var withHolder *runner
+	cancelled, err := d.amend(params.ID, func(r *runner, m store.Message) error {
+		switch m.Status {
+		case rpc.StatusSending:
+			withHolder = r
+			return nil
+		case rpc.StatusQueued:
+			return r.cancel(m)
+		}
+		return r.dismiss(m)
+	})
+	if withHolder == nil {
+		return cancelled, err
 	}
-	edited.Text, edited.When = cmp.Or(params.Text, edited.Text), cmp.Or(params.When, edited.When)
-	// To say when is to ask for this message, whatever became of the last turn.
-	edited.Paused = edited.Paused && params.When == ""
-	if err := checkText(edited.Text); err != nil {
-		return rpc.Message{}, err
-	}
-	if err := checkMessage(a.cli, rpc.SendParams{Text: edited.Text, When: edited.When, Command: edited.Command}); err != nil {
-		return rpc.Message{}, err
-	}
-	if err := d.store.EditMessage(&edited); err != nil {
-		return rpc.Message{}, notStored("the change", err)
-	}
-	edited.Shorten()
-	m.Message = edited
-	m.release(c.Conn)
-	d.refresh(a)
-	d.showMessage(m)
-	return m.Message.Message, nil
+	c.Detach()
+	withHolder.withdraw(c, params.ID)
+	return d.amend(params.ID, func(r *runner, m store.Message) error {
+		if m.Status == rpc.StatusCancelled {
+			return nil
+		}
+		return r.cancel(m)
+	})
 }
 
-func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (rpc.Message, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	old, err := d.loadMessage(params.ID)
-	if err != nil {
-		return rpc.Message{}, err
+func (r *runner) cancel(m store.Message) error {
+	if m.Status != rpc.StatusQueued {
+		return tooLate(m)
 	}
-	a := d.agents[old.Agent]
-	switch {
-	case a == nil:
-		return rpc.Message{}, noAgent(old.Agent)
-	case old.Status.Pending() || old.Status == rpc.StatusDelivered:
-		return rpc.Message{}, rpc.Errorf(rpc.CodeRefused, "notRetriable",
-			"message %s is %s; only a failed, cancelled or unconfirmed one can be retried", old.ID, old.Status)
+	m.Status = rpc.StatusCancelled
+	return r.commit("the cancellation", func() error { return r.d.store.CommitMessage(&m) }, agent.Cancelled{ID: m.ID})
+}
+
+// withdraw asks the holder to give a message back. The message's status tells how that went.
+func (r *runner) withdraw(ctx context.Context, id string) {
+	if r.await(ctx, 2*reconnectWithin, func() bool { return r.agent.CanWithdraw(id) }) == nil {
+		_ = r.viaHolder(ctx, func(ctx context.Context, client *holder.Client) (holder.Report, error) {
+			return client.Withdraw(ctx, id)
+		})
 	}
-	// The key makes a second click on "retry" harmless.
-	retry, err := d.enqueue(a, rpc.SendParams{
-		Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, Key: "retry:" + old.ID,
+}
+
+func (r *runner) dismiss(m store.Message) error {
+	if m.Status == rpc.StatusDelivered {
+		return tooLate(m)
+	}
+	m.Dismissed = true
+	return r.commit("the change", func() error { return r.d.store.SaveMessage(&m) }, agent.Dismissed{Message: m})
+}
+
+// dismissOrphan dismisses a message whose agent has been removed.
+func (d *daemon) dismissOrphan(id string) (rpc.Message, error) {
+	m, err := d.loadMessage(id)
+	if err != nil || m.Status == rpc.StatusDelivered {
+		return rpc.Message{}, cmp.Or(err, tooLate(m))
+	}
+	m.Dismissed = true
+	if err := d.store.SaveMessage(&m); err != nil {
+		return rpc.Message{}, notStored("the change", err)
+	}
+	m.Shorten()
+	return m.Message, nil
+}
+
+func (d *daemon) editMessage(c *call, params rpc.MessageEditParams) (rpc.Message, error) {
+	return d.amend(params.ID, func(r *runner, m store.Message) error {
+		if m.Status != rpc.StatusQueued {
+			return tooLate(m)
+		}
+		m.Text, m.When = cmp.Or(params.Text, m.Text), cmp.Or(params.When, m.When)
+		// To say when is to ask for this message, whatever became of the last turn.
+		m.Paused = m.Paused && params.When == ""
+		if err := agent.CheckMessage(r.snapshot.Load().CLI, rpc.SendParams{Text: m.Text, When: m.When, Command: m.Command}); err != nil {
+			return err
+		}
+		return r.commit("the change", func() error { return d.store.EditMessage(&m) }, agent.Edited{Message: m, By: c.Conn})
 	})
-	if err == nil {
-		// The retry is on disk and will go in, so this failure must not read as its own.
-		_, undismissed := d.dismiss(old)
-		d.logFailure("dismissing a retried message", undismissed)
+}
+
+// holdMessage keeps a queued message from going in while a person edits it.
+func (d *daemon) holdMessage(c *call, params rpc.MessageParams) (rpc.Message, error) {
+	var text string
+	held, err := d.amend(params.ID, func(r *runner, m store.Message) error {
+		if m.Status != rpc.StatusQueued {
+			return tooLate(m)
+		}
+		text = m.Text
+		r.step(agent.Held{ID: m.ID, By: c.Conn})
+		go func() {
+			select {
+			case <-c.Conn.Done():
+				r.post(func() { r.step(agent.Released{ID: m.ID, By: c.Conn}) })
+			case <-r.ended:
+			}
+		}()
+		return nil
+	})
+	held.Text, held.Truncated = text, false
+	return held, err
+}
+
+func (d *daemon) releaseMessage(c *call, params rpc.MessageParams) (rpc.Message, error) {
+	return d.amend(params.ID, func(r *runner, m store.Message) error {
+		r.step(agent.Released{ID: m.ID, By: c.Conn})
+		return nil
+	})
+}
+
+func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (retry rpc.Message, err error) {
+	if orphan, err := d.loadMessage(params.ID); err == nil {
+		if _, err := d.managed(orphan.Agent); err != nil {
+			return retry, err
+		}
 	}
+	_, err = d.amend(params.ID, func(r *runner, old store.Message) (err error) {
+		if old.Status.Pending() || old.Status == rpc.StatusDelivered {
+			return rpc.Errorf(rpc.CodeRefused, "notRetriable",
+				"message %s is %s; only a failed, cancelled or unconfirmed one can be retried", old.ID, old.Status)
+		}
+		// The key makes a second click on "retry" harmless.
+		retry, err = r.enqueue(rpc.SendParams{
+			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, Key: "retry:" + old.ID,
+		})
+		if err == nil {
+			// The retry is on disk and will go in, so a failure here must not read as its own.
+			d.logFailure("dismissing a retried message", r.dismiss(old))
+		}
+		return err
+	})
 	return retry, err
 }

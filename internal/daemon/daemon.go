@@ -25,6 +25,9 @@ import (
 	"agentd/store"
 )
 
+// lastWritesWithin is how long a stopping daemon waits for an agent's last writes to the store.
+const lastWritesWithin = 10 * time.Second
+
 // Options are what a daemon is made of.
 type Options struct {
 	Paths home.Paths
@@ -52,8 +55,9 @@ type daemon struct {
 	worktrees worktree.Keeper
 	plans     *plan.Runner
 
+	// mu guards the fields below. It is never held across I/O.
 	mu     sync.Mutex
-	agents map[string]*agent
+	agents map[string]*runner
 	// reserved holds the names of the agents that are being started.
 	reserved    map[string]bool
 	clients     map[*rpc.Conn]bool
@@ -74,7 +78,8 @@ func Run(ctx context.Context, options Options) error {
 
 	d := &daemon{
 		Options: options, startedAt: now(), settings: newSettings(options),
-		agents: map[string]*agent{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
+		places: places{looks: map[string]*look{}},
+		agents: map[string]*runner{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
 		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
 	}
 	if d.Binary, err = platform.StableProgram(d.Binary, d.Paths.Programs); err != nil {
@@ -113,9 +118,9 @@ func Run(ctx context.Context, options Options) error {
 }
 
 func (d *daemon) serve(socket net.Conn) {
-	peer := sock.PeerPID(socket)
+	peer, order := sock.PeerPID(socket), &lanes{last: map[string]chan struct{}{}}
 	conn := rpc.Serve(socket, func(ctx context.Context, req *rpc.Request) (any, error) {
-		return d.handle(&call{Context: ctx, Request: req, peer: peer})
+		return d.handle(&call{Context: ctx, Request: req, peer: peer, lanes: order})
 	})
 	d.mu.Lock()
 	d.clients[conn] = true
@@ -130,7 +135,6 @@ func (d *daemon) serve(socket net.Conn) {
 		defer d.mu.Unlock()
 		delete(d.clients, conn)
 		delete(d.subscribers, conn)
-		d.releaseAll(conn)
 	}()
 }
 
@@ -142,11 +146,8 @@ func (d *daemon) shutDown(listener net.Listener) {
 	for conn := range d.clients {
 		closing.Go(func() { _ = conn.Close() })
 	}
-	for _, a := range d.agents {
-		a.timer.Stop()
-		if client := a.client(); client != nil {
-			closing.Go(client.Close)
-		}
+	for _, r := range d.agents {
+		closing.Go(func() { _ = waitFor(context.Background(), lastWritesWithin, r.ended, nil) })
 	}
 	d.mu.Unlock()
 	closing.Wait()

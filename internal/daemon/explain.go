@@ -1,105 +1,37 @@
 package daemon
 
-import (
-	"cmp"
-	"fmt"
-	"strings"
-
-	"agentd/internal/state"
-	"agentd/rpc"
-)
+import "agentd/rpc"
 
 const observedWhy = "it was started outside agentd, and is seen only through its transcript"
 
-func (d *daemon) explain(_ *call, params rpc.AgentParams) (rpc.Explanation, error) {
-	a, err := d.lockManaged(params.Agent)
+func (d *daemon) explain(_ *call, params rpc.AgentParams) (explanation rpc.Explanation, err error) {
+	r, err := d.managed(params.Agent)
 	if err != nil {
 		observed, err := d.find(params.Agent)
 		says := rpc.Evidence{Source: "transcript", Says: "the latest turn is " + string(observed.Turn)}
 		return rpc.Explanation{Agent: observed, Why: observedWhy, Evidence: []rpc.Evidence{says}}, err
 	}
-	defer d.mu.Unlock()
-	view := &a.report.View
-	motion := "not needed: the screen's words decide"
-	if view.Moving {
-		motion = "text keeps changing"
-	} else if view.Mute {
-		motion = "the screen is still"
-	}
-	return rpc.Explanation{Agent: a.shown, Why: a.verdict.Why, Evidence: []rpc.Evidence{
-		{Source: "process", Says: a.explainProcess()},
-		{Source: "screen", Says: explainScreen(view)},
-		{Source: "signal", Says: fmt.Sprintf("%s; per-pid file: %s", cmp.Or(view.Signal, "none"), cmp.Or(a.session.signal, "none"))},
-		{Source: "motion", Says: motion},
-		{Source: "transcript", Says: a.explainTranscript()},
-		{Source: "queue", Says: a.explainQueue()},
-	}}, nil
+	err = r.ask(func() error {
+		explanation = r.agent.Explain()
+		explanation.Agent = r.shown()
+		return nil
+	})
+	return explanation, err
 }
 
-func (a *agent) explainProcess() string {
-	says := fmt.Sprintf("%s, read as %s", a.report.Process, a.report.Kind)
-	switch {
-	case a.link == nil:
-		return says + "; it has no holder"
-	case a.link.client == nil:
-		return fmt.Sprintf("%s; its holder (pid %d) does not answer", says, a.link.pid)
-	}
-	return fmt.Sprintf("%s; pid %d, held by pid %d", says, a.report.PID, a.link.pid)
-}
-
-func explainScreen(view *state.View) string {
-	says := []string{"input box: " + string(cmp.Or(view.Box, "none"))}
-	add := func(shown bool, words string) {
-		if shown {
-			says = append(says, words)
-		}
-	}
-	add(view.Starting, "starting up")
-	add(view.Turn, "a turn")
-	add(view.Background, "background work")
-	add(view.Menu, "a menu")
-	add(view.Question != nil, "a question")
-	add(!view.Finished, "no finished redraw")
-	add(view.Why != "", view.Why)
-	return strings.Join(says, "; ")
-}
-
-func (a *agent) explainTranscript() string {
-	if a.session.binding.Path == "" {
-		return "none: " + a.bindingWhy()
-	}
-	return fmt.Sprintf("the latest turn is %s, with %d unfinished tool calls", a.session.Latest().State, len(a.session.Calls))
-}
-
-func (a *agent) explainQueue() string {
-	says := fmt.Sprintf("%d waiting", a.queue.length())
-	if a.queue.paused() {
-		says += "; paused until agentd continue, or the end of a new turn"
-	}
-	if delivery := a.report.Delivery; delivery.ID != "" {
-		says += strings.TrimSuffix(fmt.Sprintf("; last offer %s: %s, %s", delivery.ID, delivery.Outcome, delivery.Reason), ", ")
-	}
-	return says
-}
-
-func (a *agent) bindingWhy() string {
-	if a.session.follower == nil {
-		return "no transcript is known for a program of the kind " + a.report.Kind
-	}
-	return cmp.Or(a.session.why, "it has not been looked for yet")
-}
-
-func (d *daemon) trace(_ *call, params rpc.AgentParams) (rpc.Trace, error) {
-	a, err := d.lockManaged(params.Agent)
+func (d *daemon) trace(_ *call, params rpc.AgentParams) (trace rpc.Trace, err error) {
+	r, err := d.managed(params.Agent)
 	if err != nil {
 		observed, err := d.find(params.Agent)
-		trace := rpc.Trace{Agent: observed.ID, Bound: observed.Transcript != nil, Why: observedWhy}
+		trace = rpc.Trace{Agent: observed.ID, Bound: observed.Transcript != nil, Why: observedWhy}
 		if trace.Bound {
 			trace.Transcript = *observed.Transcript
 		}
 		return trace, err
 	}
-	defer d.mu.Unlock()
-	binding := a.session.binding
-	return rpc.Trace{Transcript: binding, Agent: a.ID, Bound: binding.SessionID != "", Roots: a.State.Roots, Why: a.bindingWhy()}, nil
+	err = r.ask(func() error {
+		trace = r.agent.Trace()
+		return nil
+	})
+	return trace, err
 }

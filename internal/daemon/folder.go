@@ -112,18 +112,10 @@ func (d *daemon) mendRunFolder(folder *lockedFolder, listener *sock.Listener) er
 		_ = folder.file.Close()
 		folder.file = file
 	}
-	d.mu.Lock()
-	var linked []*agent
-	for _, a := range d.agents {
-		if a.link != nil {
-			linked = append(linked, a)
-		}
-	}
-	d.mu.Unlock()
-	for _, a := range linked {
-		files := d.files(a.ID)
-		if isMissing(files.Control()) || isMissing(files.Terminal()) {
-			d.renewSockets(a)
+	for _, r := range d.runners() {
+		files := d.files(r.id)
+		if r.snapshot.Load().HasHolder && (isMissing(files.Control()) || isMissing(files.Terminal())) {
+			r.renewSockets()
 		}
 	}
 	return listener.Renew()
@@ -145,10 +137,8 @@ func holderProcess(pid int) store.Process {
 }
 
 // renewSockets asks an agent's holder to listen again, and reports whether that holder still runs.
-func (d *daemon) renewSockets(a *agent) bool {
-	d.mu.Lock()
-	known := a.State.Holder
-	d.mu.Unlock()
+func (r *runner) renewSockets() bool {
+	known := r.snapshot.Load().Record.State.Holder
 	found := holderProcess(known.PID)
 	return found.PID != 0 && found.Started.Equal(known.Started) && syscall.Kill(found.PID, holder.RenewSignal) == nil
 }

@@ -31,20 +31,19 @@ func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bo
 // runningCLIs looks at the other running agents of a kind. It names the one that has the session, and
 // returns the process groups of those that are known to have another or none.
 func (d *daemon) runningCLIs(record store.Agent, sessionID string) (holder string, groups map[int]bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
 	groups = map[int]bool{}
-	for _, a := range d.agents {
-		if a.ID == record.ID || !a.running() || a.report.Kind != record.Launch.Kind {
+	for _, r := range d.runners() {
+		s := r.snapshot.Load()
+		if r.id == record.ID || s.Agent.Process == rpc.ProcessExited || s.Agent.Process == rpc.ProcessShell || s.Agent.Kind != record.Launch.Kind {
 			continue
 		}
-		bound := a.session.binding.SessionID
+		bound := sessionOf(&s.Agent)
 		if bound == sessionID {
-			holder = a.Name
+			holder = s.Agent.Name
 		}
 		// What a person has typed into a shell is not known.
-		if bound != "" || !a.report.InShell && !d.readCommand(a.cli, a.Launch.Command, a.Launch.Cwd).Picks {
-			groups[a.report.Group] = true
+		if bound != "" || !s.InShell && !d.readCommand(s.CLI, s.Record.Launch.Command, s.Record.Launch.Cwd).Picks {
+			groups[s.Group] = true
 		}
 	}
 	return holder, groups

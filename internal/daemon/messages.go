@@ -3,116 +3,96 @@ package daemon
 import (
 	"cmp"
 	"errors"
-	"slices"
-	"strings"
+	"maps"
 
-	"agentd/aca"
-	"agentd/holder"
+	"agentd/internal/agent"
 	"agentd/rpc"
 	"agentd/store"
 )
 
-const maxKeyBytes = 256
-
-func (d *daemon) send(_ *call, params rpc.SendParams) (rpc.Message, error) {
-	a, err := d.lockManaged(params.Agent)
+func (d *daemon) send(_ *call, params rpc.SendParams) (sent rpc.Message, err error) {
+	r, err := d.managed(params.Agent)
 	if err != nil {
-		return rpc.Message{}, err
+		return sent, err
 	}
-	defer d.mu.Unlock()
-	return d.enqueue(a, params)
+	err = r.ask(func() (err error) {
+		sent, err = r.enqueue(params)
+		return err
+	})
+	return sent, err
 }
 
 // enqueue accepts a message. When it returns without an error, the message is on disk.
-func (d *daemon) enqueue(a *agent, params rpc.SendParams) (rpc.Message, error) {
+func (r *runner) enqueue(params rpc.SendParams) (rpc.Message, error) {
 	if params.Key != "" {
-		if earlier, err := d.store.MessageByKey(a.ID, params.Key); !errors.Is(err, store.ErrNotFound) {
-			return d.upToDate(earlier).Message, err
+		latest := r.d.overlay(r)
+		if earlier, err := r.d.store.MessageByKey(r.id, params.Key); !errors.Is(err, store.ErrNotFound) {
+			return latest.preview(earlier), err
 		}
 	}
 	params.When = cmp.Or(params.When, rpc.WhenReady)
-	if err := checkText(params.Text); err != nil {
+	if err := r.agent.Admit(params); err != nil {
 		return rpc.Message{}, err
 	}
-	if err := a.checkRunning(); err != nil {
-		return rpc.Message{}, err
-	}
-	if err := checkMessage(a.cli, params); err != nil {
-		return rpc.Message{}, err
-	}
-	if a.queue.length() >= rpc.MaxQueued {
-		return rpc.Message{}, rpc.Errorf(rpc.CodeRefused, "queueFull",
-			"%s already has the limit of 1,000 queued messages; wait, or cancel some", a.Name)
-	}
-	m := &message{Message: store.Message{Kind: a.report.Kind, Message: rpc.Message{
-		ID: newID("m-"), Agent: a.ID, Text: params.Text, When: params.When, Command: params.Command,
+	m := store.Message{Kind: r.shown().Kind, Message: rpc.Message{
+		ID: newID("m-"), Agent: r.id, Text: params.Text, When: params.When, Command: params.Command,
 		Key: params.Key, Status: rpc.StatusQueued, CreatedAt: now(),
-	}}}
-	if err := d.store.AddMessage(&m.Message); err != nil {
-		return rpc.Message{}, notStored("the message", err)
+	}}
+	if err := r.commit("the message", func() error { return r.d.store.AddMessage(&m) }, agent.Accepted{Message: m}); err != nil {
+		return rpc.Message{}, err
 	}
+	return r.previewOf(m.ID)
+}
+
+// previewOf returns a message of this agent as it now stands, with a long text cut.
+func (r *runner) previewOf(id string) (rpc.Message, error) {
+	if m, ok := r.agent.Unsettled(id); ok {
+		return m.Message, nil
+	}
+	m, err := r.d.loadMessage(id)
 	m.Shorten()
-	a.queue.waiting = append(a.queue.waiting, m)
-	a.State.Unseen = false
-	d.refresh(a)
-	return m.Message.Message, nil
+	m.Reply = ""
+	return m.Message, err
 }
 
-func notStored(what string, err error) error {
-	return rpc.Errorf(rpc.CodeFailed, "notStored", "%s was not accepted, because the store could not be written: %v", what, err)
+// overlay is what the store does not know of messages. It must be taken before the store is
+// read: a change that has left the overlay by then is in the store.
+type overlay struct {
+	runners map[string]*runner
+	unsaved map[string]*store.Message
 }
 
-func checkSize(text string) error {
-	if len(text) > rpc.MaxMessageBytes {
-		return rpc.Errorf(rpc.CodeInvalidParams, "messageTooLarge",
-			"the text has %d bytes, over the limit of 1 MiB; put it in a file and name that", len(text))
+func (d *daemon) overlay(runners ...*runner) overlay {
+	o := overlay{runners: map[string]*runner{}, unsaved: map[string]*store.Message{}}
+	for _, r := range runners {
+		o.runners[r.id] = r
+		maps.Copy(o.unsaved, r.saver.unsaved())
 	}
-	return nil
+	return o
 }
 
-func checkText(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return rpc.Errorf(rpc.CodeInvalidParams, "emptyMessage", "the message is empty")
+func (o overlay) on(stored store.Message) store.Message {
+	if unsaved := o.unsaved[stored.ID]; unsaved != nil {
+		text, truncated, reply := stored.Text, stored.Truncated, cmp.Or(unsaved.Reply, stored.Reply)
+		stored = *unsaved
+		stored.Text, stored.Truncated, stored.Reply = text, truncated, reply
 	}
-	return checkSize(text)
+	if stored.HeldBy = ""; stored.Status == rpc.StatusQueued {
+		// A message that has no hold yet is just being accepted, or is just going in.
+		stored.HeldBy = rpc.HoldQueue
+		if r := o.runners[stored.Agent]; r != nil {
+			if hold, ok := r.holds.Load(stored.ID); ok {
+				stored.HeldBy, _ = hold.(rpc.Hold)
+			}
+		}
+	}
+	return stored
 }
 
-// checkMessage refuses what this CLI could never be given.
-func checkMessage(cli *aca.CLI, params rpc.SendParams) error {
-	switch {
-	case len(params.Key) > maxKeyBytes:
-		return rpc.Errorf(rpc.CodeInvalidParams, "keyTooLong", "the key is over the limit of %d bytes", maxKeyBytes)
-	case !slices.Contains([]rpc.When{rpc.WhenReady, rpc.WhenNow, rpc.WhenInterrupt}, params.When):
-		return rpc.Errorf(rpc.CodeInvalidParams, "badWhen", "when is %.40q; use ready, now or interrupt", params.When)
-	case params.When == rpc.WhenNow && !cli.Input.SendsInTurn:
-		return rpc.Errorf(rpc.CodeRefused, "notInTurn",
-			"%s cannot be sent to during a turn, because a dialog could open and take the Enter; use --when ready or interrupt", cli.Name)
-	case params.When == rpc.WhenInterrupt && len(cli.Input.Interrupt) == 0:
-		return rpc.Errorf(rpc.CodeRefused, "noInterrupt", "no interrupt key is known for %s; use --when ready", cli.Name)
-	}
-	_, err := holder.Compose(cli, params.Text, params.Command)
-	return err
-}
-
-func (a *agent) checkRunning() error {
-	switch a.report.Process {
-	case rpc.ProcessExited:
-		return rpc.Errorf(rpc.CodeRefused, "exited", "%s has exited; bring it back with agentd resume %s", a.Name, a.Name)
-	case rpc.ProcessShell:
-		return rpc.Errorf(rpc.CodeRefused, "shell", "%s is at a shell prompt, where text would run as a command; start an agent in it first", a.Name)
-	}
-	return nil
-}
-
-// upToDate adds what the store does not keep, or has not yet taken.
-func (d *daemon) upToDate(stored store.Message) store.Message {
-	_, live := d.unsettled(stored)
-	if live == nil {
-		return stored
-	}
-	latest := live.Message
-	latest.Text, latest.Truncated, latest.Reply = stored.Text, stored.Truncated, stored.Reply
-	return latest
+func (o overlay) preview(stored store.Message) rpc.Message {
+	m := o.on(stored).Message
+	m.Reply = ""
+	return m
 }
 
 func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.MessageList, error) {
@@ -127,50 +107,88 @@ func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.Messag
 	} else if !params.Local {
 		list.Messages = append(list.Messages, d.currentHosts().Messages(params)...)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
+	latest := d.overlay(d.runners()...)
 	history, err := d.store.History(id, params.Open)
 	for _, stored := range history {
-		list.Messages = append(list.Messages, d.upToDate(stored).Message)
+		list.Messages = append(list.Messages, latest.preview(stored))
 	}
 	return list, err
 }
 
 func (d *daemon) getMessage(_ *call, params rpc.MessageParams) (rpc.Message, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
 	stored, err := d.loadMessage(params.ID)
 	return stored.Message, err
 }
 
+// loadMessage returns a message as it now stands, with its whole text and its reply.
 func (d *daemon) loadMessage(id string) (store.Message, error) {
+	r, err := d.ownerOf(id)
+	if err != nil {
+		return store.Message{}, err
+	}
+	var latest overlay
+	if r != nil {
+		latest = d.overlay(r)
+	}
 	stored, err := d.store.Message(id)
-	if errors.Is(err, store.ErrNotFound) {
-		err = rpc.Errorf(rpc.CodeNotFound, "noMessage", "there is no message %.40q; agentd messages NAME lists them", id)
-	}
-	if _, live := d.unsettled(stored); live != nil {
-		stored.Reply = live.reply
-	}
-	return d.upToDate(stored), err
+	return latest.on(stored), err
 }
 
-// unsettled returns a stored message's agent and its live form, as far as they exist.
-func (d *daemon) unsettled(stored store.Message) (*agent, *message) {
-	if a := d.agents[stored.Agent]; a != nil {
-		return a, a.queue.find(stored.ID)
+// ownerOf returns the agent of a message, or nil if that has been removed.
+func (d *daemon) ownerOf(message string) (*runner, error) {
+	id, err := d.store.AgentOfMessage(message)
+	if errors.Is(err, store.ErrNotFound) {
+		err = rpc.Errorf(rpc.CodeNotFound, "noMessage", "there is no message %.40q; agentd messages NAME lists them", message)
 	}
-	return nil, nil
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.agents[id], err
 }
 
 func (d *daemon) continueQueue(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
-	return d.change(params.Agent, func(a *agent) error {
-		if !a.queue.paused() {
+	return d.change(params.Agent, func(r *runner) error {
+		if !r.shown().Paused {
 			return nil
 		}
-		if err := d.store.Unpause(a.ID); err != nil {
-			return notStored("the change", err)
-		}
-		d.unpause(a)
-		return nil
+		return r.commit("the change", func() error { return d.store.Unpause(r.id) }, agent.Continued{})
 	})
+}
+
+func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Message, error) {
+	goal := cmp.Or(params.For, "delivered")
+	if goal != "delivered" && goal != "reply" {
+		return rpc.Message{}, rpc.Errorf(rpc.CodeInvalidParams, "badGoal", "cannot wait for %.40q; use delivered or reply", goal)
+	}
+	limit, err := timeoutOf(params.TimeoutMs)
+	if err != nil {
+		return rpc.Message{}, err
+	}
+	c.Detach()
+	r, err := d.ownerOf(params.ID)
+	if r == nil {
+		return d.getMessage(c, rpc.MessageParams{ID: params.ID})
+	}
+	var m store.Message
+	var stranded bool
+	if err == nil {
+		err = r.await(c, limit, func() (done bool) {
+			var unsettled bool
+			m, unsettled = r.agent.Unsettled(params.ID)
+			snapshot := r.snapshot.Load()
+			stranded = m.Status == rpc.StatusQueued && snapshot.Agent.Process == rpc.ProcessExited && !snapshot.Changing
+			return !unsettled || stranded || (!m.Status.Pending() && (goal == "delivered" || m.Turn != rpc.TurnRunning))
+		})
+	}
+	switch shown := r.shown(); {
+	case errors.Is(err, errTimedOut) && m.HeldBy != "":
+		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is held by %s", m.ID, m.HeldBy)
+	case errors.Is(err, errTimedOut):
+		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is %s, and %s is %s", m.ID, m.Status, shown.Name, standing(&shown))
+	case err != nil && rpc.AsError(err).Reason != "noAgent":
+		return rpc.Message{}, err
+	case stranded:
+		return rpc.Message{}, rpc.Errorf(rpc.CodeFailed, "exited",
+			"%s exited before message %s went in; it stays queued for agentd resume %s", shown.Name, m.ID, shown.Name)
+	}
+	return d.getMessage(c, rpc.MessageParams{ID: params.ID})
 }

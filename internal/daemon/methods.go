@@ -16,6 +16,9 @@ type call struct {
 	*rpc.Request
 	// peer is the pid of the client.
 	peer int
+	// lanes are its connection's, and leaveLane lets the next request about the same agent go on.
+	lanes     *lanes
+	leaveLane func()
 }
 
 type method func(*daemon, *call) (any, error)
@@ -39,6 +42,7 @@ func init() {
 		rpc.MethodAgentExplain:   taking((*daemon).explain),
 		rpc.MethodAgentTrace:     taking((*daemon).trace),
 		rpc.MethodAgentReply:     taking((*daemon).reply),
+		rpc.MethodAgentTurns:     taking((*daemon).listTurns),
 		rpc.MethodAgentTerminal:  taking((*daemon).terminal),
 		rpc.MethodAgentMarkSeen:  taking((*daemon).markSeen),
 
@@ -93,6 +97,8 @@ func (d *daemon) handle(c *call) (any, error) {
 	if host := d.hostOf(c); host != "" {
 		return d.hosts.Forward(c, host, c.Request)
 	}
+	d.awaitTurn(c)
+	defer c.leaveLane()
 	return do(d, c)
 }
 

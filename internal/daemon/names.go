@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"crypto/rand"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -8,11 +9,14 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
+	"agentd/internal/agent"
 	"agentd/rpc"
 	"agentd/store"
 )
 
 const maxNameLength = 64
+
+func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:10]) }
 
 func isNameRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("._-", r)
@@ -28,7 +32,7 @@ func checkName(name string) error {
 	return nil
 }
 
-func (d *daemon) nameTaken(name string) bool { return d.reserved[name] || d.managed(name) != nil }
+func (d *daemon) nameTaken(name string) bool { return d.reserved[name] || d.lookUp(name) != nil }
 
 func (d *daemon) checkFreeName(name string) error {
 	if err := checkName(name); err != nil {
@@ -80,19 +84,20 @@ func freeName(base string, taken func(string) bool) string {
 }
 
 func (d *daemon) rename(_ *call, params rpc.RenameParams) (rpc.Agent, error) {
-	return d.change(params.Agent, func(a *agent) error {
-		if params.Name == a.Name {
+	return d.change(params.Agent, func(r *runner) error {
+		renamed := r.agent.Record()
+		if params.Name == renamed.Name {
 			return nil
 		}
-		if err := d.checkFreeName(params.Name); err != nil {
+		if err := checkName(params.Name); err != nil {
 			return err
 		}
-		renamed := a.Agent
-		renamed.Name = params.Name
-		if err := d.store.PutAgent(&renamed); err != nil {
-			return notStored("the new name", err)
+		_, release, err := d.reserveName(params.Name, renamed.Launch)
+		if err != nil {
+			return err
 		}
-		a.Name = params.Name
-		return nil
+		defer release()
+		renamed.Name = params.Name
+		return r.commit("the new name", func() error { return d.store.PutAgent(&renamed) }, agent.Renamed{Name: params.Name})
 	})
 }

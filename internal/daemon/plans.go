@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agentd/aca"
+	"agentd/internal/agent"
 	"agentd/internal/config"
 	"agentd/internal/plan"
 	"agentd/rpc"
@@ -176,9 +177,9 @@ func (h planHost) Start(ctx context.Context, id string, params rpc.StartParams) 
 func (h planHost) AwaitAgent(ctx context.Context, id string, holds func(*rpc.Agent) bool) (rpc.Agent, error) {
 	h.d.mu.Lock()
 	defer h.d.mu.Unlock()
-	err := h.d.await(ctx, id, 0, func() bool { return h.d.agents[id] == nil || holds(&h.d.agents[id].shown) })
-	if a := h.d.agents[id]; a != nil {
-		return a.shown, err
+	err := h.d.await(ctx, id, 0, func() bool { return h.d.agents[id] == nil || holds(&h.d.agents[id].snapshot.Load().Agent) })
+	if r := h.d.agents[id]; r != nil {
+		return r.shown(), err
 	}
 	return rpc.Agent{}, noAgent(id)
 }
@@ -208,15 +209,9 @@ func (h planHost) Remove(agent string) {
 }
 
 func (h planHost) ShowCheck(id string, check store.Check) {
-	_, _ = h.d.change(id, func(a *agent) error {
-		if check.Due {
-			check.Failure = a.State.Check.Failure
-		} else if check.Failure != "" {
-			a.State.Unseen = true
-		}
-		a.State.Check = check
-		return nil
-	})
+	if r, err := h.d.managed(id); err == nil {
+		_ = r.tell(agent.Checked{Check: check})
+	}
 }
 
 func (h planHost) Changed(changed rpc.Plan) {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"agentd/aca"
+	"agentd/internal/agent"
 	"agentd/internal/gitplace"
 	"agentd/internal/worktree"
 	"agentd/rpc"
@@ -33,53 +33,39 @@ func (d *daemon) resume(c *call, params rpc.ResumeParams) (rpc.Agent, error) {
 	if !found.Managed {
 		return d.takeOver(c, found, resumption{env: env, force: params.Force})
 	}
-	a, err := d.lockManaged(found.ID)
+	r, err := d.managed(found.ID)
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	if a.report.Process != rpc.ProcessExited || a.changing {
-		d.mu.Unlock()
-		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "running", "%s is still running; only an exited agent can be resumed", found.Name)
-	}
-	a.changing = true
-	err = d.endHolder(c, a)
-	record, binding, inShell := a.Agent, a.session.binding, a.report.InShell
-	if !inShell && record.Launch.Kind == aca.Generic && binding.Path != "" {
-		// A wrapper's CLI has shown what it is.
-		record.Launch.Kind = a.session.kind
-	}
-	resumable := a.session.kind == record.Launch.Kind && d.settings.cli(record.Launch.Kind).Transcripts != nil
-	next := resumption{env: env, force: params.Force, hadTurn: resumable && a.hadTurn()}
-	d.mu.Unlock()
-	defer func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		a.changing = false
-		d.refresh(a)
-	}()
+	end, err := r.beginChange(func(s *agent.Snapshot) error {
+		if s.Agent.Process != rpc.ProcessExited || s.Changing {
+			return rpc.Errorf(rpc.CodeRefused, "running", "%s is still running; only an exited agent can be resumed", found.Name)
+		}
+		return nil
+	})
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	if inShell {
-		record.State.Dir = ""
+	defer end()
+	var run agent.NextRun
+	if err = r.endHolder(c); err == nil {
+		err = r.ask(func() error {
+			run = r.agent.NextRun()
+			return nil
+		})
 	}
-	if next.hadTurn && binding == (rpc.Transcript{}) {
-		return rpc.Agent{}, unresumable(record, "no transcript of it was found; agentd trace shows where agentd looked")
+	if err != nil {
+		return rpc.Agent{}, err
 	}
+	if run.HadTurn && run.Session == (rpc.Transcript{}) {
+		return rpc.Agent{}, unresumable(run.Record, "no transcript of it was found; agentd trace shows where agentd looked")
+	}
+	next := resumption{env: env, force: params.Force, hadTurn: run.HadTurn}
 	// A conversation that never had a prompt has no file, and starts afresh.
-	if _, err := os.Stat(binding.Path); next.hadTurn || resumable && err == nil {
-		next.session = &binding
+	if _, err := os.Stat(run.Session.Path); run.HadTurn || err == nil {
+		next.session = &run.Session
 	}
-	return d.relaunch(c, record, next)
-}
-
-// hadTurn reports whether the agent's latest conversation had a turn, even if its transcript has gone.
-func (a *agent) hadTurn() bool {
-	if id := a.session.binding.SessionID; id != "" && id == a.State.Prompted {
-		return true
-	}
-	// After /clear, the agent's last turn may be an earlier conversation's.
-	return len(a.session.earlier) == 0 && (a.State.Turn == rpc.TurnRunning || a.State.Turn.Ended())
+	return d.relaunch(c, run.Record, next)
 }
 
 func unresumable(record store.Agent, why string) error {
@@ -137,7 +123,7 @@ func (d *daemon) relaunch(c *call, record store.Agent, next resumption) (rpc.Age
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	return d.launch(r, "")
+	return d.spawn(r, "")
 }
 
 // prepareResumed is prepare, with the variables that make the CLI find the session.

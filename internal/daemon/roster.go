@@ -2,12 +2,12 @@ package daemon
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"agentd/internal/gitplace"
+	"agentd/internal/agent"
 	"agentd/internal/transcript"
 	"agentd/rpc"
 )
@@ -47,18 +47,11 @@ func (d *daemon) roster(params rpc.ListParams) ([]rpc.Agent, error) {
 	}
 	observed := d.library.Observed(since)
 
-	d.mu.Lock()
-	managed := make([]*agent, 0, len(d.agents))
-	for _, a := range d.agents {
-		managed = append(managed, a)
+	runners := d.runners()
+	agents := make([]rpc.Agent, 0, len(runners)+len(observed))
+	for _, r := range runners {
+		agents = append(agents, r.current())
 	}
-	slices.SortFunc(managed, func(a, b *agent) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
-	agents := make([]rpc.Agent, 0, len(managed)+len(observed))
-	for _, a := range managed {
-		agents = append(agents, d.current(a))
-	}
-	d.mu.Unlock()
-
 	for _, session := range observed {
 		agents = append(agents, d.placed(session))
 	}
@@ -68,16 +61,28 @@ func (d *daemon) roster(params rpc.ListParams) ([]rpc.Agent, error) {
 	return agents, nil
 }
 
+// runners returns the managed agents, oldest first.
+func (d *daemon) runners() []*runner {
+	d.mu.Lock()
+	runners := slices.Collect(maps.Values(d.agents))
+	d.mu.Unlock()
+	createdAt := func(r *runner) time.Time { return r.snapshot.Load().Record.CreatedAt }
+	slices.SortFunc(runners, func(a, b *runner) int { return cmp.Or(createdAt(a).Compare(createdAt(b)), cmp.Compare(a.id, b.id)) })
+	return runners
+}
+
 // current returns an agent's state. No event tells of a change of branch, so it looks.
-func (d *daemon) current(a *agent) rpc.Agent {
-	if place := d.places.of(a.shown.Cwd); place.Branch != a.shown.Branch || place.Project != a.shown.Project {
-		d.show(a)
+func (r *runner) current() rpc.Agent {
+	shown := r.shown()
+	if r.d.places.update(&shown) {
+		// Subscribers are to hear of it too.
+		r.post(func() { r.step(agent.Tick{}) })
 	}
-	return a.shown
+	return shown
 }
 
 func (d *daemon) placed(session transcript.Observed) rpc.Agent {
-	d.places.fill(&session.Agent)
+	d.places.update(&session.Agent)
 	session.Agent.Summarize()
 	return session.Agent
 }
@@ -90,42 +95,51 @@ func (d *daemon) find(nameOrID string) (rpc.Agent, error) {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeInvalidParams, "noAgentGiven", "no agent is named; give its name or id")
 	}
 	d.mu.Lock()
-	if a := d.managed(nameOrID); a != nil {
-		defer d.mu.Unlock()
-		return d.current(a), nil
-	}
+	r := d.lookUp(nameOrID)
 	d.mu.Unlock()
+	if r != nil {
+		return r.current(), nil
+	}
 	if session, ok := d.library.Find(nameOrID); ok {
 		return d.placed(session), nil
 	}
 	return rpc.Agent{}, noAgent(nameOrID)
 }
 
-func (d *daemon) managed(nameOrID string) *agent {
-	if a := d.agents[nameOrID]; a != nil {
-		return a
+// lookUp returns a managed agent, or nil. The caller holds the lock.
+func (d *daemon) lookUp(nameOrID string) *runner {
+	if r := d.agents[nameOrID]; r != nil || nameOrID == "" {
+		return r
 	}
-	for _, a := range d.agents {
-		if a.Name == nameOrID {
-			return a
+	var bySession *runner
+	for _, r := range d.agents {
+		s := r.snapshot.Load()
+		if s.Agent.Name == nameOrID {
+			return r
+		}
+		// What named an observed session still names it once it is taken over.
+		if s.Record.Launch.ObservedID == nameOrID || sessionOf(&s.Agent) == nameOrID {
+			bySession = r
 		}
 	}
-	// What named an observed session still names it once it is taken over.
-	for _, a := range d.agents {
-		if nameOrID != "" && (a.Launch.ObservedID == nameOrID || a.session.binding.SessionID == nameOrID) {
-			return a
-		}
-	}
-	return nil
+	return bySession
 }
 
-// lockManaged returns a managed agent with the daemon's lock held, or an error without it.
-func (d *daemon) lockManaged(nameOrID string) (*agent, error) {
-	d.mu.Lock()
-	if a := d.managed(nameOrID); a != nil {
-		return a, nil
+func sessionOf(a *rpc.Agent) string {
+	if a.Transcript == nil {
+		return ""
 	}
+	return a.Transcript.SessionID
+}
+
+// managed returns a managed agent, or an error that says why there is none.
+func (d *daemon) managed(nameOrID string) (*runner, error) {
+	d.mu.Lock()
+	r := d.lookUp(nameOrID)
 	d.mu.Unlock()
+	if r != nil {
+		return r, nil
+	}
 	observed, err := d.find(nameOrID)
 	if err != nil {
 		return nil, err
@@ -134,18 +148,14 @@ func (d *daemon) lockManaged(nameOrID string) (*agent, error) {
 		"%s was started outside agentd and is seen only through its transcript; once it has ended, agentd resume takes it over", observed.Name)
 }
 
-// change acts on a managed agent under the lock, and returns its new state.
-func (d *daemon) change(nameOrID string, act func(*agent) error) (rpc.Agent, error) {
-	a, err := d.lockManaged(nameOrID)
+// change acts on a managed agent on its goroutine, and returns its new state.
+func (d *daemon) change(nameOrID string, act func(*runner) error) (rpc.Agent, error) {
+	r, err := d.managed(nameOrID)
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	defer d.mu.Unlock()
-	if err := act(a); err != nil {
-		return rpc.Agent{}, err
-	}
-	d.refresh(a)
-	return a.shown, nil
+	err = r.ask(func() error { return act(r) })
+	return r.shown(), err
 }
 
 func noAgent(nameOrID string) error {
@@ -158,45 +168,12 @@ func (d *daemon) markSeen(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
 		d.library.MarkSeen(found.ID)
 		return d.find(found.ID)
 	}
-	return d.change(params.Agent, func(a *agent) error {
-		seen := a.Agent
-		seen.State.Unseen = false
-		if err := d.store.SaveState(&seen); err != nil {
-			return notStored("the change", err)
+	return d.change(params.Agent, func(r *runner) error {
+		seen := r.agent.Record()
+		if !seen.State.Unseen {
+			return nil
 		}
-		a.State, a.saved = seen.State, seen.State
-		return nil
+		seen.State.Unseen = false
+		return r.commit("the change", func() error { return d.store.SaveState(&seen) }, agent.Seen{})
 	})
-}
-
-// places remembers for a moment where directories stand, since many agents share one.
-type places struct {
-	mu    sync.Mutex
-	known map[string]gitplace.Place
-	since time.Time
-}
-
-func (p *places) of(dir string) gitplace.Place {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.known == nil || time.Since(p.since) > time.Second {
-		p.known, p.since = map[string]gitplace.Place{}, time.Now()
-	}
-	place, ok := p.known[dir]
-	if !ok {
-		place = gitplace.Of(dir)
-		p.known[dir] = place
-	}
-	return place
-}
-
-func (p *places) fill(a *rpc.Agent) {
-	place := p.of(a.Cwd)
-	a.Project, a.Checkout, a.Branch = place.Project, place.Checkout, place.Branch
-}
-
-func (p *places) forget(dir string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.known, dir)
 }

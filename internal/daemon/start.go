@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"os"
 	"slices"
-	"sync"
 
 	"agentd/aca"
 	"agentd/holder"
+	"agentd/internal/agent"
 	"agentd/internal/worktree"
 	"agentd/rpc"
 	"agentd/store"
@@ -67,7 +66,7 @@ func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent,
 		return rpc.Agent{}, err
 	}
 	r.spec.Cols, r.spec.Rows = cmp.Or(params.Cols, defaultCols), cmp.Or(params.Rows, defaultRows)
-	return d.launch(r, params.Prompt)
+	return d.spawn(r, params.Prompt)
 }
 
 func checkStart(cli *aca.CLI, params rpc.StartParams) error {
@@ -78,10 +77,7 @@ func checkStart(cli *aca.CLI, params rpc.StartParams) error {
 	if params.Prompt == "" {
 		return nil
 	}
-	if err := checkText(params.Prompt); err != nil {
-		return err
-	}
-	return checkMessage(cli, rpc.SendParams{Text: params.Prompt, When: rpc.WhenReady})
+	return agent.CheckMessage(cli, rpc.SendParams{Text: params.Prompt, When: rpc.WhenReady})
 }
 
 // prepare works out a first run, or with a session to resume, a later one.
@@ -147,73 +143,4 @@ func ownArgs(command []string, cli *aca.CLI, clis aca.Set, resuming bool) int {
 		return len(command)
 	}
 	return 0
-}
-
-// launch starts a run's holder, and returns once the daemon has heard from it.
-func (d *daemon) launch(r *run, prompt string) (rpc.Agent, error) {
-	process, err := holder.Spawn(d.Binary, r.record.Launch.Kind, r.spec)
-	if err != nil {
-		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", r.spec.Args[0], err)
-	}
-	d.mu.Lock()
-	a, err := d.register(r, prompt)
-	if err != nil {
-		d.mu.Unlock()
-		d.discard(r, process)
-		return rpc.Agent{}, err
-	}
-	linked := make(chan struct{})
-	go func(to *link) {
-		d.keepLinked(a, to, sync.OnceFunc(func() { close(linked) }))
-		// Waiting only now spares a thread for each holder.
-		if d.ctx.Err() == nil {
-			_, _ = process.Wait()
-		}
-	}(a.link)
-	d.mu.Unlock()
-	<-linked
-	d.Log.Info("agent started", "agent", a.ID, "kind", r.record.Launch.Kind)
-
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return a.shown, nil
-}
-
-// register stores a run that has started, as a new agent or as an old one's next.
-func (d *daemon) register(r *run, prompt string) (*agent, error) {
-	a := d.agents[r.record.ID]
-	if a != nil {
-		r.record.Name = a.Name
-		// The new holder knows nothing of the last one's deliveries.
-		if err := d.catchUp(a); err != nil {
-			return nil, notStored("the agent", err)
-		}
-	}
-	if err := d.store.PutAgent(&r.record); err != nil {
-		return nil, notStored("the agent", err)
-	}
-	if a == nil {
-		a = d.addAgent(r.record)
-	}
-	a.Agent, a.link, a.changing = r.record, &link{}, false
-	a.report, a.cli = holder.Report{Kind: a.Launch.Kind, Process: rpc.ProcessStarting}, d.settings.cli(a.Launch.Kind)
-	a.session.kind = a.Launch.Kind
-	d.bind(a, r.binding)
-	if prompt != "" {
-		if _, err := d.enqueue(a, rpc.SendParams{Text: prompt}); err != nil {
-			d.forget(a)
-			return nil, err
-		}
-	}
-	return a, nil
-}
-
-// discard ends a run that could not be stored.
-func (d *daemon) discard(r *run, process *os.Process) {
-	if client, _, err := holder.Adopt(d.ctx, r.spec.Files, func(holder.Report) {}); err == nil {
-		_, _ = client.Stop(d.ctx)
-		client.Close()
-	}
-	_, _ = process.Wait()
-	r.spec.Files.Remove()
 }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"encoding/json"
 
+	"agentd/internal/agent"
 	"agentd/internal/transcript"
 	"agentd/rpc"
 )
@@ -105,7 +106,7 @@ func everyone(*subscriber) bool { return true }
 // broadcastAgent tells of an agent's change. Before is empty for one that is new to this daemon.
 func (d *daemon) broadcastAgent(before, after *rpc.Agent) {
 	d.broadcast(rpc.MethodAgentDidChange, "agent", after, audienceOf(after.ID))
-	if event := eventOf(before, after); event != nil {
+	if event := agent.EventOf(before, after); event != nil {
 		audience := audienceOf(after.ID)
 		d.broadcastFields(rpc.MethodAgentEvent, map[string]any{"type": event.Type, "text": event.Text, "agent": after},
 			func(s *subscriber) bool { return s.events && audience(s) })

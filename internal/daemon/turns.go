@@ -1,214 +1,141 @@
 package daemon
 
 import (
-	"syscall"
-	"time"
+	"cmp"
+	"slices"
+	"strings"
 
 	"agentd/aca"
-	"agentd/internal/state"
+	"agentd/internal/agent"
 	"agentd/rpc"
 	"agentd/store"
 )
 
-// outcomeWithin is how long a turn's end waits for the transcript to say how it went,
-// when the CLI's signals and screen do not.
-const outcomeWithin = 1200 * time.Millisecond
-
-// shownWithin is how long a turn that the transcript told of first waits for the holder to
-// tell of it too, so that it is not taken for two.
-const shownWithin = 700 * time.Millisecond
-
-// recordedWithin is how long an interrupt waits for a new turn's prompt to reach the transcript.
-const recordedWithin = 3 * time.Second
-
-// turn is what the daemon remembers of the latest turn, beside the stored state.
-type turn struct {
-	beganAt time.Time
-	// overAt is when the prompt was first seen back.
-	overAt time.Time
-	// onlyRecordedAt is when the transcript told of it, until the holder has as well.
-	onlyRecordedAt time.Time
-	// tooYoung is true while an interrupt has to wait.
-	tooYoung bool
-	// madeWay is true if it was interrupted for a message, not by a person.
-	madeWay bool
-	// afterError is true if the turn before it failed.
-	afterError bool
-}
-
-// trackTurn follows the latest turn through its start, its end and the transcript's last word.
-func (d *daemon) trackTurn(a *agent) {
-	if !a.heardFrom() {
-		return
-	}
-	if a.State.Turn != rpc.TurnRunning && a.turnBegan() {
-		d.beginTurn(a)
-	}
-	if a.report.Turns > a.State.Turns {
-		a.turn.onlyRecordedAt = time.Time{}
-	}
-	a.State.Turns = a.report.Turns
-	if sending := a.queue.sending; sending != nil && sending.When == rpc.WhenInterrupt && a.report.Interrupted {
-		a.turn.madeWay = true
-	}
-	if a.State.Turn == rpc.TurnRunning {
-		if outcome := a.turnOutcome(); outcome.Ended() {
-			d.endTurn(a, outcome)
-		} else if !a.verdict.InTurn && !a.turn.overAt.IsZero() {
-			a.holdAsTurn("the turn's end waits for the transcript to say how it went")
+func (d *daemon) listTurns(c *call, params rpc.AgentParams) (rpc.TurnList, error) {
+	c.Detach()
+	turns, err := d.turnsOf(c, params.Agent, 0)
+	for i := range turns {
+		turn := &turns[i]
+		for _, text := range [...]*string{&turn.Prompt, &turn.Reply} {
+			if len(*text) > rpc.PreviewBytes {
+				*text, turn.Truncated = strings.ToValidUTF8((*text)[:rpc.PreviewBytes], ""), true
+			}
 		}
-	} else if recorded, ok := a.recordedTurn(); ok && recorded.State.Ended() && !recorded.Guessed && recorded.State != a.State.Turn {
-		a.State.Turn = recorded.State
-		d.pauseOrGoOn(a)
 	}
-	if a.report.Looked {
-		a.State.Unseen = false
-	}
+	return rpc.TurnList{Turns: turns}, err
 }
 
-// turnBegan also notices a turn that was too short for the screen to show.
-func (a *agent) turnBegan() bool {
-	latest := a.session.Latest()
-	return a.report.Turns > a.State.Turns ||
-		(a.running() && latest.State != rpc.TurnNone && latest.StartedAt.After(a.State.TurnEndedAt) && (a.verdict.InTurn || latest.State.Ended()))
+// reply gives the reply of one turn, and never another turn's.
+func (d *daemon) reply(c *call, params rpc.TurnParams) (reply rpc.Reply, err error) {
+	c.Detach()
+	if params.Turn != 0 {
+		return d.replyOfTurn(c, params)
+	}
+	r, err := d.managed(params.Agent)
+	if err != nil {
+		observed, ok := d.library.Find(params.Agent)
+		if !ok {
+			return reply, err
+		}
+		turn := observed.Current
+		if !observed.Rewound {
+			turn.State = observed.Agent.Turn
+		}
+		return agent.ReplyOf(observed.Agent.Name, turn, observed.Rewound)
+	}
+	r.awaitTranscript(c)
+	err = r.ask(func() (err error) {
+		reply, err = r.agent.Reply()
+		return err
+	})
+	return reply, err
 }
 
-func (d *daemon) beginTurn(a *agent) {
-	a.turn = turn{beganAt: time.Now(), onlyRecordedAt: time.Now(), afterError: a.State.Turn == rpc.TurnError}
-	a.State.Turn, a.State.TurnAfter, a.State.Unseen = rpc.TurnRunning, a.State.TurnEndedAt, false
-	a.State.Check.Failure = ""
-	a.queue.turnBegan()
-	a.session.recheck()
-	if verdict := a.verdict; !verdict.InTurn && a.running() {
-		// It is over already, but subscribers are still to see that it ran.
-		a.holdAsTurn("a turn has started")
-		d.show(a)
-		a.verdict = verdict
-	}
+// awaitTranscript gives the file time to catch up with a turn's end, and a new daemon time for its first look.
+func (r *runner) awaitTranscript(c *call) {
+	_ = r.await(c, agent.ReplyWithin, func() bool { return r.agent.TranscriptCaughtUp() })
 }
 
-// recordedTurn returns the transcript's record of the latest turn, if the file has caught up.
-func (a *agent) recordedTurn() (aca.Turn, bool) {
-	latest := a.session.Latest()
-	return latest, latest.State != rpc.TurnNone && notBefore(latest.StartedAt, a.State.TurnAfter)
-}
-
-// notBefore compares a transcript's time with ours, at the transcript's precision.
-func notBefore(recorded, ours time.Time) bool {
-	if recorded.Nanosecond() == 0 {
-		return !recorded.Before(ours.Truncate(time.Second))
-	}
-	return !recorded.Before(ours.Truncate(time.Millisecond))
-}
-
-// turnOutcome says how the running turn has ended, or that it still runs.
-func (a *agent) turnOutcome() rpc.Turn {
-	view := &a.report.View
-	recorded, isRecorded := a.recordedTurn()
-	recordedEnd := isRecorded && recorded.State.Ended()
-	promptBack := view.Question == nil && view.Box != state.BoxAbsent && view.Finished
-	signalled := view.Signal == state.SignalDone || view.Signal == state.SignalError
-	if a.running() && (a.verdict.InTurn || a.queue.awaitsTurn() || (!promptBack && !signalled && (!recordedEnd || recorded.Guessed))) {
-		a.turn.overAt = time.Time{}
-		return rpc.TurnRunning
-	}
-	if a.turn.overAt.IsZero() {
-		a.turn.overAt = now()
-	}
+func (d *daemon) replyOfTurn(c *call, params rpc.TurnParams) (rpc.Reply, error) {
+	turns, err := d.turnsOf(c, params.Agent, params.Turn)
 	switch {
-	case a.running() && !a.passed(a.turn.onlyRecordedAt.Add(shownWithin)):
-		return rpc.TurnRunning
-	case recordedEnd:
-		return recorded.State
-	case !a.running():
-		return a.outcomeOfExit()
-	case view.Ended.Ended() && !a.mayShowEarlierError():
-		return view.Ended
-	case view.Signal == state.SignalError:
-		return rpc.TurnError
-	case view.Signal == state.SignalDone:
-		return rpc.TurnCompleted
-	case a.report.Interrupted:
-		return rpc.TurnInterrupted
-	case a.cli.Transcripts != nil && !view.Still && !a.passed(a.turn.overAt.Add(outcomeWithin)):
-		return rpc.TurnRunning
-	case isRecorded:
-		// Only a turn that was cut short leaves no end record.
-		return rpc.TurnInterrupted
-	case view.Ended.Ended():
-		// Whichever turn the error is from, this one left no reply below it.
-		return view.Ended
+	case err != nil:
+		return rpc.Reply{}, err
+	case len(turns) == 0:
+		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noTurn", "%s has no turn %d; agentd turns lists them", params.Agent, params.Turn)
+	case turns[0].Reply == "":
+		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "turn %d of %s has no reply in a transcript; its state is %s", params.Turn, params.Agent, turns[0].State)
 	}
-	return rpc.TurnCompleted
+	return rpc.Reply{Text: turns[0].Reply, Turn: turns[0].State, TurnNumber: params.Turn, Failure: turns[0].Failure}, nil
 }
 
-// mayShowEarlierError reports whether an error on the screen may be that of the turn before. A CLI
-// that moves an interrupted prompt back to its box leaves the history as it was before that prompt.
-func (a *agent) mayShowEarlierError() bool {
-	view := &a.report.View
-	return view.Ended == rpc.TurnError && a.turn.afterError && (a.report.Interrupted || view.Box == state.BoxDraft)
+// turnsOf returns an agent's turns with their whole texts: all of them, or only the one with that number.
+func (d *daemon) turnsOf(c *call, nameOrID string, only int) ([]rpc.TurnSummary, error) {
+	turns := []rpc.TurnSummary{}
+	stored, records, err := d.storedTurns(c, nameOrID)
+	for _, turn := range stored {
+		if only == 0 || turn.Number == only {
+			turns = append(turns, d.summarize(turn, records(turn)))
+		}
+	}
+	return turns, err
 }
 
-// outcomeOfExit tells a crash from an end that someone asked for.
-func (a *agent) outcomeOfExit() rpc.Turn {
-	if a.report.Stopped || a.report.ExitCode == nil {
-		return rpc.TurnInterrupted
+// storedTurns returns an agent's turns, and a function that finds each in its transcript.
+func (d *daemon) storedTurns(c *call, nameOrID string) (turns []store.Turn, records func(store.Turn) aca.Turn, err error) {
+	r, err := d.managed(nameOrID)
+	if err != nil {
+		return d.observedTurns(nameOrID)
 	}
-	switch *a.report.ExitCode {
-	case 0, signalled + int(syscall.SIGHUP), signalled + int(syscall.SIGINT), signalled + int(syscall.SIGTERM):
-		return rpc.TurnInterrupted
+	r.awaitTranscript(c)
+	// A store that cannot be written only makes the list less than up to date.
+	_ = r.saver.then(func() error { return nil })
+	bindings, err := d.store.Bindings(r.id)
+	if err != nil {
+		return nil, nil, err
 	}
-	return rpc.TurnError
+	// A transcript that has gone leaves its turns without their texts.
+	sessions := map[string]map[int64]aca.Turn{}
+	records = func(turn store.Turn) aca.Turn {
+		i := slices.IndexFunc(bindings, func(b store.Binding) bool { return b.SessionID == turn.SessionID })
+		if i >= 0 && sessions[turn.SessionID] == nil {
+			sessions[turn.SessionID] = map[int64]aca.Turn{}
+			recorded, _ := d.library.Turns(d.settings.cli(bindings[i].Kind), bindings[i].Transcript)
+			for _, record := range recorded {
+				sessions[turn.SessionID][record.StartedAt.UnixMicro()] = record
+			}
+		}
+		return sessions[turn.SessionID][turn.RecordedAt.UnixMicro()]
+	}
+	turns, err = d.store.Turns(r.id)
+	return turns, records, err
 }
 
-func (d *daemon) endTurn(a *agent, outcome rpc.Turn) {
-	a.State.Turn, a.State.TurnEndedAt, a.State.Unseen = outcome, now(), true
-	if startedAt := a.session.Latest().StartedAt; startedAt.After(a.State.TurnEndedAt) {
-		// A clock ahead of ours must not make the same turn look new.
-		a.State.TurnEndedAt = startedAt
+// observedTurns numbers the turns of a session that agentd knows only from its transcript.
+func (d *daemon) observedTurns(nameOrID string) (turns []store.Turn, records func(store.Turn) aca.Turn, err error) {
+	observed, err := d.find(nameOrID)
+	if err != nil || observed.Transcript == nil {
+		return nil, nil, err
 	}
-	if a.State.Check.Due && outcome == rpc.TurnCompleted {
-		a.State.Check = store.Check{Running: true}
+	recorded, err := d.library.Turns(d.settings.cli(observed.Kind), *observed.Transcript)
+	for i, record := range recorded {
+		turns = append(turns, store.Turn{Number: i + 1, State: record.State, StartedAt: record.StartedAt, EndedAt: record.EndedAt})
 	}
-	a.queue.turnEnded(outcome)
-	a.session.recheck()
-	d.places.forget(a.shown.Cwd)
-	d.pauseOrGoOn(a)
+	return turns, func(turn store.Turn) aca.Turn { return recorded[turn.Number-1] }, err
 }
 
-// pauseOrGoOn keeps queued messages from following a turn that went wrong.
-func (d *daemon) pauseOrGoOn(a *agent) {
-	switch {
-	case !a.running() || (a.State.Turn == rpc.TurnInterrupted && a.turn.madeWay):
-	case a.State.Turn == rpc.TurnCompleted:
-		d.unpause(a)
-	default:
-		d.pause(a, a.turn.overAt)
+func (d *daemon) summarize(turn store.Turn, record aca.Turn) rpc.TurnSummary {
+	summary := rpc.TurnSummary{
+		Number: turn.Number, State: turn.State, Prompt: strings.Join(record.Prompts, "\n\n"), Reply: record.Reply, Message: turn.Message,
+		StartedAt: cmp.Or(record.StartedAt, turn.StartedAt).UTC(), EndedAt: turn.EndedAt.UTC(),
 	}
-}
-
-// tooSoonToInterrupt reports whether a turn's one interrupt would be wasted now. The holder
-// presses no key for a turn that it does not see, and a CLI may draw a turn before it can end it.
-func (a *agent) tooSoonToInterrupt() bool {
-	if a.verdict.HeldBy != rpc.HoldTurn {
-		return false
+	if turn.State == rpc.TurnError {
+		summary.Failure = &rpc.Failure{Kind: rpc.FailureOther, Text: record.Failure}
 	}
-	if recorded, ok := a.recordedTurn(); a.session.binding.SessionID != "" && (!ok || len(recorded.Prompts) == 0) &&
-		!a.passed(a.turn.beganAt.Add(recordedWithin)) {
-		return true
+	if summary.Prompt == "" && turn.Message != "" {
+		// No transcript has the turn, but its message may still be kept.
+		message, _ := d.store.Message(turn.Message)
+		summary.Prompt, summary.Reply = message.Text, cmp.Or(summary.Reply, message.Reply)
 	}
-	onScreen := state.Merge(state.Evidence{Process: a.report.Process, View: a.report.View})
-	return !onScreen.InTurn
-}
-
-// holdAsTurn overrules a verdict that would let a message in too early.
-func (a *agent) holdAsTurn(why string) {
-	verdict := &a.verdict
-	if verdict.HeldBy != "" && verdict.HeldBy != rpc.HoldDraft && verdict.HeldBy != rpc.HoldUnknown {
-		return
-	}
-	verdict.Ready, verdict.ReadyInTurn, verdict.HeldBy, verdict.Why = false, false, rpc.HoldTurn, why
-	if a.State.Turn == rpc.TurnRunning {
-		verdict.Activity, verdict.Doing = rpc.ActivityWorking, rpc.DoingThinking
-	}
+	return summary
 }

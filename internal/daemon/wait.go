@@ -8,10 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"agentd/internal/agent"
 	"agentd/rpc"
 )
 
-// waiter is a condition on one agent. It is asked at every change, so it misses no state.
+// waiter is a condition on one agent as clients see it. It is asked at every change, so it misses no state.
 type waiter struct {
 	agent string
 	holds func() bool
@@ -20,6 +21,8 @@ type waiter struct {
 
 var errTimedOut = errors.New("timed out")
 
+var errStopping error = rpc.Errorf(rpc.CodeCancelled, "cancelled", "the daemon is stopping")
+
 // await lets go of the lock until a condition has held. A limit of zero never passes.
 func (d *daemon) await(ctx context.Context, agent string, limit time.Duration, holds func() bool) error {
 	if holds() {
@@ -27,27 +30,42 @@ func (d *daemon) await(ctx context.Context, agent string, limit time.Duration, h
 	}
 	w := &waiter{agent: agent, holds: holds, met: make(chan struct{})}
 	d.waiters[w] = true
-	var timeout <-chan time.Time
-	if limit > 0 {
-		timer := time.NewTimer(limit)
-		defer timer.Stop()
-		timeout = timer.C
-	}
-	var err error
 	d.mu.Unlock()
-	select {
-	case <-w.met:
-	case <-timeout:
-		err = errTimedOut
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
+	err := waitFor(ctx, limit, w.met, nil)
 	d.mu.Lock()
 	if !d.waiters[w] {
 		return nil
 	}
 	delete(d.waiters, w)
 	return err
+}
+
+// waitFor waits until one of two channels closes. A nil one never does, and a limit of zero never passes.
+func waitFor(ctx context.Context, limit time.Duration, one, other <-chan struct{}) error {
+	var timeout <-chan time.Time
+	if limit > 0 {
+		timer := time.NewTimer(limit)
+		defer timer.Stop()
+		timeout = timer.C
+	}
+	select {
+	case <-one:
+	case <-other:
+	case <-timeout:
+		return errTimedOut
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return nil
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
 }
 
 func (d *daemon) wakeWaiters(agent string) {
@@ -91,15 +109,15 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	var met, gone bool
 	_, told := d.observed[last.ID]
 	err = d.await(c, last.ID, limit, func() bool {
-		a := d.agents[last.ID]
-		if a != nil {
-			last = a.shown
+		settled := true
+		if r := d.agents[last.ID]; r != nil {
+			last, settled = r.shown(), settledIn(r.snapshot.Load(), goal)
 		} else if observed, ok := d.observed[last.ID]; ok {
 			last, told = observed, true
 		} else {
 			gone = last.Managed || told
 		}
-		met = !gone && reaches(&last, goal) && (a == nil || a.settledIn(goal))
+		met = !gone && reaches(&last, goal) && settled
 		return met || gone || last.Process == rpc.ProcessExited
 	})
 	switch {
@@ -124,12 +142,12 @@ func reaches(a *rpc.Agent, goal string) bool {
 }
 
 // settledIn keeps a wait from ending too soon for the command that follows it in a script.
-func (a *agent) settledIn(goal string) bool {
+func settledIn(s *agent.Snapshot, goal string) bool {
 	switch goal {
 	case "ready", "idle":
-		return a.drained()
+		return s.Drained
 	case "waiting":
-		return a.shown.Question != nil || a.asksUnread
+		return s.Agent.Question != nil || s.Agent.Unreadable
 	}
 	return true
 }
@@ -139,44 +157,4 @@ func standing(a *rpc.Agent) string {
 		return string(a.Activity)
 	}
 	return string(a.Activity) + ", held by " + string(a.HeldBy)
-}
-
-func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Message, error) {
-	goal := cmp.Or(params.For, "delivered")
-	if goal != "delivered" && goal != "reply" {
-		return rpc.Message{}, rpc.Errorf(rpc.CodeInvalidParams, "badGoal", "cannot wait for %.40q; use delivered or reply", goal)
-	}
-	limit, err := timeoutOf(params.TimeoutMs)
-	if err != nil {
-		return rpc.Message{}, err
-	}
-	c.Detach()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	stored, err := d.loadMessage(params.ID)
-	if err != nil {
-		return rpc.Message{}, err
-	}
-	a, m := d.unsettled(stored)
-	if m == nil {
-		return stored.Message, nil
-	}
-	done := func() bool { return !m.Status.Pending() && (goal == "delivered" || m.Turn != rpc.TurnRunning) }
-	stranded := func() bool {
-		return m.Status == rpc.StatusQueued && a.report.Process == rpc.ProcessExited && !a.changing
-	}
-	err = d.await(c, a.ID, limit, func() bool { return done() || stranded() || d.agents[a.ID] != a })
-	switch {
-	case errors.Is(err, errTimedOut) && m.HeldBy != "":
-		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is held by %s", m.ID, m.HeldBy)
-	case errors.Is(err, errTimedOut):
-		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is %s, and %s is %s", m.ID, m.Status, a.Name, standing(&a.shown))
-	case err != nil:
-		return rpc.Message{}, err
-	case stranded():
-		return rpc.Message{}, rpc.Errorf(rpc.CodeFailed, "exited",
-			"%s exited before message %s went in; it stays queued for agentd resume %s", a.Name, m.ID, a.Name)
-	}
-	stored, err = d.loadMessage(m.ID)
-	return stored.Message, err
 }

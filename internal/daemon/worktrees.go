@@ -36,7 +36,7 @@ func (d *daemon) openWorktree(c *call, name string, launch store.Launch, env rpc
 		note := worktree.NoteOf(gitplace.Of(dir))
 		// An empty list, unlike none, replaces the set-up that was noted before.
 		note.Setup = append([]string{}, want.Setup...)
-		d.noteWorktree(note)
+		d.logFailure("noting a worktree", d.noteWorktree(note))
 	}
 	return dir, release, err
 }
@@ -49,8 +49,8 @@ func (c *call) setupOutput(name, branch string) func(string) {
 	}
 }
 
-func (d *daemon) noteWorktree(note worktree.Note) {
-	d.logFailure("noting a worktree", d.store.PutWorktree(store.Worktree(note)))
+func (d *daemon) noteWorktree(note worktree.Note) error {
+	return d.store.PutWorktree(store.Worktree(note))
 }
 
 // reopenWorktree makes the worktree that held a directory again, if it has gone. With or without
@@ -69,38 +69,32 @@ func (d *daemon) reopenWorktree(c *call, record store.Agent, dir string, env rpc
 	return d.worktrees.Reopen(c, git, note, c.setupOutput(record.Name, note.Branch))
 }
 
-// endWithWorktree stops an agent and removes its worktree. It lets go of the lock meanwhile.
-func (d *daemon) endWithWorktree(c *call, a *agent, params rpc.RemoveParams) error {
+// endWithWorktree stops an agent and removes its worktree. It says where it has kept what only the worktree had.
+func (d *daemon) endWithWorktree(c *call, r *runner, params rpc.RemoveParams) (kept string, err error) {
 	env, err := c.clientEnv(params.Env)
 	if err != nil {
-		return err
+		return "", err
 	}
-	git, err := clientGit(a.worktreeDir(), env)
+	git, err := clientGit(r.snapshot.Load().WorktreeDir, env)
 	if err != nil {
-		return err
+		return "", err
 	}
-	id := a.ID
-	removal := worktree.Removal{Git: git, Force: params.Force, User: func(root string) string { return d.otherUser(root, id, params.Force) }}
-	d.mu.Unlock()
-	err = d.worktrees.Check(c, removal)
-	d.mu.Lock()
-	if err == nil {
-		err = d.endHolder(d.ctx, a)
+	removal := worktree.Removal{Git: git, Force: params.Force, User: func(root string) string { return d.otherUser(root, r.id, params.Force) }}
+	if err = d.worktrees.Check(c, removal); err == nil {
+		err = r.endHolder(d.ctx)
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
-	d.mu.Unlock()
 	removed, err := d.worktrees.Remove(d.ctx, removal)
-	d.mu.Lock()
 	if err != nil {
-		return err
+		return "", err
 	}
-	d.noteWorktree(removed.Note)
+	d.logFailure("noting a worktree", r.saver.then(func() error { return d.noteWorktree(removed.Note) }))
 	if len(removed.Kept) > 0 {
-		a.shown.Warning = "what only the worktree had is kept in " + strings.Join(removed.Kept, " and ")
+		kept = "what only the worktree had is kept in " + strings.Join(removed.Kept, " and ")
 	}
-	return nil
+	return kept, nil
 }
 
 // otherUser names an agent but one that runs under root or, short of force, could be resumed there.
@@ -113,12 +107,4 @@ func (d *daemon) otherUser(root, but string, force bool) string {
 		}
 	}
 	return ""
-}
-
-// worktreeDir lies in the worktree that goes with the agent. Where a person has taken a shell does not count.
-func (a *agent) worktreeDir() string {
-	if a.report.InShell {
-		return a.Launch.Cwd
-	}
-	return a.dir()
 }

@@ -196,7 +196,7 @@ func (l *link) cut() error {
 // repeatable are the methods that only read, or that carry a key.
 var repeatable = []string{
 	rpc.MethodAgentSend, rpc.MethodAgentWait, rpc.MethodAgentGet, rpc.MethodAgentReply, rpc.MethodAgentExplain, rpc.MethodAgentTrace,
-	rpc.MethodMessageWait, rpc.MethodMessageGet, rpc.MethodMessageList, rpc.MethodMessageRetry, rpc.MethodKindList,
+	rpc.MethodMessageWait, rpc.MethodMessageGet, rpc.MethodMessageList, rpc.MethodMessageRetry, rpc.MethodKindList, rpc.MethodAgentTurns,
 }
 
 // results has, for each method that a host can answer, how to make its result ours.
@@ -212,6 +212,13 @@ var results = map[string]func(*link, json.RawMessage) (any, error){
 
 	rpc.MethodMessageList:  qualified((*link).qualifyMessages),
 	rpc.MethodAgentExplain: qualified(func(l *link, e *rpc.Explanation) { l.qualifyAgent(&e.Agent) }),
+	rpc.MethodAgentTurns: qualified(func(l *link, list *rpc.TurnList) {
+		for i := range list.Turns {
+			if turn := &list.Turns[i]; turn.Message != "" {
+				turn.Message = l.qualify(turn.Message)
+			}
+		}
+	}),
 	rpc.MethodAgentTrace:   qualified(func(l *link, t *rpc.Trace) { t.Agent = l.qualify(t.Agent) }),
 
 	rpc.MethodAgentAnswer: asItIs, rpc.MethodAgentReply: asItIs, rpc.MethodKindList: asItIs, rpc.MethodAgentTerminal: asItIs,

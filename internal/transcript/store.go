@@ -144,8 +144,16 @@ func (l *Library) takeSessions(s *store, sessions []aca.Session, since, began ti
 	}
 }
 
-// query reads a store without making a file beside it or taking a lock that could stop its owner.
 func query(cli *aca.CLI, path string, since time.Time) (sessions []aca.Session, err error) {
+	err = readStore(path, func(db *sql.DB) (err error) {
+		sessions, err = cli.Transcripts.Query(db, since)
+		return err
+	})
+	return sessions, err
+}
+
+// readStore reads a store without making a file beside it or taking a lock that could stop its owner.
+func readStore(path string, read func(*sql.DB) error) error {
 	// A reader of a write-ahead log blocks no writer. Without the log's files SQLite would create
 	// them or lock the database, so it is read as it lies; a write that spoils the read brings another.
 	options := "mode=ro&immutable=1"
@@ -154,8 +162,8 @@ func query(cli *aca.CLI, path string, since time.Time) (sessions []aca.Session, 
 	}
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	panicked := contain(func() { sessions, err = cli.Transcripts.Query(db, since) })
-	return sessions, errors.Join(err, panicked, db.Close())
+	panicked := contain(func() { err = read(db) })
+	return errors.Join(err, panicked, db.Close())
 }

@@ -1,4 +1,4 @@
-package daemon
+package agent
 
 import (
 	"syscall"
@@ -31,28 +31,48 @@ type stuck struct {
 	shown rpc.Hold
 }
 
-func (a *agent) trackStuck() {
+func (a *Agent) trackStuck() {
 	var hold rpc.Hold
-	if next := a.queue.next(); next != nil {
-		hold = a.holdOn(next, next)
-	} else if a.queue.paused() && a.queue.sending == nil && a.verdict.HeldBy != rpc.HoldTurn && a.verdict.HeldBy != rpc.HoldQuestion {
+	if next := a.queue.front; next != nil {
+		hold = a.holdOn(next)
+	} else if a.queue.paused() && !a.queue.busy() && a.verdict.HeldBy != rpc.HoldTurn && a.verdict.HeldBy != rpc.HoldQuestion {
 		// A turn that completes would end the pause by itself.
 		hold = rpc.HoldPaused
 	}
 	if hold != a.stuck.hold {
-		a.stuck = stuck{hold: hold, since: time.Now()}
+		a.stuck = stuck{hold: hold, since: a.now}
 	}
 	if after, needsPerson := stuckAfter[hold]; needsPerson && a.passed(a.stuck.since.Add(after)) {
 		a.stuck.shown = hold
 	}
 }
 
+// unreadQuestion follows a blocked signal that has no dialog on the screen.
+type unreadQuestion struct {
+	since time.Time
+	// shown is true once no dialog is to be expected any more.
+	shown bool
+}
+
+// trackUnreadQuestion gives a signalled question time to be drawn, which takes a CLI up to a second or so.
+func (a *Agent) trackUnreadQuestion() {
+	const drawnWithin = 3 * time.Second
+	if a.verdict.Activity != rpc.ActivityWaiting || a.report.View.Question != nil {
+		a.unread = unreadQuestion{}
+		return
+	}
+	if a.unread.since.IsZero() {
+		a.unread.since = a.now
+	}
+	a.unread.shown = a.passed(a.unread.since.Add(drawnWithin))
+}
+
 // failure says why the latest turn, or the check after it, failed.
-func (a *agent) failure() *rpc.Failure {
-	if text := a.State.Check.Failure; text != "" {
+func (a *Agent) failure() *rpc.Failure {
+	if text := a.record.State.Check.Failure; text != "" {
 		return &rpc.Failure{Kind: rpc.FailureOther, Text: text}
 	}
-	if recorded, ok := a.recordedTurn(); ok && a.State.Turn == rpc.TurnError {
+	if recorded, ok := a.recordedTurn(); ok && a.record.State.Turn == rpc.TurnError {
 		return &rpc.Failure{Kind: rpc.FailureOther, Text: recorded.Failure}
 	}
 	return nil

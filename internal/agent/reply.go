@@ -1,4 +1,4 @@
-package daemon
+package agent
 
 import (
 	"cmp"
@@ -11,34 +11,18 @@ import (
 // seenWithin is how long after its first entry a turn may show on the screen.
 const seenWithin = 2 * time.Second
 
-// reply gives the reply of the latest turn on the live branch, and never another turn's.
-func (d *daemon) reply(c *call, params rpc.AgentParams) (rpc.Reply, error) {
-	c.Detach()
-	a, err := d.lockManaged(params.Agent)
-	if err != nil {
-		observed, ok := d.library.Find(params.Agent)
-		if !ok {
-			return rpc.Reply{}, err
-		}
-		turn := observed.Current
-		if !observed.Rewound {
-			turn.State = observed.Agent.Turn
-		}
-		return replyOf(observed.Agent.Name, turn, observed.Rewound)
-	}
-	defer d.mu.Unlock()
-	// The file lags the turn's end, and a new daemon's first look at it.
-	_ = d.await(c, a.ID, replyWithin, func() bool { return a.session.follower == nil || a.transcriptCaughtUp() })
+// Reply gives the reply of the latest turn on the live branch, and never another turn's.
+func (a *Agent) Reply() (rpc.Reply, error) {
 	turn, rewound := a.currentTurn()
-	return replyOf(a.Name, turn, rewound)
+	return ReplyOf(a.record.Name, turn, rewound)
 }
 
-// transcriptCaughtUp reports whether the transcript has all that it will say of an ended turn.
-func (a *agent) transcriptCaughtUp() bool {
-	if a.session.why == "" {
-		return false
+// TranscriptCaughtUp reports whether the transcript has all that it will say of an ended turn.
+func (a *Agent) TranscriptCaughtUp() bool {
+	if !a.session.followed || a.session.why == "" {
+		return !a.session.followed
 	}
-	if a.State.Turn != rpc.TurnCompleted && a.State.Turn != rpc.TurnError {
+	if a.record.State.Turn != rpc.TurnCompleted && a.record.State.Turn != rpc.TurnError {
 		return true
 	}
 	if recorded, ok := a.recordedTurn(); ok {
@@ -48,33 +32,33 @@ func (a *agent) transcriptCaughtUp() bool {
 }
 
 // turnUnrecorded reports whether the agent's latest turn is missing from the transcript.
-func (a *agent) turnUnrecorded() bool {
+func (a *Agent) turnUnrecorded() bool {
 	s := &a.session
-	if _, recorded := a.recordedTurn(); recorded || a.State.Turn == rpc.TurnNone || a.State.Turn == "" {
+	if _, recorded := a.recordedTurn(); recorded || a.record.State.Turn == rpc.TurnNone || a.record.State.Turn == "" {
 		return false
 	}
 	switch {
-	case a.State.Turn == rpc.TurnRunning:
+	case a.record.State.Turn == rpc.TurnRunning:
 		return true
-	case s.RewoundAt.After(a.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.State.TurnAfter), a.report.View.Cut.At.After(a.State.TurnEndedAt):
+	case s.RewoundAt.After(a.record.State.TurnAfter) && s.Rewound(), s.movedAt.After(a.record.State.TurnAfter), a.report.View.Cut.At.After(a.record.State.TurnEndedAt):
 		return false // the turn is on another branch, or in another session
-	case a.State.Turn != rpc.TurnCompleted:
+	case a.record.State.Turn != rpc.TurnCompleted:
 		return true
 	}
 	// The CLI's own work, such as a compaction, looks like a turn and leaves entries of other sorts.
-	return !s.LastActivity.After(a.State.TurnAfter) || s.LastActivity.Before(a.turn.beganAt.Add(-seenWithin))
+	return !s.LastActivity.After(a.record.State.TurnAfter) || s.LastActivity.Before(a.turn.beganAt.Add(-seenWithin))
 }
 
 // cutUnrecorded reports whether the screen has shown a rewind or a new conversation
 // that the transcript does not have yet.
-func (a *agent) cutUnrecorded() bool {
+func (a *Agent) cutUnrecorded() bool {
 	s, at := &a.session, a.report.View.Cut.At
 	recorded := s.Rewound() && !a.report.View.Cut.Cleared && s.RewoundAt.After(at.Add(-seenWithin))
 	return !at.IsZero() && !recorded && at.After(s.Latest().StartedAt) && at.After(s.StartedAt) && at.After(s.movedAt)
 }
 
 // currentTurn returns the latest turn on the live branch, and whether a rewind has made it that.
-func (a *agent) currentTurn() (turn aca.Turn, rewound bool) {
+func (a *Agent) currentTurn() (turn aca.Turn, rewound bool) {
 	s, cleared := a.session.Clone(), false
 	if cut := aca.Cut(a.report.View.Cut); a.cutUnrecorded() {
 		s.Rewind(cut.Leaves(s.Branch()), cut.At)
@@ -83,17 +67,18 @@ func (a *agent) currentTurn() (turn aca.Turn, rewound bool) {
 	turn = s.Current()
 	_, recorded := a.recordedTurn()
 	switch expected := a.queue.expected; {
-	case expected != nil && !expected.of.Command && a.State.Turn != rpc.TurnRunning && !notBefore(turn.StartedAt, expected.of.SentAt):
+	case expected != nil && !expected.of.Command && a.record.State.Turn != rpc.TurnRunning && !notBefore(turn.StartedAt, expected.of.SentAt):
 		return aca.Turn{State: rpc.TurnRunning}, false
 	case a.turnUnrecorded():
-		return aca.Turn{State: a.State.Turn}, false
-	case recorded && !s.Rewound() && (turn.Guessed || !turn.State.Ended()) && a.State.Turn != rpc.TurnNone:
-		turn.State = cmp.Or(a.State.Turn, turn.State)
+		return aca.Turn{State: a.record.State.Turn}, false
+	case recorded && !s.Rewound() && (turn.Guessed || !turn.State.Ended()) && a.record.State.Turn != rpc.TurnNone:
+		turn.State = cmp.Or(a.record.State.Turn, turn.State)
 	}
 	return turn, s.Rewound() && !cleared
 }
 
-func replyOf(name string, turn aca.Turn, rewound bool) (rpc.Reply, error) {
+// ReplyOf returns a turn's reply, or an error that says why it has none.
+func ReplyOf(name string, turn aca.Turn, rewound bool) (rpc.Reply, error) {
 	if turn.Reply != "" {
 		reply := rpc.Reply{Text: turn.Reply, Turn: turn.State}
 		if turn.State == rpc.TurnError {

@@ -1,4 +1,4 @@
-package daemon
+package agent
 
 import (
 	"fmt"
@@ -7,9 +7,9 @@ import (
 	"agentd/rpc"
 )
 
-// eventOf returns what a change amounts to for a person, if anything. Before is empty for an
+// EventOf returns what a change amounts to for a person, if anything. Before is empty for an
 // agent that is new to this daemon, whose past is no news.
-func eventOf(before, after *rpc.Agent) *rpc.AgentEvent {
+func EventOf(before, after *rpc.Agent) *rpc.AgentEvent {
 	event := func(sort rpc.EventType, text string) *rpc.AgentEvent {
 		return &rpc.AgentEvent{Type: sort, Text: display.Line(after.Name + " " + text), Agent: *after}
 	}

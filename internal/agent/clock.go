@@ -1,0 +1,49 @@
+package agent
+
+import "time"
+
+const (
+	// A step that comes this long after it was due shows that the daemon did not run, as when it was swapped out.
+	lateAfter = 500 * time.Millisecond
+	// catchUpWithin is how long the daemon then gets to read the news that has piled up.
+	catchUpWithin = 2 * time.Second
+)
+
+// clock is the time of the present step, and the earliest later time that the step waits for.
+type clock struct {
+	now, due time.Time
+	// Limits that ended from asleepFrom on are put off until awakeAt, since what they waited for may lie unread.
+	asleepFrom, awakeAt time.Time
+}
+
+func (c *clock) advance(now time.Time) {
+	if !c.due.IsZero() && now.Sub(c.due) > lateAfter {
+		c.asleepFrom, c.awakeAt = c.due, now.Add(catchUpWithin)
+	}
+	c.now, c.due = now, time.Time{}
+}
+
+// passed reports whether a time has come, and otherwise asks for a step then.
+func (c *clock) passed(at time.Time) bool {
+	if !at.Before(c.asleepFrom) && at.Before(c.awakeAt) {
+		at = c.awakeAt
+	}
+	if !c.now.Before(at) {
+		return true
+	}
+	if c.due.IsZero() || at.Before(c.due) {
+		c.due = at
+	}
+	return false
+}
+
+// stamp is now at the precision that the store keeps, so that it compares the same after a restart.
+func (c *clock) stamp() time.Time { return c.now.UTC().Truncate(time.Microsecond) }
+
+// notBefore compares a transcript's time with ours, at the transcript's precision.
+func notBefore(recorded, ours time.Time) bool {
+	if recorded.Nanosecond() == 0 {
+		return !recorded.Before(ours.Truncate(time.Second))
+	}
+	return !recorded.Before(ours.Truncate(time.Millisecond))
+}

@@ -1,0 +1,19 @@
+// Package agent is one managed agent's rules: its queue, receipts, turns, pauses and status.
+//
+// It does no I/O and reads no clock. The daemon gives Step an Input and the time, carries out the
+// Effects that it returns, and gives their results back as further inputs.
+//
+// These hold after every step. Each is followed by the test that holds it.
+//
+//  1. A message is offered only when every gate is open, and never past a draft, a question or a
+//     screen that is not understood. (TestGates, TestTheQueueFollowsItsModel)
+//  2. Messages go in the order accepted, but for those that ask to overtake. (TestTheQueueFollowsItsModel)
+//  3. A message is stored as sending before it is offered, and only the holder's word returns it to the
+//     queue. So none goes in twice, wherever the daemon dies. (TestTheQueueFollowsItsModel)
+//  4. What was queued before a turn went wrong is paused. (TestTheQueueFollowsItsModel)
+//  5. An agent never reads ready between two queued messages. (TestReadyDoesNotFlashBetweenMessages)
+//  6. One prompt proves one message. (TestLateProof)
+//  7. Turns are numbered from 1 without a gap, whoever typed them, and a delivered message names
+//     its own. (TestTurnsAreNumbered)
+//  8. The queue does not outrun the transcript, so no reply is lost. (TestTheQueueDoesNotOutrunTheTranscript)
+package agent

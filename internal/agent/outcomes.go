@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"agentd/aca"
+	"agentd/rpc"
+)
+
+// ReplyWithin is how far the transcript may lag the end of a turn.
+const ReplyWithin = 3 * time.Second
+
+func (q *queue) turnBegan() {
+	for _, m := range q.followed {
+		// The CLI may have kept it for this turn.
+		if m.joined {
+			m.outcome = ""
+		}
+	}
+}
+
+func (q *queue) turnEnded(outcome rpc.Turn, at time.Time) {
+	for _, m := range q.followed {
+		if m.outcome == "" {
+			m.outcome, m.endedAt = outcome, at
+		}
+	}
+}
+
+// trackReplies ends each delivered message's turn, with its reply.
+func (a *Agent) trackReplies() {
+	a.queue.followed = slices.DeleteFunc(a.queue.followed, func(m *message) bool {
+		turn, recorded := a.turnOf(m)
+		if m.Status == rpc.StatusUnconfirmed {
+			if !recorded {
+				a.watchBox(m)
+				return false
+			}
+			m.Status, m.Reason, m.Turn, a.record.State.LastSend = rpc.StatusDelivered, "", rpc.TurnRunning, m.SentAt
+			a.saveAndPublish(m)
+		}
+		outcome := a.outcomeOf(m, turn, recorded)
+		if outcome == rpc.TurnRunning {
+			return false
+		}
+		if !recorded && !m.joined && outcome != rpc.TurnNone {
+			// The CLI changed the text beyond recognition, so its turn is told by time.
+			turn = a.session.firstTurnSince(m.SentAt)
+		}
+		m.Turn, m.Reply = outcome, turn.Reply
+		a.saveAndPublish(m)
+		return true
+	})
+}
+
+// outcomeOf says how a delivered message's turn ended, or that it has not.
+func (a *Agent) outcomeOf(m *message, turn aca.Turn, recorded bool) rpc.Turn {
+	idle := a.record.State.Turn != rpc.TurnRunning && a.queue.expected == nil && a.heardFrom()
+	switch {
+	case recorded && turn.State.Ended() && (m.outcome != "" || idle || !turn.StartedAt.Equal(a.session.Latest().StartedAt)):
+		return turn.State
+	case m.outcome == "" && idle:
+		// No turn followed, or it ended while no daemon ran.
+		m.outcome, m.endedAt = rpc.TurnNone, a.now
+		if a.record.State.TurnEndedAt.After(m.SentAt) {
+			m.outcome = a.record.State.Turn
+		}
+	case m.outcome == "":
+		return rpc.TurnRunning
+	}
+	if a.cli.Transcripts != nil && m.outcome != rpc.TurnInterrupted && !m.Command && (!a.passed(a.session.readBy) || !a.passed(m.endedAt.Add(ReplyWithin))) {
+		return rpc.TurnRunning
+	}
+	return m.outcome
+}

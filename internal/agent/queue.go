@@ -1,0 +1,154 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// announcedQueue is the longest queue in which each change of heldBy is announced. A longer one
+// would otherwise be announced anew at every turn's start and end.
+const announcedQueue = 20
+
+// message is a message that is not yet settled. Its text is only a preview.
+type message struct {
+	store.Message
+	// shown is the message as it was last published.
+	shown rpc.Message
+	// editors hold it while a person edits it.
+	editors []Editor
+	receipt
+}
+
+// queue is an agent's unsettled messages.
+type queue struct {
+	// waiting is in the order accepted. It includes marking and sending, which may yet come back.
+	waiting []*message
+	// front is the result of next in the present step.
+	front *message
+	// marking is being stored as sending, and sending is with the holder.
+	marking, sending *message
+	// offering is true until the holder has answered the offer. Its earlier reports are not about it.
+	offering bool
+	// followed have gone in, or may have, and wait for the transcript or their turn's end.
+	followed []*message
+	// expected holds the next message back while the last one's turn is yet to be seen.
+	expected *expectedTurn
+
+	// After a refusal, the next offer waits until retryAt.
+	retryAt    time.Time
+	retryAfter time.Duration
+}
+
+// busy reports whether a message is on its way in.
+func (q *queue) busy() bool { return q.marking != nil || q.sending != nil }
+
+func (q *queue) paused() bool {
+	return slices.ContainsFunc(q.waiting, func(m *message) bool { return m.Paused })
+}
+
+func (q *queue) find(id string) *message {
+	for _, list := range [...][]*message{q.waiting, q.followed} {
+		if i := slices.IndexFunc(list, func(m *message) bool { return m.ID == id }); i >= 0 {
+			return list[i]
+		}
+	}
+	return nil
+}
+
+// next returns the message whose turn it is: the first that may overtake, or else the first.
+func (q *queue) next() *message {
+	var first *message
+	for _, m := range q.waiting {
+		if m.Paused || m == q.sending || m == q.marking {
+			continue
+		}
+		if m.When != rpc.WhenReady {
+			return m
+		}
+		if first == nil {
+			first = m
+		}
+	}
+	return first
+}
+
+// Unsettled returns a message that is yet to go in, or whose turn is followed. Its text is a preview.
+func (a *Agent) Unsettled(id string) (m store.Message, ok bool) {
+	if found := a.queue.find(id); found != nil {
+		return found.Message, true
+	}
+	return m, false
+}
+
+// settle gives a waiting message its fate.
+func (a *Agent) settle(m *message, status rpc.Status, reason string) {
+	q := &a.queue
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *message) bool { return other == m })
+	if q.sending == m {
+		q.sending = nil
+	}
+	m.Status, m.Reason, m.HeldBy, m.Paused = status, reason, "", false
+	a.emit(SaveMessage{Message: m.Message, Settled: true})
+	a.publishMessage(m, false)
+}
+
+func (a *Agent) save(m *message) { a.emit(SaveMessage{Message: m.Message}) }
+
+func (a *Agent) saveAndPublish(m *message) {
+	a.save(m)
+	a.publishMessage(m, false)
+}
+
+// pause holds the messages that were queued by a time. The zero time means by now.
+func (a *Agent) pause(by time.Time) {
+	for _, m := range a.queue.waiting {
+		if !m.Paused && m.Status == rpc.StatusQueued && (by.IsZero() || !m.CreatedAt.After(by)) {
+			m.Paused = true
+			a.save(m)
+		}
+	}
+}
+
+func (a *Agent) unpause() {
+	for _, m := range a.queue.waiting {
+		if m.Paused {
+			m.Paused = false
+			a.save(m)
+		}
+	}
+}
+
+// publishMessages says what now holds each waiting message.
+func (a *Agent) publishMessages() {
+	q := &a.queue
+	for _, m := range q.waiting {
+		if m == q.marking {
+			continue // The next step tells how that went.
+		}
+		if m.HeldBy = ""; m.Status == rpc.StatusQueued {
+			m.HeldBy = a.holdOn(m)
+		}
+		a.publishMessage(m, len(q.waiting) > announcedQueue && m != q.front && onlyFollowsTheAgent(m.shown, m.Message.Message))
+	}
+}
+
+// onlyFollowsTheAgent reports whether a message has changed only because its agent or the queue has moved on.
+func onlyFollowsTheAgent(before, after rpc.Message) bool {
+	own := func(hold rpc.Hold) bool { return hold == rpc.HoldPaused || hold == rpc.HoldEditing }
+	if own(before.HeldBy) || own(after.HeldBy) {
+		return false
+	}
+	before.HeldBy = after.HeldBy
+	return before == after
+}
+
+func (a *Agent) publishMessage(m *message, quiet bool) {
+	next := m.Message.Message
+	if next.Reply = ""; m.shown != next {
+		m.shown = next
+		a.emit(PublishMessage{next, quiet})
+	}
+}

@@ -1,0 +1,42 @@
+package daemon
+
+import (
+	"fmt"
+	"slices"
+
+	"agentd/aca"
+	"agentd/internal/transcript"
+	"agentd/rpc"
+)
+
+// diffs remembers what an open question's tool call adds to it, since working that out reads files.
+type diffs struct {
+	tied transcript.Tied
+	// of names the question and the pending calls that tied was made from.
+	of string
+}
+
+// addTo returns a question with the change that it would allow, or with the whole of a command that the screen cuts.
+func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
+	if open == nil || open.Kind != rpc.QuestionApproval {
+		*d = diffs{}
+		return open
+	}
+	question := *open
+	// The transcript may catch up after the question was drawn.
+	ids := question.ID + " " + session.Cwd + " " + question.Detail
+	for _, call := range session.Calls {
+		// A call may be written before its arguments are.
+		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command))
+	}
+	if d.of != ids {
+		d.tied, d.of = transcript.Tie(session, &question), ids
+	}
+	question.Diff = d.tied.Diff
+	if question.Cut && d.tied.Command != "" {
+		unlabelled := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Label == "" })
+		refusable := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Refuses })
+		question.Detail, question.Cut = d.tied.Command, unlabelled || !refusable
+	}
+	return &question
+}

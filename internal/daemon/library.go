@@ -1,0 +1,43 @@
+package daemon
+
+import (
+	"time"
+
+	"agentd/internal/transcript"
+)
+
+func (d *daemon) openLibrary() {
+	cfg, _ := d.settings.current()
+	stored, err := d.store.Retired()
+	d.logFailure("reading the removed agents' sessions", err)
+	retired := make([]transcript.Retired, len(stored))
+	for i, r := range stored {
+		retired[i] = transcript.Retired(r)
+	}
+	// The lock keeps the callbacks out until the library is in place.
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.library = transcript.Open(transcript.Options{
+		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
+		Retired: retired, OnObserved: d.observedChanged, OnGone: d.observedGone,
+	})
+}
+
+// addClientRoots also looks for sessions where a client's environment puts them, which the
+// daemon's may not, as when a service started it.
+func (d *daemon) addClientRoots(c *call) {
+	env, err := c.clientEnv(nil)
+	if err != nil || env["HOME"] != d.Env["HOME"] {
+		return
+	}
+	for _, cli := range d.settings.clis() {
+		if cli.Transcripts != nil {
+			d.library.AddRoots(cli.Kind, cli.Transcripts.Roots(env, nil, ""))
+		}
+	}
+}
+
+func minutes(n float64) time.Duration {
+	const century = 100 * 365 * 24 * 60
+	return time.Duration(min(n, century) * float64(time.Minute))
+}

@@ -1,0 +1,96 @@
+package daemon
+
+import (
+	"os"
+	"time"
+
+	"agentd/holder"
+	"agentd/internal/agent"
+	"agentd/rpc"
+)
+
+// startWithin is how long a new holder may take to start its program, and again to answer.
+const startWithin = 30 * time.Second
+
+// spawn starts a run's holder, and returns once the daemon has heard from it.
+func (d *daemon) spawn(run *run, prompt string) (rpc.Agent, error) {
+	process, err := d.spawnHolder(run)
+	if err != nil {
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", run.spec.Args[0], err)
+	}
+	d.mu.Lock()
+	r := d.agents[run.record.ID]
+	d.mu.Unlock()
+	isNew := r == nil
+	if isNew {
+		r = d.newRunner(run.record)
+	}
+	var connected <-chan struct{}
+	err = r.ask(func() error {
+		if err := r.register(run, prompt); err != nil {
+			r.removed = isNew
+			return err
+		}
+		// Waiting for the process only after its end spares a thread for each holder.
+		connected = r.connect(func() { _, _ = process.Wait() })
+		return nil
+	})
+	if err != nil {
+		d.discard(run, process)
+		return rpc.Agent{}, err
+	}
+	// A holder that is slow to answer leaves the agent listed as starting.
+	_ = waitFor(d.ctx, startWithin, connected, nil)
+	d.Log.Info("agent started", "agent", r.id, "kind", run.record.Launch.Kind)
+	return r.shown(), nil
+}
+
+// spawnHolder gives up on a program that hangs as it starts, as on a disk that does not answer.
+func (d *daemon) spawnHolder(run *run) (*os.Process, error) {
+	var process *os.Process
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		process, err = holder.Spawn(d.Binary, run.record.Launch.Kind, run.spec)
+	}()
+	if late := waitFor(d.ctx, startWithin, done, nil); late != nil {
+		go func() {
+			if <-done; err == nil {
+				d.discard(run, process)
+			}
+		}()
+		return nil, late
+	}
+	return process, err
+}
+
+// register stores a run that has started, as a new agent's first or as an old one's next.
+func (r *runner) register(run *run, prompt string) error {
+	// The agent may have been renamed meanwhile.
+	run.record.Name = r.agent.Record().Name
+	launched := agent.Launched{Record: run.record, Binding: run.binding}
+	if err := r.commit("the agent", func() error { return r.d.store.PutAgent(&run.record) }, launched); err != nil || prompt == "" {
+		return err
+	}
+	_, err := r.enqueue(rpc.SendParams{Text: prompt})
+	if err != nil {
+		r.d.logFailure("deleting an agent", r.d.store.DeleteAgent(r.id))
+		r.leaveRoster()
+	}
+	return err
+}
+
+// discard ends a run that could not be stored.
+func (d *daemon) discard(run *run, process *os.Process) {
+	client, _, err := holder.Adopt(d.ctx, run.spec.Files, func(holder.Report) {})
+	if d.ctx.Err() != nil {
+		return // The next daemon adopts it.
+	}
+	if err == nil {
+		_, _ = client.Stop(d.ctx)
+		client.Close()
+	}
+	_, _ = process.Wait()
+	run.spec.Files.Remove()
+}

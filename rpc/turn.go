@@ -1,0 +1,29 @@
+package rpc
+
+import "time"
+
+// TurnParams names one of an agent's turns by its number. For agent/reply, 0 is the latest.
+type TurnParams struct {
+	Agent string `json:"agent"`
+	Turn  int    `json:"turn,omitempty"`
+}
+
+// TurnList is the result of agent/turns, oldest first.
+type TurnList struct {
+	Turns []TurnSummary `json:"turns"`
+}
+
+// TurnSummary is one turn of an agent.
+type TurnSummary struct {
+	Number int    `json:"number"`
+	State  Turn   `json:"state"`
+	Prompt string `json:"prompt,omitempty"`
+	Reply  string `json:"reply,omitempty"`
+	// Truncated is true when Prompt or Reply is only a preview. agent/reply has the whole reply.
+	Truncated bool     `json:"truncated"`
+	Failure   *Failure `json:"failure,omitempty"`
+	// Message is the id of the message that started it. A turn that a person typed has none.
+	Message   string    `json:"message,omitempty"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	EndedAt   time.Time `json:"endedAt,omitzero"`
+}
