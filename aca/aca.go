@@ -42,6 +42,8 @@ type CLI struct {
 
 	// Launch returns the arguments for one run. Nil leaves them as they are.
 	Launch func(Launch) (Launched, error)
+	// Optional are those of Launch's flags without which a CLI that rejects them is started again.
+	Optional []Optional
 	// Variables returns the variables that make the CLI look where a session's file lies.
 	Variables func(path string) rpc.Env
 	// Directory returns where a session that has no transcript yet works, if that is not cwd.

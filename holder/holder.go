@@ -45,6 +45,8 @@ type holder struct {
 	keyboard   keyboard
 	inbox      inbox
 	leftover   leftover
+	// complaint is the latest output of a CLI that has not yet shown that it takes our additions.
+	complaint []byte
 	// stalled is true from when the CLI is found not to take its input until it does.
 	stalled bool
 	// report is what the daemon is to know, and told what it was last sent.
@@ -103,6 +105,7 @@ func (h *holder) output(p []byte) {
 	if effects.FrameEnded {
 		h.checkForeground()
 	}
+	h.noteStart(p)
 	h.trim.Reset(trimAfter)
 	h.publish()
 }
@@ -124,6 +127,7 @@ func (h *holder) publish() {
 	} else {
 		h.timer.Reset(time.Until(due))
 	}
+	h.noteStart(nil)
 	h.sweep()
 	h.refreshReport()
 	if !reflect.DeepEqual(&h.report, &h.told) {

@@ -69,6 +69,8 @@ type Spec struct {
 	Env  rpc.Env  `json:"env"`
 	Cols int      `json:"cols"`
 	Rows int      `json:"rows"`
+	// Additions are the parts of Args to leave out if the CLI rejects them.
+	Additions []aca.Addition `json:"additions,omitempty"`
 	// Record is the daemon's own description of the agent. The holder gives it back in
 	// Hello, so that the agent can be adopted even if the store is lost.
 	Record json.RawMessage `json:"record,omitempty"`
@@ -95,6 +97,8 @@ type Report struct {
 	ExitCode *int        `json:"exitCode,omitempty"`
 	// Stopped is true once the holder has been asked to end the agent.
 	Stopped bool `json:"stopped,omitempty"`
+	// LeftOut are the flags of ours that the CLI has rejected, and now runs without.
+	LeftOut []string `json:"leftOut,omitempty"`
 	// InShell is true once a shell has been in the foreground, in which a person may move about.
 	InShell bool `json:"inShell,omitempty"`
 	// Cwd is where that program really runs.

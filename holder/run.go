@@ -117,18 +117,8 @@ func (h *holder) serve(l listeners) {
 		rpc.Serve(conn, func(_ context.Context, req *rpc.Request) (any, error) { return h.handle(req, arrival) })
 	})
 	go sock.AcceptAll(l.terminal, func(conn net.Conn) { go h.hub.Serve(conn) })
-	outputEnded := make(chan struct{})
-	go func() {
-		defer close(outputEnded)
-		h.readOutput()
-	}()
 
-	code := reap(h.pty.pid)
-	select {
-	case <-outputEnded:
-	case <-time.After(lastOutputWithin):
-	}
-	h.noteExit(code)
+	h.noteExit(h.runAgent())
 	select {
 	case <-h.dismissed:
 	case <-time.After(lingerFor):
@@ -143,6 +133,35 @@ func (h *holder) serve(l listeners) {
 	if daemon != nil {
 		_ = daemon.Close()
 	}
+}
+
+// runAgent returns the exit code of the agent's last start.
+func (h *holder) runAgent() int {
+	code := h.awaitEnd()
+	for h.startWithoutRejected(code) {
+		code = h.awaitEnd()
+	}
+	return code
+}
+
+// awaitEnd reads the output of the agent's process until that has ended, and returns its exit code.
+func (h *holder) awaitEnd() int {
+	outputEnded := make(chan struct{})
+	go func() {
+		defer close(outputEnded)
+		h.readOutput()
+	}()
+
+	code := reap(h.pty.pid)
+	limit := lastOutputWithin
+	if h.mayHaveRejected(code) {
+		limit = complaintWithin
+	}
+	select {
+	case <-outputEnded:
+	case <-time.After(limit):
+	}
+	return code
 }
 
 // reap waits for the agent and returns its exit code, as a shell would give it.

@@ -35,6 +35,7 @@ func New() *aca.CLI {
 		},
 
 		Launch:     launch,
+		Optional:   []aca.Optional{{Flag: "--settings"}},
 		ReadStatus: readStatus,
 		Transcripts: &aca.Transcripts{
 			Roots:     roots,

@@ -34,6 +34,7 @@ func New() *aca.CLI {
 			DialogDelay: 400 * time.Millisecond,
 		},
 		Launch:      launch,
+		Optional:    []aca.Optional{{Flag: "--session-id"}, {Flag: "--settings"}},
 		Variables:   variables,
 		ReadStatus:  readStatus,
 		ReadCall:    readCall,

@@ -21,6 +21,7 @@ func New() *aca.CLI {
 		ShowsTurns:  true,
 		Input:       input(),
 		Launch:      launch,
+		Optional:    optional,
 		Variables:   variables,
 		Directory:   ownWorktree,
 		Transcripts: transcripts(),

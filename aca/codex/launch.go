@@ -19,6 +19,8 @@ import (
 const titleSetting = `tui.terminal_title=["activity","thread-name","project-name","thread-id"]`
 
 var (
+	// optional has --no-daemon, which versions without a shared server do not know, and -c, which is deprecated.
+	optional = []aca.Optional{{Flag: "-c", Names: []string{"config", "terminal_title"}}, {Flag: "--no-daemon", Switch: true}}
 	// switches are the options that take no value.
 	switches = []string{
 		"--strict-config", "--cloud", "--oss", "--approve-for-me", "--full-auto", "--yolo", "--worktree", "--search",
