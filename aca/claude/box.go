@@ -3,24 +3,25 @@ package claude
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 )
 
-const (
-	// textColumn is where the box's text starts, after the prompt mark and a no-break space.
-	textColumn        = 2
-	queuedPlaceholder = "Press up to edit"
-)
+// textColumn is where the box's text starts, after the prompt mark and a no-break space.
+const textColumn = 2
 
 // box is the input box: the rows between two rules, with the footer below.
 type box struct {
 	// top is the row of the upper rule, or 0 if that has scrolled away.
 	top int
 	// rows hold the text, without the prompt mark.
-	rows, footer   []screen.Row
-	shell, clipped bool
+	rows, footer []screen.Row
+	// mark is the glyph before the text, or 0 if that is out of sight.
+	mark    rune
+	clipped bool
 	// coloured is false under NO_COLOR.
 	coloured bool
 	// cursor counts the cells before the cursor. It is -1 if none is drawn, as when the
@@ -29,8 +30,8 @@ type box struct {
 }
 
 func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
-	bottom := rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool { return atEdge(row) && !selectsAgent(row) })
-	if bottom < 1 || bottom == len(drawn)-1 || !isBoxRule(drawn[bottom]) {
+	bottom := rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool { return atEdge(row) && !selectsAgent(row) && !isModeRow(row) })
+	if bottom < 1 || !isBoxRule(drawn[bottom]) {
 		return box{}, false
 	}
 	b.footer, b.coloured = drawn[bottom+1:], drawn[bottom].Cells[0].FG != 0
@@ -38,10 +39,13 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 	switch {
 	case first < 0:
 		first, b.clipped = 0, true
-	case strings.HasPrefix(drawn[first].Text, "─── ↑"):
+	case strings.HasPrefix(drawn[first].Text, clippedRule):
 		b.top, first, b.clipped = first, first+1, true
 	case isPrompt(drawn[first]) && (first == 0 || endsInRule(drawn[first-1])):
-		b.top, b.shell = max(0, first-1), drawn[first].Text[0] == '!'
+		b.top, b.mark = max(0, first-1), drawn[first].Cells[0].Rune
+	case isBoxRule(drawn[first]) && len(b.footer) == 0:
+		// Older versions scroll a tall draft with no word of it in the rule.
+		b.top, first, b.clipped = first, first+1, true
 	default:
 		return box{}, false
 	}
@@ -58,29 +62,57 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 		}
 		b.rows = append(b.rows, row)
 	}
+	switch {
+	case len(b.rows) == 0:
+		return box{}, false
+	case len(b.footer) == 0:
+		// Older versions have no footer under a draft. Under an empty box, it is still to be drawn.
+		return b, !b.blank() && !b.showsPlaceholder(footer{}) && (!b.clipped || b.cursor >= 0)
+	}
 	// Without a prompt mark, this may as well be a long reply above the rule of a dialog.
-	return b, len(b.rows) > 0 && (!b.clipped || b.top > 0 || readFooter(b.footer).hasMode)
+	return b, !b.clipped || b.top > 0 || readFooter(b.footer).hasMode
 }
 
 func isInverse(cell screen.Cell) bool { return cell.Is(screen.Inverse) }
 
 // isBoxRule allows for words in the rule, such as the session's name.
-func isBoxRule(row screen.Row) bool { return strings.HasPrefix(row.Text, "─") && endsInRule(row) }
+func isBoxRule(row screen.Row) bool {
+	return strings.HasPrefix(row.Text, string(ruleRune)) && endsInRule(row)
+}
 
 func endsInRule(row screen.Row) bool {
-	return len(row.Cells) > 0 && row.Cells[len(row.Cells)-1].Rune == '─'
+	return len(row.Cells) > 0 && row.Cells[len(row.Cells)-1].Rune == ruleRune
 }
 
 // isPrompt tells the box's mark from that of an earlier prompt, which a plain space follows.
-func isPrompt(row screen.Row) bool { return hasAnyPrefix(row.Text, "❯\u00a0", "!\u00a0") }
+func isPrompt(row screen.Row) bool {
+	return len(row.Cells) > 1 && row.Cells[1].Rune == '\u00a0' && !unicode.IsLetter(row.Cells[0].Rune)
+}
+
+// takesPrompts is false for a box whose start is out of sight or has the mark of another mode.
+func (b box) takesPrompts() bool { return strings.ContainsRune(pointers, b.mark) }
+
+// mode returns what Enter would make of the draft. Older versions turn a pasted "!" into the
+// shell's mark only then.
+func (b box) mode(text string) aca.Mode {
+	switch {
+	case b.clipped:
+		return aca.ModePrompt
+	case strings.HasPrefix(text, string(shellMark)):
+		return aca.ModeShell
+	case !b.takesPrompts():
+		return aca.ModeCommand
+	}
+	return rows.CommandMode(text, false)
+}
 
 func (b box) blank() bool {
-	return !b.shell && !b.clipped && len(b.rows) == 1 && b.rows[0].Text == "" && b.cursor <= 0
+	return b.takesPrompts() && len(b.rows) == 1 && b.rows[0].Text == "" && b.cursor <= 0
 }
 
 // showsPlaceholder reports whether the text is a hint or a suggestion, not a person's.
 func (b box) showsPlaceholder(foot footer) bool {
-	if b.shell || b.clipped || b.cursor > 0 || b.rows[0].Text == "" {
+	if !b.takesPrompts() || b.cursor > 0 || b.rows[0].Text == "" {
 		return false
 	}
 	muted, plain := 0, 0
@@ -104,7 +136,7 @@ func (b box) showsPlaceholder(foot footer) bool {
 }
 
 func isStockPlaceholder(text string) bool {
-	return strings.HasPrefix(text, `Try "`) && (strings.HasSuffix(text, `"`) || strings.HasSuffix(text, "…"))
+	return strings.HasPrefix(text, stockPlaceholder) && (strings.HasSuffix(text, `"`) || strings.HasSuffix(text, ellipsis))
 }
 
 // text returns the draft, without the completion or the hint of a command's arguments
@@ -122,8 +154,8 @@ func (b box) text() string {
 		}
 		lines = append(lines, row.Text)
 	}
-	if b.shell {
-		lines[0] = "!" + lines[0]
+	if !b.clipped && !b.takesPrompts() {
+		lines[0] = string(b.mark) + lines[0]
 	}
 	return strings.Join(lines, "\n")
 }

@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	pasteLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[Pastedtext#\d+(\+\d+lines?)?\]`) })
+	pasteLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pasteLabelPattern) })
 	// imageName matches where Claude Code would stop to look for an image, and insert the paste late.
 	imageName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)\.(png|jpe?g|gif|webp)['"]?[ \t]*($| /)`)

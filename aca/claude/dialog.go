@@ -1,8 +1,11 @@
 package claude
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -10,8 +13,6 @@ import (
 	"agentd/internal/state"
 	"agentd/rpc"
 )
-
-const hiddenQuestion = "Claude has a question for you."
 
 // dialog is the layout that all questions share. From the top: a rule, a heading, a preview
 // between dashed rules, some text, the options, and a hint about the keys. A tall dialog
@@ -30,33 +31,62 @@ func readOverlay(reading *aca.Reading, drawn []screen.Row, status screen.Status)
 	if last := len(drawn) - 1; last >= 0 && endsInRule(drawn[last]) {
 		drawn = drawn[:rows.Last(drawn[:last])+1] // a named session keeps its name in sight
 	}
-	top := 1 + rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool {
-		return row.Text == "" || atEdge(row) || isOverflowNotice(row)
-	})
-	hint := strings.ToLower(rows.Join(rows.Texts(drawn[top:])...))
-	if !strings.Contains(hint, "esc to ") && !strings.Contains(hint, "enter to ") {
-		reading.Why = "there is no input box, and no hint of a dialog's keys"
+	blocked := status.State == string(state.SignalBlocked)
+	body, hint := cutHint(drawn)
+	if d, ok := findDialog(body, hint); ok && (hint != "" || d.needsNoHint()) && d.ask(reading, blocked) {
 		return
 	}
-	if d, ok := findDialog(drawn[:top], hint); !ok || !d.ask(reading, status.State == string(state.SignalBlocked)) {
+	reading.Why = "there is no input box, and no dialog that a rule knows"
+	if !blocked && isPanel(drawn) {
 		reading.Menu, reading.Why = true, "a picker or panel has replaced the input box"
 	}
+}
+
+var keyHint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(keyHintPattern) })
+
+// cutHint takes off the last rows if they name keys, and returns them in lower case.
+func cutHint(drawn []screen.Row) (body []screen.Row, hint string) {
+	top := 1 + rows.Above(drawn, len(drawn)-1, func(row screen.Row) bool {
+		_, isOption := rows.ParseNumbered(row.Text, pointers)
+		return row.Text == "" || isOption || isDivider(row) || isOverflowNotice(row)
+	})
+	hint = strings.ToLower(rows.Join(rows.Texts(drawn[top:])...))
+	// The last option's own rows may name a key too.
+	if !keyHint().MatchString(hint) || top > 0 && drawn[top-1].Text != "" && !isOverflowNotice(drawn[top-1]) {
+		return drawn, ""
+	}
+	return drawn[:top], hint
+}
+
+// needsNoHint reports whether this is one of the dialogs that older versions draw without a hint.
+func (d dialog) needsNoHint() bool {
+	return d.isReview() || d.isPlan() || cmp.Or(paragraphs(d.text, d.margin)...) == barePlanTitle
+}
+
+// isPanel reports whether the screen ends in something that a person has opened.
+func isPanel(drawn []screen.Row) bool {
+	body := drawn[rows.Above(drawn, len(drawn)-1, atEdge)+1:]
+	title := strings.TrimLeft(cmp.Or(rows.Texts(body)...), " ")
+	return hasAnyPrefix(title, panelTitles...) && !strings.HasSuffix(title, "?") ||
+		slices.ContainsFunc(body, func(row screen.Row) bool {
+			return strings.HasPrefix(strings.TrimLeft(row.Text, " "+gutter), searchMark)
+		})
 }
 
 // readHeldDialog looks for a question that is drawn above the box and waits for it to empty.
 func readHeldDialog(reading *aca.Reading, above []screen.Row) {
 	// The notice is the last text but for blank rows and one tip.
 	notice := rows.Above(above, len(above)-1, func(row screen.Row) bool {
-		return hasAnyPrefix(row.Text, hiddenQuestion, "  Send or clear your message", "  You can answer in a moment")
+		return strings.HasPrefix(row.Text, hiddenQuestion) || rows.Indent(row.Text) <= textColumn && hasAnyPrefix(strings.TrimLeft(row.Text, " "), heldNotices...)
 	})
 	if notice < 0 || len(above)-notice > 5 {
 		return
 	}
-	if atEdge(above[notice]) {
+	if strings.HasPrefix(above[notice].Text, hiddenQuestion) {
 		reading.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: hiddenQuestion, Options: []rpc.Option{}, Cut: true}
 		reading.Why = "a question is hidden until the input box is empty"
 		markBlocked(reading)
-	} else if slices.ContainsFunc(above[notice:], atEdge) {
+	} else if slices.ContainsFunc(above[notice+1:], func(row screen.Row) bool { return atEdge(row) && !keyHint().MatchString(row.Text) }) {
 		return
 	} else if d, ok := findDialog(above[:notice], ""); (!ok || !d.ask(reading, true)) && !readSqueezed(reading, above[:notice]) {
 		return
@@ -76,7 +106,7 @@ func readSqueezed(reading *aca.Reading, drawn []screen.Row) bool {
 	}
 	q := &rpc.Question{Kind: rpc.QuestionOther, Text: hiddenQuestion, Options: []rpc.Option{}, Cut: true}
 	text := rows.Line(drawn[rows.Above(drawn, last, atEdge)+1 : last])
-	if asked, _, whole := strings.Cut(text, "?"); whole && strings.HasPrefix(asked, "Do you want to ") {
+	if asked, _, whole := strings.Cut(text, "?"); whole && strings.HasPrefix(asked, approvalQuestion) {
 		q.Kind, q.Text = rpc.QuestionApproval, asked+"?"
 	}
 	reading.Question, reading.Why = q, "a dialog's options are out of sight until the input box is empty"
@@ -95,12 +125,13 @@ func findDialog(all []screen.Row, hint string) (d dialog, ok bool) {
 	if n := len(all); n > 1 && isDivider(all[n-2]) && strings.HasSuffix(all[n-1].Text, chatLabel) {
 		all = append(all[:n-2:n-2], all[n-1])
 	}
-	divider := rows.Above(all, len(all)-1, func(row screen.Row) bool { return atEdge(row) || isDivider(row) })
-	if divider >= 0 && !isDivider(all[divider]) {
-		return dialog{}, false
-	}
+	divider := rows.Above(all, len(all)-1, isDivider)
 	d.cut = d.cut || divider < 0
 	body := all[divider+1:]
+	// Only the choices of older versions reach the edge, where the history's marks are too.
+	if slices.ContainsFunc(body, atEdge) && !slices.ContainsFunc(body, isChoiceTabs) && (divider >= 0 || !containsAny(hint, choiceHints)) {
+		return dialog{}, false
+	}
 	d.margin = 3
 	for _, row := range body {
 		if row.Text != "" {
@@ -122,7 +153,7 @@ func (d *dialog) findPreview(all []screen.Row) {
 	end := len(all) - 1
 	if !isDashed(all[end]) {
 		// Only a plan has a second plain rule, with its preview above that.
-		if !strings.HasPrefix(rows.Join(rows.Texts(d.text)...), planQuestion) {
+		if !d.isPlan() {
 			return
 		}
 		if end = rows.Last(all[:end]); end < 0 {
@@ -133,7 +164,7 @@ func (d *dialog) findPreview(all []screen.Row) {
 			end, d.cut = end+1, true
 		}
 	}
-	start := rows.Above(all, end-1, func(row screen.Row) bool { return isDashed(row) || atEdge(row) && row.Text != loading })
+	start := rows.Above(all, end-1, func(row screen.Row) bool { return isDashed(row) || atEdge(row) && row.Text != ellipsis })
 	d.preview = all[start+1 : end]
 	top := rows.Above(all, start-1, atEdge)
 	if start >= 0 && isDashed(all[start]) {
@@ -145,15 +176,15 @@ func (d *dialog) findPreview(all []screen.Row) {
 // isDivider matches a dialog's rules. Those in an overlay are indented; the upper one may carry a notice.
 func isDivider(row screen.Row) bool {
 	text := strings.TrimPrefix(row.Text, "  ")
-	return strings.HasPrefix(row.Text, "▔") || isDashed(row) || strings.HasPrefix(text, "────────")
+	return strings.HasPrefix(row.Text, overlayRule) || isDashed(row) || strings.HasPrefix(text, plainRule)
 }
 
 func isDashed(row screen.Row) bool {
-	return strings.HasPrefix(strings.TrimPrefix(row.Text, "  "), "╌╌╌╌╌╌╌╌")
+	return strings.HasPrefix(strings.TrimPrefix(row.Text, "  "), dashedRule)
 }
 
 // isOverflowNotice matches "↑ 2 more lines · +1 more option", and either half of it. Alone,
 // the second half stands at the dialog's margin.
 func isOverflowNotice(row screen.Row) bool {
-	return hasAnyPrefix(row.Text, " ↑ ", " ↓ ", " +", "  +", "   +") && (strings.Contains(row.Text, " more line") || strings.Contains(row.Text, " more option"))
+	return hasAnyPrefix(row.Text, " "+scrollUp+" ", " "+scrollDown+" ", " +", "  +", "   +") && containsAny(row.Text, overflowNotices)
 }

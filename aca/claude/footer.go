@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clipperhouse/displaywidth"
+
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 )
@@ -24,7 +26,9 @@ type footer struct {
 	// hints is true if a hint shows that any draft would hide.
 	hints         bool
 	interruptible bool
-	background    bool
+	// namesEscape is true if some hint is about that key, which does nothing on an empty box at rest.
+	namesEscape bool
+	background  bool
 	// hasKeys is true when typing would not reach the main conversation's box.
 	hasKeys bool
 }
@@ -38,51 +42,60 @@ func readFooter(all []screen.Row) (f footer) {
 	}
 	listsAgents := false
 	for _, row := range all[mode+1:] {
-		text := strings.TrimLeft(row.Text, " ❯")
+		text := strings.TrimLeft(row.Text, " "+pointers)
 		switch {
-		case selectsAgent(row), text == "◯ main", hasAnyPrefix(text, "search prompts:", "no matching prompt:"):
+		case selectsAgent(row), text == idleAgent+mainAgent, hasAnyPrefix(text, searchPrompts...):
 			f.hasKeys = true
-		case listsAgents && strings.HasPrefix(text, "◯ "):
+		case listsAgents && strings.HasPrefix(text, idleAgent):
 			f.background = true
 		}
-		listsAgents = listsAgents || startsWithDot(text, "main")
+		listsAgents = listsAgents || startsWithMark(text, dots, mainAgent)
 	}
 	return f
 }
 
 func isModeRow(row screen.Row) bool {
-	return hasAnyPrefix(row.Text, "  ⏸ ", "  ⏵⏵ ", "  -- INSERT", "  ? for shortcuts", "  esc to interrupt", "  ! for ")
+	text := strings.TrimPrefix(row.Text, "  ")
+	// Older versions do not name the usual mode, so the row starts with a hint.
+	first, _, _ := strings.Cut(text, separator)
+	first, _, _ = strings.Cut(first, "   ")
+	return rows.Indent(text) == 0 && (hasAnyPrefix(text, modeRowStarts...) || strings.HasSuffix(first, interruptHint) || strings.Contains(text, agentsHint))
 }
 
-func selectsAgent(row screen.Row) bool { return hasAnyPrefix(row.Text, "❯ ◯ ", "❯ ● ", "❯ ⏺ ") }
+func selectsAgent(row screen.Row) bool {
+	_, agent, _ := strings.Cut(row.Text, " ")
+	return startsWithMark(row.Text, pointers, "") && (strings.HasPrefix(agent, idleAgent) || startsWithMark(agent, dots, ""))
+}
 
 func (f *footer) readModeRow(row screen.Row) {
 	f.hasMode, f.hasKeys = true, slices.ContainsFunc(row.Cells, isInverse)
 	text, _, _ := strings.Cut(strings.TrimSpace(row.Text), "   ") // a notice may follow, set to the right
-	for part := range strings.SplitSeq(text, " · ") {
+	for part := range strings.SplitSeq(text, separator) {
 		switch {
-		case strings.Contains(part, " to interrupt"), shows(part, "esc to interrupt"):
+		case strings.Contains(part, interruptHint), shows(part, interruptKey+interruptHint):
 			f.interruptible, f.hints = true, true
-		case shows(part, "? for shortcuts"), shows(part, "← for agents"), shows(part, "↓ to manage"):
+		case strings.HasPrefix(strings.ToLower(part), interruptKey):
+			f.namesEscape = true
+		case slices.ContainsFunc(emptyBoxHints, func(hint string) bool { return shows(part, hint) }):
 			f.hints = true
-		case strings.HasPrefix(part, "enter to "):
+		case strings.HasPrefix(part, enterHint):
 			f.hasKeys = true
 		case startsWithDigit(part):
 			_, what, _ := strings.Cut(part, " ")
-			f.background = f.background || hasAnyPrefix(what, "sh", "background", "monitor", "local agent")
+			f.background = f.background || hasAnyPrefix(what, backgroundTasks...)
 		}
 	}
-	f.bare = !f.hints && !strings.Contains(text, " to cycle)")
-	f.inserting = strings.HasPrefix(text, "-- INSERT")
+	f.bare = !f.hints && !strings.Contains(text, cycleHint)
+	f.inserting = strings.HasPrefix(text, insertMode)
 	// A count of background tasks can fill the row, which then ends with no ellipsis.
-	full := overflows("  "+text+" · esc to", "interrupt", len(row.Cells)-2)
-	f.cut = !f.hints && (full || strings.Contains(text, "…"))
+	full := displaywidth.String("  "+text+separator+interruptKey+interruptHint) > len(row.Cells)-2
+	f.cut = !f.hints && (full || strings.Contains(text, ellipsis))
 }
 
 // shows reports whether a part of a row is the hint, or what a narrow screen leaves of it.
 // On a full row, only one space parts it from a notice.
 func shows(part, hint string) bool {
-	start, _, cut := strings.Cut(part, "…")
-	start = strings.TrimRight(start, " ·")
+	start, _, cut := strings.Cut(part, ellipsis)
+	start = strings.TrimRight(start, separator)
 	return strings.HasPrefix(start, hint) || cut && start != "" && strings.HasPrefix(hint, start)
 }

@@ -40,7 +40,7 @@ type item struct {
 func findList(body []screen.Row, margin int, more bool) (list, bool) {
 	top := 1 + rows.Above(body, len(body)-1, func(row screen.Row) bool {
 		text := strings.TrimLeft(row.Text, " ")
-		return text != "" && rows.Indent(row.Text) < margin+2 && !hasAnyPrefix(text, "❯ ", "↑ ", "↓ ")
+		return text != "" && rows.Indent(row.Text) < margin+2 && !startsWithMark(text, pointers+scrollUp+scrollDown, "")
 	})
 	l, ok := numberedList(body, top, margin)
 	if !ok {
@@ -53,7 +53,7 @@ func findList(body []screen.Row, margin int, more bool) (list, bool) {
 
 func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {
 	l.numbered = true
-	column, checkboxes := 0, allCheckboxes(body[top:], margin)
+	column, allTick := 0, allCheckboxes(body[top:], margin)
 	for y := top; y < len(body); y++ {
 		row := body[y]
 		cursor := strings.TrimSpace(rows.Cut(row, margin, margin+1).Text)
@@ -69,29 +69,35 @@ func numberedList(body []screen.Row, top, margin int) (l list, ok bool) {
 			if head.Number != l.skipped+len(l.items)+1 {
 				return list{}, false
 			}
-			it := item{selected: cursor == "❯", quiet: rest.Cells[rows.Indent(rest.Text)].FG}
+			it := item{selected: isPointer(cursor), quiet: rest.Cells[rows.Indent(rest.Text)].FG}
 			column = margin + 2 + head.Column
-			if it.checkbox = checkboxes && isCheckbox(head.Label); it.checkbox {
+			if it.checkbox = allTick && isCheckbox(head.Label); it.checkbox {
 				it.ticked, column = head.Label[1] != ' ', column+len("[ ] ")
 			}
 			it.rows, it.width = []screen.Row{rows.Cut(row, column, len(row.Cells))}, len(row.Cells)-margin-column
-			l.items, l.more = append(l.items, it), cursor == "↓"
+			l.items, l.more = append(l.items, it), cursor == scrollDown
 		case inLabel:
 			last := &l.items[len(l.items)-1]
 			last.rows = append(last.rows, rows.Cut(row, column, len(row.Cells)))
-		case strings.HasPrefix(text, "↓"):
+		case strings.HasPrefix(text, scrollDown):
 			l.more = true
-		case text == "Submit" || text == "Next":
-			l.onButton = cursor == "❯"
+		case slices.Contains(buttons, text) && rows.Indent(rest.Text) > 0:
+			l.onButton = isPointer(cursor)
+		case allTick && len(l.items) > 0 && rows.Indent(rest.Text) == 0:
+			// Older versions do not indent the description of a checkbox.
+			last := &l.items[len(l.items)-1]
+			last.rows = append(last.rows, rest)
 		}
 	}
-	if l.skipped > 0 && l.top > 0 && strings.Contains(body[l.top-1].Text, "↑") {
+	if l.skipped > 0 && l.top > 0 && strings.Contains(body[l.top-1].Text, scrollUp) {
 		l.top--
 	}
 	return l, len(l.items) > 0
 }
 
-func isCheckbox(label string) bool { return hasAnyPrefix(label, "[ ]", "[✔]", "[✓]", "[√]") }
+func isCheckbox(label string) bool { return hasAnyPrefix(label, checkboxes...) }
+
+func isPointer(mark string) bool { return mark != "" && strings.Contains(pointers, mark) }
 
 // allCheckboxes tells a checkbox list from a choice in which some labels start like a checkbox.
 func allCheckboxes(part []screen.Row, margin int) bool {
@@ -110,7 +116,7 @@ func plainList(body []screen.Row, top, margin int) (l list) {
 	above := ""
 	for _, row := range body[min(l.top, end):end] {
 		label, width := rows.Cut(row, margin+2, len(row.Cells)), len(row.Cells)-2*margin-2
-		selected := rows.Cut(row, margin, margin+1).Text == "❯"
+		selected := isPointer(rows.Cut(row, margin, margin+1).Text)
 		goesOn := overflows(above, label.Text, width) || rows.Indent(label.Text) > 0
 		if above == "" || selected || isYes(label.Text) || isNo(label.Text) || !goesOn {
 			l.items = append(l.items, item{selected: selected, width: width})
@@ -121,8 +127,8 @@ func plainList(body []screen.Row, top, margin int) (l list) {
 	return l
 }
 
-func isYes(label string) bool { return label == "Yes" || hasAnyPrefix(label, "Yes,", "Yes ") }
-func isNo(label string) bool  { return label == "No" || hasAnyPrefix(label, "No,", "No ") }
+func isYes(label string) bool { return label == yes || hasAnyPrefix(label, yes+",", yes+" ") }
+func isNo(label string) bool  { return label == no || hasAnyPrefix(label, no+",", no+" ") }
 
 func (it item) join(from, to int) string { return unwrap(rows.Texts(it.rows[from:to]), it.width) }
 

@@ -183,6 +183,12 @@ var dialogs = map[string]struct{ screen, want string }{
     2. Cancel
 
   enter to select · esc to cancel`, "review: Submit these answers? | Language:  Go | >Submit answers | Cancel"},
+	"command of an older version": {"===\n Bash command\n Tip: try auto mode\n\n   cd a\n   rm b\n   «Tidy up»\n\n It needs approval\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel · Tab to amend",
+		"approval: Do you want to proceed? | cd a\nrm b\nIt needs approval | >Yes | No (note, refuses)"},
+	"checkboxes of an older version": {"❯ ask\n===\n←  ☐ Checks  ✔ Submit  →\n\nWhich?\n\n❯ 1. [ ] Lint\n  Style\n  2. [ ] Type something\n     Submit\n===\n  3. Chat about this\n\nEnter to select · Esc to cancel",
+		"multi: Which? | >Lint: Style (tick) | Type something (text) | Chat about this (chat)"},
+	"a numbered prompt in the history": {"===\n❯ 1. Yes\n  2. No\n\n  enter to select · esc to cancel",
+		"no question: there is no input box, and no dialog that a rule knows"},
 	"trust": {"===\n Trust this folder?\n\n /w\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel",
 		"trust: Trust this folder? | /w | >No, exit (refuses) | Yes, I trust this folder"},
 }

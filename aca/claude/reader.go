@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/rpc"
@@ -119,6 +120,9 @@ func (r *reader) user(e *entry, session *aca.Session) {
 		if session.Latest().Guessed && strings.HasPrefix(text, "Stop hook feedback") {
 			session.Running(at)
 		}
+	case e.Parent == "" && precedesItsTurn(session, at):
+		turn := &session.Turns[0]
+		turn.StartedAt, turn.Prompts, session.StartedAt = at, []string{typed(text)}, at
 	case e.Origin.Kind != "":
 		r.begin(e, session)
 		session.Prompted(typed(text), at)
@@ -136,6 +140,13 @@ func (r *reader) user(e *entry, session *aca.Session) {
 		r.begin(e, session)
 		session.Prompted(typed(text), at)
 	}
+}
+
+// precedesItsTurn reports whether a prompt is that of the only turn, which some versions write
+// after the reply while they make the file.
+func precedesItsTurn(session *aca.Session, at time.Time) bool {
+	turn := session.Latest()
+	return len(session.Turns) == 1 && len(turn.Prompts) == 0 && !at.IsZero() && at.Before(turn.StartedAt)
 }
 
 func isResult(b block) bool { return b.Type == "tool_result" }

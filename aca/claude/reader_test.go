@@ -230,3 +230,13 @@ func BenchmarkReader(b *testing.B) {
 		}
 	}
 }
+
+func TestAFirstPromptThatIsWrittenAfterItsReply(t *testing.T) {
+	session := fold(t, "s.jsonl",
+		`{"type":"assistant","uuid":"b","parentUuid":"a","entrypoint":"cli","timestamp":"2026-01-01T00:00:08Z","message":{"stop_reason":"end_turn","content":"hi"}}`,
+		`{"type":"system","subtype":"turn_duration","uuid":"c","parentUuid":"b","timestamp":"2026-01-01T00:00:09Z"}`,
+		`{"type":"user","uuid":"a","origin":{"kind":"human"},"timestamp":"2026-01-01T00:00:01Z","message":{"content":"hello"}}`)
+	if got, want := turns(session), []string{"completed hello > hi"}; !slices.Equal(got, want) || session.Latest().StartedAt.Second() != 1 {
+		t.Errorf("%q from %v, want %q", got, session.Latest().StartedAt, want)
+	}
+}

@@ -13,7 +13,7 @@ import (
 // conversation leaves a prompt there.
 func turning(s *screen.Snapshot, reading *aca.Reading) aca.Turning {
 	offers := func(row screen.Row) bool {
-		return strings.HasSuffix(row.Text, ". Restore conversation") && strings.HasPrefix(row.Text, " ")
+		return strings.HasSuffix(row.Text, rewindOption) && strings.HasPrefix(row.Text, " ")
 	}
 	switch {
 	case reading.Box == state.BoxDraft:

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -19,12 +20,12 @@ const offerWithin = 300 * time.Millisecond
 func read(snapshot *screen.Snapshot) aca.Reading {
 	var reading aca.Reading
 	reading.Signal, reading.Model = signal(snapshot), bannerModel(snapshot.Rows)
-	drawn := snapshot.Rows[:rows.Last(snapshot.Rows)+1]
+	drawn, cursor := withoutSurvey(snapshot.Rows[:rows.Last(snapshot.Rows)+1], snapshot.Cursor)
 	if !snapshot.Modes.BracketedPaste {
 		reading.Why = "bracketed paste is off, so Claude Code is not reading the keyboard"
 		return reading
 	}
-	if box, ok := findBox(drawn, snapshot.Cursor); ok {
+	if box, ok := findBox(drawn, cursor); ok {
 		readBox(&reading, box, drawn[:box.top])
 	} else {
 		readOverlay(&reading, drawn, snapshot.Status)
@@ -37,9 +38,9 @@ func signal(snapshot *screen.Snapshot) state.Signal {
 		return rows.Signal(snapshot.Status)
 	}
 	switch glyph, _ := utf8.DecodeRuneInString(snapshot.Title); {
-	case strings.ContainsRune("◐◑◒◓", glyph), rows.IsBraille(glyph):
+	case strings.ContainsRune(workingTitles, glyph), rows.IsBraille(glyph):
 		return state.SignalWorking
-	case glyph == '✳':
+	case glyph == idleTitle:
 		return state.SignalIdle
 	}
 	return state.SignalNone
@@ -51,9 +52,7 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	reading.Box, reading.Why = state.BoxEmpty, "the input box is drawn"
 	if !placeholder && !box.blank() {
 		reading.Box, reading.Text, reading.Clipped = state.BoxDraft, box.text(), box.clipped
-		if reading.Mode = rows.CommandMode(reading.Text, box.clipped); box.shell {
-			reading.Mode = aca.ModeShell
-		}
+		reading.Mode = box.mode(reading.Text)
 	}
 	reading.Inserting = foot.inserting
 	if foot.hasKeys || !foot.hasMode && box.cursor < 0 && reading.Box == state.BoxEmpty {
@@ -67,7 +66,7 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	hintHidden := reading.Box == state.BoxDraft || !foot.hasMode || foot.cut || foot.inserting
 	queued := placeholder && strings.HasPrefix(box.rows[0].Text, queuedPlaceholder)
 	reading.Background = foot.background || last.background
-	reading.Turn = foot.interruptible || last.spinning || queued
+	reading.Turn = foot.interruptible || foot.namesEscape && reading.Box == state.BoxEmpty && !reading.Menu || last.spinning || queued
 	if reading.Background && reading.Signal == state.SignalWorking && (hintHidden || !foot.hints) && !last.settled {
 		// Background work would explain the signal away, but nothing shows that the turn has ended.
 		reading.Turn = true
@@ -97,29 +96,11 @@ func markBlocked(reading *aca.Reading) {
 	}
 }
 
-// bannerModel reads the model beside the logo, for as long as that is on the screen.
-func bannerModel(all []screen.Row) string {
-	const column = 11
-	notLogo := func(r rune) bool { return r != ' ' && (r < '▀' || r > '▟') }
-	afterVersion := false
-	for _, row := range all {
-		if strings.ContainsFunc(rows.Cut(row, 0, column).Text, notLogo) {
-			break
-		}
-		text := rows.Cut(row, column, len(row.Cells)).Text
-		name, _, _ := strings.Cut(text, " · ")
-		name, _, _ = strings.Cut(name, " with ")
-		family, version, _ := strings.Cut(name, " ")
-		versioned := family != "" && !hasAnyPrefix(family, "/", "~", "…") && startsWithDigit(version)
-		if afterVersion || versioned {
-			return name
-		}
-		afterVersion = strings.HasPrefix(text, "Claude Code v")
-	}
-	return ""
-}
-
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
 // atEdge reports whether the row starts in the first column.
 func atEdge(row screen.Row) bool { return row.Text != "" && row.Text[0] != ' ' }
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

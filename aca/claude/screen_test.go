@@ -13,11 +13,15 @@ import (
 	"agentd/holder"
 	"agentd/internal/acatest"
 	"agentd/internal/cast"
+	"agentd/internal/rows"
 	"agentd/internal/screen"
+	"agentd/internal/state"
 	"agentd/rpc"
 )
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
+
+func TestMutants(t *testing.T) { acatest.CheckMutants(t, New()) }
 
 // In these recordings a live-looking box stands for some 40 ms before an offer replaces it.
 func TestNotReadyBeforeAStartupOffer(t *testing.T) {
@@ -35,6 +39,13 @@ func TestNotReadyBeforeAStartupOffer(t *testing.T) {
 		if ready := slices.IndexFunc(moments, func(m holder.Moment) bool { return m.Ready }); offer < 0 || ready < offer {
 			t.Errorf("%s: ready at change %d, the offer at %d", name, ready, offer)
 		}
+	}
+}
+
+func TestAnEditIsNoQuestionUntilItsDiffIsDrawn(t *testing.T) {
+	reading := rows.WithShapes(New()).Read(snapshotOf(dialogs["edit, loading"].screen))
+	if reading.Question != nil || reading.Signal != state.SignalBlocked {
+		t.Errorf("%s: %+v", facts(reading), reading.Question)
 	}
 }
 
@@ -119,6 +130,15 @@ func TestBox(t *testing.T) {
 		{"quoted held dialog", "● Do you want to go?\n    1. Yes\n    2. No\n\n  You can answer in a moment\n" + empty + mode, "empty", ""},
 		{"held dialog with no room for options", idle + "~~~\n Do you want to go?\n ↓ 7 more lines\n  You can answer in a moment\n" + empty + mode, "empty blocked question", ""},
 		{"a task's name in the spinner", "✻ Looking for 3 files…\n" + empty + mode, "empty turn", ""},
+		{"no footer under a draft", idle + "===\n>a‹ ›\n===", "draft idle", "a"},
+		{"no footer under a placeholder", "===\n>‹T›«ry it»\n===", "absent", ""},
+		{"the mark of an unknown mode", idle + "===\n#\u00a0‹ ›\n===\n" + mode, "draft idle", "#"},
+		{"no mode, and another interrupt key", empty + "  ctrl+q to interrupt", "empty turn", ""},
+		{"a user's long spinner words", "✻ Consulting the very oldest oracles of\n  them all…\n" + empty + mode, "empty turn", ""},
+		{"a notice under the spinner", "✻ Baking…\n● Something new\n" + empty + mode, "empty turn", ""},
+		{"a reply that trails off", "● Well…\n" + empty + mode, "empty", ""},
+		{"a picker", "^^^\n  Select model\n  ❯ 1. A\n    2. B\n\n  esc to cancel", "absent menu", ""},
+		{"an unknown dialog", "===\n  New terms\n  ❯ 1. Agree\n    2. Later\n\n  esc to cancel", "absent", ""},
 		{"unknown hint", "===\n Go on?\n ❯ 1. Yes\n   2. No\n\n press a key", "absent", ""},
 	} {
 		if r := draw(c.screen); facts(r) != c.want || r.Text != c.text {
@@ -130,10 +150,11 @@ func TestBox(t *testing.T) {
 func TestBannerModel(t *testing.T) {
 	for banner, want := range map[string]string{
 		" ▐▛███▛█   Claude Code v2.1.358\n▝▜██████▀  my-model · API": "my-model",
-		" ▐▛███▛█   Opus 5.6":                               "Opus 5.6",
-		" ▝▝   ▝▝   ~/take 2":                               "",
-		"● It shows\n   ▐▛███▛█ Opus 5.6":                   "",
-		"  a reply\n           Step 2 of a deeply set list": "",
+		" ▐▛███▛█   Opus 5.6":                                     "Opus 5.6",
+		"╭─── Claude Code v2\n│ Hi │ a · b │\n│ Opus 4.8 · API │": "Opus 4.8",
+		" ▝▝   ▝▝   ~/take 2":                                     "",
+		"● It shows\n   ▐▛███▛█ Opus 5.6":                         "",
+		"  a reply\n           Step 2 of a deeply set list":       "",
 	} {
 		if got := draw(banner).Model; got != want {
 			t.Errorf("%q: %q, want %q", banner, got, want)

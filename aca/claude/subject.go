@@ -7,8 +7,6 @@ import (
 	"agentd/rpc"
 )
 
-var editQuestions = []string{"Do you want to create ", "Do you want to make this edit to ", "Do you want to overwrite "}
-
 func subject(q *rpc.Question) aca.Subject {
 	for _, start := range editQuestions {
 		name, edits := strings.CutPrefix(q.Text, start)

@@ -9,9 +9,6 @@ import (
 	"agentd/internal/screen"
 )
 
-// gutter marks the rows of a question or command that takes several.
-const gutter = "│ "
-
 // overflows reports whether the first word of next had no room after line, in that width.
 func overflows(line, next string, width int) bool {
 	word, _, _ := strings.Cut(strings.TrimLeft(next, " "), " ")
@@ -42,7 +39,7 @@ func inset(part []screen.Row, margin int) (lines []string, width int) {
 	for _, row := range part {
 		inside := rows.Cut(row, margin, len(row.Cells))
 		width = len(inside.Cells) - margin
-		if inside.Text == "│" || strings.HasPrefix(inside.Text, gutter) {
+		if inside.Text == strings.TrimSpace(gutter) || strings.HasPrefix(inside.Text, gutter) {
 			inside, width = rows.Cut(inside, 2, len(inside.Cells)), width-2
 		}
 		lines = append(lines, inside.Text)

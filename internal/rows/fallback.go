@@ -20,7 +20,8 @@ func WithShapes(cli *aca.CLI) *aca.CLI {
 	wider := *cli
 	wider.Read = func(snapshot *screen.Snapshot) aca.Reading {
 		reading := cli.Read(snapshot)
-		if reading.Box != state.BoxAbsent || reading.Question != nil || reading.Menu {
+		// A locked dialog without a question is a known one that is not drawn whole yet.
+		if reading.Box != state.BoxAbsent || reading.Question != nil || reading.Menu || reading.Dialog.Locked {
 			return reading
 		}
 		if question, ok := ReadShape(snapshot); ok {
