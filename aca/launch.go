@@ -8,6 +8,8 @@ import (
 
 // Launch is what is known when an agent is started or resumed.
 type Launch struct {
+	// Program is the path of what will run, and any words before Args. It is empty for a CLI that runs already.
+	Program []string
 	// Args are the user's arguments, without the program.
 	Args []string
 	Cwd  string

@@ -3,7 +3,6 @@ package opencode
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,7 @@ import (
 func input() aca.Input {
 	return aca.Input{
 		Compose:    compose,
-		PasteLabel: regexp.MustCompile(`\[Pasted~\d+lines\]`),
+		PasteLabel: pasteLabel(),
 		// Ctrl+C would clear the box at once, but quits on an empty one.
 		Clear:        rows.Backspaces,
 		Interrupt:    []string{aca.Escape, aca.Escape},
@@ -33,7 +32,7 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, errors.New("only a typed ! starts OpenCode's shell mode; use `agentd keys`")
 	case command:
 		return []string{trimmed}, nil
-	case slices.Contains([]string{"exit", "quit", ":q"}, trimmed):
+	case slices.Contains(quitWords, trimmed):
 		return nil, fmt.Errorf("the prompt %q quits OpenCode; add a word, or send it with --command", trimmed)
 	case strings.HasPrefix(trimmed, "/") && len(trimmed) > 1:
 		// A space keeps it from being a command. It goes in a short paste, as a long one is trimmed.
@@ -62,12 +61,22 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 			}
 		}
 		return rows.Decide(aca.Tab), nil
-	case reading.Dialog.Style == styleButtons && at < given.Options[0]:
-		return rows.Press(aca.Right), nil
-	case reading.Dialog.Style == styleButtons && at > given.Options[0]:
-		return rows.Press(aca.Left), nil
+	case reading.Dialog.Style == styleSaving && at != given.Options[0]:
+		return rows.Decide(aca.Left), nil
+	case reading.Dialog.Style == styleButtons && at != given.Options[0]:
+		return towardsButton(options, at, given.Options[0]), nil
 	}
 	return pick(options, given.Options[0], options[given.Options[0]].Takes != rpc.TakesText), nil
+}
+
+// towardsButton goes the short way round the row, so that it never passes saveButton. Reaching that
+// one opens the next question.
+func towardsButton(options []rpc.Option, at, want int) aca.Step {
+	step := aca.Step{Key: aca.Right, Decides: options[want].Label == saveButton}
+	if ahead := (want - at + len(options)) % len(options); ahead > len(options)/2 {
+		step.Key = aca.Left
+	}
+	return step
 }
 
 // pick moves to an option and presses Enter on it.

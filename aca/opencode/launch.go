@@ -18,21 +18,30 @@ import (
 const usualStore = "opencode.db"
 
 var (
-	switches    = []string{"--continue", "-c", "--fork", "--pure", "--auto", "--mini", "--mdns", "--print-logs", "--no-replay"}
+	switches = []string{
+		"--continue", "-c", "--fork", "--pure", "--auto", "--mini", "--mdns", "--print-logs", "--no-replay",
+		standalone, "--yolo", "--dangerously-skip-permissions", "--wizard",
+	}
 	subcommands = []string{
 		"completion", "acp", "mcp", "attach", "run", "debug", "providers", "auth", "agent", "upgrade", "uninstall", "serve", "web",
 		"models", "stats", "export", "import", "github", "pr", "session", "plugin", "plug", "db",
+		"update", "api", "mini", "service", "reload", "pair",
 	}
 )
 
 // launch can name no new session: OpenCode picks the id when it gets the first prompt.
 func launch(l aca.Launch) (aca.Launched, error) {
-	args := argv.Parse(l.Args, switches...)
-	launched := aca.Launched{Args: l.Args}
+	args, word := argv.Parse(l.Args, switches...), ""
 	if i := slices.IndexFunc(args, func(arg argv.Arg) bool { return arg.Flag == argv.Word }); i >= 0 {
-		if project := args[i].Value; project != "" && !slices.Contains(subcommands, project) {
-			launched.Dir, launched.Moves = l.Path(project), aca.MovesProcess
-		}
+		word = args[i].Value
+	}
+	if !slices.Contains(subcommands, word) && !args.Has(standalone, "--server") && hasService(l) {
+		l.Args = append([]string{standalone}, l.Args...)
+		args = argv.Parse(l.Args, switches...)
+	}
+	launched := aca.Launched{Args: l.Args}
+	if word != "" && !slices.Contains(subcommands, word) {
+		launched.Dir, launched.Moves = l.Path(word), aca.MovesProcess
 	}
 	if l.Resume == nil {
 		if !args.Has("--fork") {
@@ -65,7 +74,10 @@ func checkStored(l aca.Launch) error {
 	}
 	defer func() { _ = db.Close() }()
 	var stored bool
-	if err := db.QueryRow("SELECT EXISTS (SELECT 1 FROM session WHERE id = ?)", l.Resume.SessionID).Scan(&stored); err != nil {
+	err = eachFormat(db, func(f format) error {
+		return db.QueryRow("SELECT ? OR EXISTS (SELECT 1 FROM "+f.table+" WHERE id = ?)", stored, l.Resume.SessionID).Scan(&stored)
+	})
+	if err != nil {
 		return aca.Unresumable(fmt.Sprintf("OpenCode's store %s cannot be read: %v", l.Resume.Path, err))
 	}
 	if !stored {

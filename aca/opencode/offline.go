@@ -13,7 +13,7 @@ func offline(stage aca.Stage) aca.Offline {
 	const settings = ".config/opencode/opencode.json"
 	return aca.Offline{
 		Settings: settings,
-		PlanKey:  "Tab", PlanSign: `┃ +Plan `,
+		PlanKey:  "S-Tab", PlanSign: `┃ +Plan `,
 		Files: map[string]any{settings: aca.Table{
 			"model": "mock/mock-large", "small_model": "mock/mock-small", "enabled_providers": []string{"mock"},
 			"autoupdate": false, "share": "disabled", "lsp": false, "formatter": false, "snapshot": false,

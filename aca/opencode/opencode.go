@@ -15,8 +15,8 @@ func New() *aca.CLI {
 	return &aca.CLI{
 		Kind:            "opencode",
 		Name:            "OpenCode",
-		Programs:        []string{"opencode", "opencode.exe"},
-		Packages:        []string{"/opencode-ai/"},
+		Programs:        []string{"opencode", "opencode.exe", "opencode2"},
+		Packages:        []string{packageV1, packageV2},
 		Checked:         "1.19.5",
 		Offline:         offline,
 		ParentEnv:       []string{"OPENCODE", "OPENCODE_PID", "AGENT"},
@@ -25,8 +25,9 @@ func New() *aca.CLI {
 		NarrowGraphemes: true,
 		Input:           input(),
 		Launch:          launch,
+		Optional:        []aca.Optional{{Flag: standalone, Switch: true}},
 		Variables:       variables,
-		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, Turning: turning},
+		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, QueryTurns: queryTurns, Turning: turning},
 	}
 }
 

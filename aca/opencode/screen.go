@@ -1,10 +1,9 @@
 package opencode
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -13,54 +12,54 @@ import (
 	"agentd/rpc"
 )
 
-const (
-	// bar runs down the left of the box, of dialogs, and of past prompts and tool output.
-	bar = '┃'
-	// padding is how far text starts from the bar.
-	padding = 3
-)
-
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(Ask anything|Run a command)(…|\.\.\.) ".*"$`)
-})
-
 func read(s *screen.Snapshot) (r aca.Reading) {
 	if !s.Modes.AltScreen || !s.Modes.BracketedPaste {
 		r.Why = "OpenCode does not hold the terminal"
 		return r
 	}
-	if readDialog(&r, s) {
-		return r
-	}
-	// Only the box has this lower edge.
-	edge := rows.Above(s.Rows, len(s.Rows)-1, func(row screen.Row) bool {
-		return strings.HasPrefix(strings.TrimLeft(row.Text, " "), "╹▀▀")
-	})
-	if edge < 1 {
-		r.Why = "no input box is drawn"
-		return r
-	}
-	left := rows.Indent(s.Rows[edge].Text)
-	right := left + 1
-	for rows.At(s.Rows[edge], right).Rune == '▀' {
-		right++
-	}
-	// A sidebar may share the rows.
-	pane := rows.Columns(s.Rows, left, right)
-	top := panelTop(pane, edge-1)
-	readBox(&r, rows.Columns(pane[top:edge], padding, right), screen.Cursor{
-		X: s.Cursor.X - left - padding, Y: s.Cursor.Y - top, Visible: s.Cursor.Visible,
-	})
-	readWork(&r, pane[:top], pane[edge+1:])
+	r = readCells(s)
+	r.Signal = rows.Signal(s.Status)
 	return r
 }
 
-// panelTop returns the first row of the panel that ends in row bottom. A menu that sits on
-// the box has the same bar, but less padding.
-func panelTop(pane []screen.Row, bottom int) int {
-	return 1 + rows.Above(pane, bottom, func(row screen.Row) bool {
-		return rows.At(row, 0).Rune != bar || rows.At(row, padding-1).Rune != ' '
-	})
+func readCells(s *screen.Snapshot) (r aca.Reading) {
+	r.Why = "no input box is drawn"
+	bottom := lowestPanel(s)
+	if bottom < 1 {
+		return r
+	}
+	glyph, left := lead(s.Rows[bottom])
+	if glyph == corner {
+		right := left + 1
+		for rows.At(s.Rows[bottom], right).Rune == edge {
+			right++
+		}
+		return readPrompt(s, bottom, left, right)
+	}
+	// Every other panel ends in a blank row. A transparent box ends in its caption, and its edge is blank.
+	right := panelEnd(s, bottom, left)
+	if bottom+2 < len(s.Rows) && rows.Cut(s.Rows[bottom], left+1, right).Text != "" && rows.Cut(s.Rows[bottom+1], left, right).Text == "" {
+		return readPrompt(s, bottom+1, left, right)
+	}
+	readDialog(&r, s, bottom, left, right)
+	return r
+}
+
+// readPrompt reads the box whose lower edge is in that row, and what stands round it. A sidebar may share the rows.
+func readPrompt(s *screen.Snapshot, edgeRow, left, right int) (r aca.Reading) {
+	pane, inset := rows.Columns(s.Rows, left, right), padding
+	if rows.At(pane[edgeRow-1], padding-1).Rune != ' ' {
+		inset--
+	}
+	top := panelTop(pane, edgeRow-1, inset)
+	box := rows.Columns(pane[top:edgeRow], inset, right)
+	readBox(&r, box, screen.Cursor{X: s.Cursor.X - left - inset, Y: s.Cursor.Y - top, Visible: s.Cursor.Visible})
+	if inset < padding {
+		r.Model = "" // a narrow caption leaves the agent out and cuts the model short
+	}
+	r.Turn = showsProgress(rows.Columns(s.Rows[edgeRow+1:], 0, right))
+	readMark(&r, pane[:top])
+	return r
 }
 
 // readBox reads a blank row, the text, a blank row, and "Agent · model provider", which may wrap.
@@ -75,10 +74,9 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 		return
 	}
 	text, caption := box[1:gap], box[gap+1]
-	shell := strings.HasPrefix(caption.Text, "Shell") && !strings.Contains(caption.Text, "·")
-	var modelColour screen.Color
-	if r.Model, modelColour = model(caption); gap+2 < len(box) {
-		r.Model = "" // wrapped in with the provider's name
+	shell := strings.HasPrefix(caption.Text, shellCaption) && !strings.ContainsRune(caption.Text, dot)
+	if gap+2 == len(box) { // otherwise it is wrapped in with the provider's name
+		r.Model = model(caption)
 	}
 	// A picker leaves the box in sight, and takes the cursor to a panel of another colour.
 	if !cursor.Visible || cursor.Y < 1 || cursor.Y >= gap || cursor.X < 0 ||
@@ -86,9 +84,8 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 		r.Menu, r.Why = true, "the cursor is not in the input box"
 		return
 	}
-	hinted := placeholder().MatchString(rows.Line(text)) && (modelColour == 0 || rows.At(text[0], 0).FG != modelColour)
 	r.Box, r.Why = state.BoxDraft, "the input box holds text or is in shell mode"
-	if empty := cursor.X == 0 && cursor.Y == 1 && (hinted || len(text) == 1 && text[0].Text == ""); !empty {
+	if empty := cursor.X == 0 && cursor.Y == 1 && (len(text) == 1 && text[0].Text == "" || isPlaceholder(text, caption)); !empty {
 		const leastRows = 6 // how far the box grows before it scrolls, at least
 		r.Text, r.Clipped = strings.Join(rows.Texts(text), "\n"), len(text) >= leastRows
 	} else if !shell {
@@ -101,34 +98,62 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 	}
 }
 
+// modelColumn returns where the model's name starts in the caption, or -1.
+func modelColumn(caption screen.Row) int {
+	if x := slices.IndexFunc(caption.Cells, func(cell screen.Cell) bool { return cell.Rune == dot }); x >= 0 {
+		return x + 2
+	}
+	return -1
+}
+
 // model returns the name after the dot, which only its colour sets apart from the provider's.
-func model(caption screen.Row) (string, screen.Color) {
-	start := 2 + slices.IndexFunc(caption.Cells, func(cell screen.Cell) bool { return cell.Rune == '·' })
-	if start < 2 {
-		return "", 0
+func model(caption screen.Row) string {
+	start := modelColumn(caption)
+	if start < 0 {
+		return ""
 	}
 	colour, end := rows.At(caption, start).FG, start
 	for end < len(caption.Cells) && (caption.Cells[end].FG == colour || caption.Cells[end].Rune <= ' ') {
 		end++
 	}
-	return rows.Cut(caption, start, end).Text, colour
+	return rows.Cut(caption, start, end).Text
 }
 
-// readWork reads the progress bar under the box, and the mark that closes the last reply.
-func readWork(r *aca.Reading, above, below []screen.Row) {
-	if len(below) > 0 {
-		status := strings.TrimSpace(below[0].Text)
-		r.Turn = strings.IndexAny(status, "■⬝") == 0 || strings.HasPrefix(status, "[⋯]")
+// isPlaceholder goes by colour: a draft has the model's, and a placeholder the dot's. The words
+// decide only where the caption has no dot, or is still fading in.
+func isPlaceholder(text []screen.Row, caption screen.Row) bool {
+	first, known := rows.At(text[0], 0), placeholder().MatchString(rows.Line(text))
+	start := modelColumn(caption)
+	if start < 0 {
+		return known
 	}
+	muted := rows.At(caption, start-2)
+	muted.Rune = first.Rune
+	return first.FG != rows.At(caption, start).FG && (known || first.Rune != ' ' && first == muted)
+}
+
+// showsProgress looks under the box for the progress bar, whatever its glyphs, or for the hint beside it.
+func showsProgress(below []screen.Row) bool {
+	const shortestBar = 3
+	return slices.ContainsFunc(below, func(row screen.Row) bool {
+		text := strings.TrimSpace(row.Text)
+		glyphs := strings.TrimSuffix(text, strings.TrimLeftFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsSymbol(r) }))
+		return len([]rune(glyphs)) >= shortestBar || strings.ContainsAny(glyphs, progressCells) || strings.ContainsFunc(glyphs, rows.IsBraille) ||
+			strings.HasPrefix(text, stillProgress) || interruptHint().MatchString(text)
+	})
+}
+
+// readMark reads the line that closes the last reply.
+func readMark(r *aca.Reading, above []screen.Row) {
 	paragraphs := rows.Paragraphs(above)
 	if len(paragraphs) == 0 {
 		return
 	}
-	mark, closed := strings.CutPrefix(rows.Line(paragraphs[len(paragraphs)-1]), "▣ ")
+	mark := strings.TrimPrefix(rows.Line(paragraphs[len(paragraphs)-1]), replyMark)
 	switch {
-	case closed && r.Turn && strings.HasPrefix(mark, "Compaction ·") && strings.Count(mark, "·") == 1:
+	case r.Turn && strings.HasPrefix(mark, compactionMark) && strings.Count(mark, string(dot)) == 1:
 		r.Doing = rpc.DoingCompacting
-	case closed && !r.Turn && strings.HasSuffix(mark, "· interrupted"):
+	case !r.Turn && strings.HasSuffix(mark, interruptedMark):
 		r.Ended = rpc.TurnInterrupted
 	}
 }

@@ -2,8 +2,10 @@ package opencode
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,79 +13,150 @@ import (
 )
 
 const (
-	// A session's own row does not change with each step of a turn, so its last messages and their parts
-	// are looked at too. The first condition spares that for sessions that have long been still.
-	changedSessions = `
-		SELECT id, coalesce(parent_id, ''), directory, title, time_created FROM session s
-		WHERE time_updated > ?1 - 86400000 AND (time_updated > ?1 OR EXISTS (
-			SELECT 1 FROM (SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 8) m
-			WHERE m.time_updated > ?1 OR EXISTS (SELECT 1 FROM part WHERE message_id = m.id AND time_updated > ?1)))
-		ORDER BY time_created, id`
-
-	// The first message that /undo has taken back. It and the later ones stay until the next prompt.
-	firstUndone = `
-		SELECT m.id, m.time_created, s.time_updated, '' FROM session s
-		JOIN message m ON m.session_id = s.id AND m.id = CASE WHEN json_valid(s.revert) THEN s.revert ->> 'messageID' END
-		WHERE s.id = ?`
-
-	// The messages since the fourth prompt before a time.
-	latestMessages = `
-		SELECT id, time_created, time_updated, data FROM message
-		WHERE session_id = ?1 AND time_created < ?2 AND time_created >= (SELECT min(time_created) FROM (
-			SELECT time_created FROM message WHERE session_id = ?1 AND time_created < ?2 AND instr(data, '"role":"user"')
-			ORDER BY time_created DESC LIMIT 4))
-		ORDER BY time_created, id`
-
-	messageParts = `SELECT id, time_created, time_updated, data FROM part WHERE message_id = ? ORDER BY id`
+	// latestPrompts is how far back a query for changes reads a session. To SQLite, allPrompts is no limit.
+	latestPrompts = 4
+	allPrompts    = -1
 )
 
-// record is a row of the tables message and part.
+// format is how one major version of OpenCode stores its sessions. One file can hold both.
+type format struct {
+	// table lists the sessions.
+	table string
+	// changed selects the sessions that changed after a time.
+	changed string
+	// firstUndone selects the place of the first message that /undo has taken back, and the time of that.
+	// It and the later ones stay until the next prompt.
+	firstUndone string
+	// messages reads those before a place, back to so many prompts. Each folds itself into a session.
+	messages func(db *sql.DB, session string, before int64, prompts int) ([]func(*aca.Session), error)
+}
+
+// record is a stored message, or a part of one.
 type record struct {
 	id               string
 	created, updated int64
 	data             []byte
 }
 
-func query(db *sql.DB, since time.Time) ([]aca.Session, error) {
+// tokens are the counts of one request. Input leaves out those of the cache.
+type tokens struct {
+	Input     int `json:"input"`
+	Output    int `json:"output"`
+	Reasoning int `json:"reasoning"`
+	Cache     struct {
+		Read  int `json:"read"`
+		Write int `json:"write"`
+	} `json:"cache"`
+}
+
+func (t tokens) total() int { return t.Input + t.Output + t.Reasoning + t.Cache.Read + t.Cache.Write }
+
+var errSchema = errors.New("the store's schema is not one of OpenCode that agentd knows")
+
+func hasTable(db *sql.DB, name string) (has bool, err error) {
+	err = db.QueryRow(`SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?)`, name).Scan(&has)
+	return has, err
+}
+
+// eachFormat calls read for each format that the store has, the newest first.
+func eachFormat(db *sql.DB, read func(format) error) error {
+	result := errSchema
+	for _, f := range []format{formatV2(), formatV1()} {
+		has, err := hasTable(db, f.table)
+		if has {
+			result, err = nil, read(f)
+		}
+		if err != nil && strings.Contains(err.Error(), "no such") {
+			return fmt.Errorf("%w: %w", errSchema, err)
+		}
+		if err != nil {
+			return fmt.Errorf("read OpenCode's store: %w", err)
+		}
+	}
+	return result
+}
+
+// query gives a session that OpenCode 2 has copied from OpenCode 1 as the one of them that wrote last has it.
+func query(db *sql.DB, since time.Time) (sessions []aca.Session, err error) {
 	after := int64(math.MinInt32)
 	if !since.IsZero() {
 		after = since.UnixMilli()
 	}
-	sessions, err := collect(db, changedSessions, []any{after}, func(rows *sql.Rows, s *aca.Session) error {
-		var created int64
-		err := rows.Scan(&s.ID, &s.Parent, &s.Cwd, &s.Title, &created)
-		s.Sidechain = s.Parent != ""
-		s.Touch(millis(created))
-		if strings.HasPrefix(s.Title, "New session - ") || strings.HasPrefix(s.Title, "Child session - ") {
-			s.Title = "" // until the model has named it
+	places := map[string]int{}
+	err = eachFormat(db, func(f format) error {
+		found, err := collect(db, f.changed, []any{after}, scanSession)
+		for _, session := range found {
+			if err := f.readSession(db, &session); err != nil {
+				return err
+			}
+			if i, twice := places[session.ID]; !twice {
+				places[session.ID], sessions = len(sessions), append(sessions, session)
+			} else if session.Latest().StartedAt.After(sessions[i].Latest().StartedAt) {
+				sessions[i] = session
+			}
 		}
 		return err
 	})
-	for i := 0; err == nil && i < len(sessions); i++ {
-		err = readSession(db, &sessions[i])
-	}
-	if err != nil && strings.Contains(err.Error(), "no such") {
-		return nil, fmt.Errorf("the store's schema is not the one of OpenCode that agentd knows: %w", err)
-	}
 	if err != nil {
-		return nil, fmt.Errorf("read OpenCode's store: %w", err)
+		return nil, err
 	}
 	return sessions, nil
 }
 
+func scanSession(rows *sql.Rows, s *aca.Session) error {
+	var created int64
+	err := rows.Scan(&s.ID, &s.Parent, &s.Cwd, &s.Title, &created)
+	s.Sidechain = s.Parent != ""
+	s.Touch(millis(created))
+	if strings.HasPrefix(s.Title, "New session - ") || strings.HasPrefix(s.Title, "Child session - ") {
+		s.Title = "" // until the model has named it
+	}
+	return err
+}
+
 // readSession reads a session's latest turns, and those that are left of it after an /undo.
-func readSession(db *sql.DB, session *aca.Session) error {
-	undone, err := records(db, firstUndone, session.ID)
+func (f format) readSession(db *sql.DB, session *aca.Session) error {
+	undone, err := records(db, f.firstUndone, session.ID)
 	if err == nil || strings.Contains(err.Error(), "no such column") { // a store without /undo is still of use
-		err = readTurns(db, session, math.MaxInt64)
+		err = f.readLatest(db, session, math.MaxInt64)
 	}
 	if err != nil || len(undone) == 0 {
 		return err
 	}
 	left := aca.Session{ID: session.ID}
-	err = readTurns(db, &left, undone[0].created)
+	err = f.readLatest(db, &left, undone[0].created)
 	session.Rewind(left.Branch(), millis(undone[0].updated))
 	return err
+}
+
+func (f format) readLatest(db *sql.DB, session *aca.Session, before int64) error {
+	messages, err := f.messages(db, session.ID, before, latestPrompts)
+	for _, fold := range messages {
+		fold(session)
+	}
+	return err
+}
+
+// queryTurns reads every turn that is stored. OpenCode deletes those that /undo took back at the next prompt.
+func queryTurns(db *sql.DB, sessionID string) (turns []aca.Turn, err error) {
+	err = eachFormat(db, func(f format) error {
+		messages, err := f.messages(db, sessionID, math.MaxInt64, allPrompts)
+		var session aca.Session
+		var found []aca.Turn
+		for _, fold := range messages {
+			// A session keeps only its latest turns, and only the last of them still changes.
+			if fold(&session); len(session.Turns) > 1 {
+				last := len(session.Turns) - 1
+				found, session.Turns = append(found, session.Turns[:last]...), slices.Delete(session.Turns, 0, last)
+			}
+		}
+		found = append(found, session.Turns...)
+		if len(turns) == 0 || len(found) > 0 && session.Latest().StartedAt.After(turns[len(turns)-1].StartedAt) {
+			turns = found
+		}
+		return err
+	})
+	return turns, err
 }
 
 func records(db *sql.DB, query string, args ...any) ([]record, error) {

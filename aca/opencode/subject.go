@@ -13,10 +13,10 @@ import (
 var changedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^ ?|  )(\d+ [-+](?: {1,12}\S+(?: \S+)*)?)`) })
 
 func subject(q *rpc.Question) aca.Subject {
-	if q.Text == "Permission required: Shell command" {
+	if q.Text == permissionTitle+": "+shellRequest {
 		return aca.Subject{Command: q.Detail}
 	}
-	path, edits := strings.CutPrefix(q.Text, "Permission required: Edit ")
+	path, edits := strings.CutPrefix(q.Text, permissionTitle+": "+editRequest)
 	if !edits {
 		return aca.Subject{}
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 // Ask runs the program with --version in dir, and returns the first version that it prints.
-// An empty dir and a nil env are this process's.
-func Ask(ctx context.Context, program, dir string, env []string) (string, error) {
-	command := exec.CommandContext(ctx, program, "--version")
+// An empty dir and a nil env are this process's. Before are the words that lead to the CLI, as after npx.
+func Ask(ctx context.Context, program, dir string, env []string, before ...string) (string, error) {
+	command := exec.CommandContext(ctx, program, slices.Concat(before, []string{"--version"})...)
 	command.Dir, command.Env = dir, env
 	// A launcher's children must end with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

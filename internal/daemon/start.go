@@ -94,7 +94,7 @@ func (d *daemon) prepare(record store.Agent, next resumption) (*run, error) {
 	if cli.Launch != nil && own > 0 {
 		launched, err := cli.Launch(aca.Launch{
 			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume, HadTurn: next.hadTurn, Dir: state.Dir,
-			Hook: []string{d.Binary, "hook", "--kind", cli.Kind},
+			Hook: []string{d.Binary, "hook", "--kind", cli.Kind}, Program: append([]string{path}, launch.Command[1:own]...),
 		})
 		if why, is := errors.AsType[aca.Unresumable](err); is {
 			return nil, unresumable(record, why.Error())

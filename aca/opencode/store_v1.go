@@ -13,6 +13,36 @@ import (
 	"agentd/rpc"
 )
 
+const (
+	// A session's own row does not change with each step of a turn, so its last messages and their parts
+	// are looked at too. The first condition spares that for sessions that have long been still.
+	changedSessions = `
+		SELECT id, coalesce(parent_id, ''), directory, title, time_created FROM session s
+		WHERE time_updated > ?1 - 86400000 AND (time_updated > ?1 OR EXISTS (
+			SELECT 1 FROM (SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 8) m
+			WHERE m.time_updated > ?1 OR EXISTS (SELECT 1 FROM part WHERE message_id = m.id AND time_updated > ?1)))
+		ORDER BY time_created, id`
+
+	firstUndone = `
+		SELECT m.id, m.time_created, s.time_updated, '' FROM session s
+		JOIN message m ON m.session_id = s.id AND m.id = CASE WHEN json_valid(s.revert) THEN s.revert ->> 'messageID' END
+		WHERE s.id = ?`
+
+	// The messages since so many prompts before a time.
+	latestMessages = `
+		SELECT id, time_created, time_updated, data FROM message
+		WHERE session_id = ?1 AND time_created < ?2 AND time_created >= (SELECT min(time_created) FROM (
+			SELECT time_created FROM message WHERE session_id = ?1 AND time_created < ?2 AND instr(data, '"role":"user"')
+			ORDER BY time_created DESC LIMIT ?3))
+		ORDER BY time_created, id`
+
+	messageParts = `SELECT id, time_created, time_updated, data FROM part WHERE message_id = ? ORDER BY id`
+)
+
+func formatV1() format {
+	return format{table: "session", changed: changedSessions, firstUndone: firstUndone, messages: messagesV1}
+}
+
 // message is a prompt, or the response to one request: a turn has one for each step.
 type message struct {
 	record  `json:"-"`
@@ -29,16 +59,8 @@ type message struct {
 			Message string `json:"message"`
 		} `json:"data"`
 	} `json:"error"`
-	Tokens struct {
-		Input     int `json:"input"`
-		Output    int `json:"output"`
-		Reasoning int `json:"reasoning"`
-		Cache     struct {
-			Read  int `json:"read"`
-			Write int `json:"write"`
-		} `json:"cache"`
-	} `json:"tokens"`
-	parts []part
+	Tokens tokens `json:"tokens"`
+	parts  []part
 }
 
 type part struct {
@@ -54,11 +76,11 @@ type part struct {
 	} `json:"state"`
 }
 
-// readTurns folds a session's latest messages before a time. A row that cannot be decoded is skipped.
-func readTurns(db *sql.DB, session *aca.Session, before int64) error {
-	found, err := records(db, latestMessages, session.ID, before)
+// messagesV1 skips a row that cannot be decoded.
+func messagesV1(db *sql.DB, session string, before int64, prompts int) (folds []func(*aca.Session), err error) {
+	found, err := records(db, latestMessages, session, before, prompts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var messages []message
 	for _, record := range found {
@@ -73,17 +95,17 @@ func readTurns(db *sql.DB, session *aca.Session, before int64) error {
 		lastStep := i+1 == len(messages) || messages[i+1].Role != "assistant"
 		if m.Role == "user" || lastStep {
 			if err := m.readParts(db); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		switch m.Role {
 		case "user":
-			prompt(m, session)
+			folds = append(folds, func(s *aca.Session) { prompt(m, s) })
 		case "assistant":
-			step(m, session, lastStep)
+			folds = append(folds, func(s *aca.Session) { step(m, s, lastStep) })
 		}
 	}
-	return nil
+	return folds, nil
 }
 
 func (m *message) readParts(db *sql.DB) error {
@@ -131,8 +153,7 @@ func step(m *message, session *aca.Session, last bool) {
 			return // the turn that ran out of room goes on
 		}
 	} else {
-		t := m.Tokens
-		session.Context.Used = cmp.Or(t.Input+t.Output+t.Reasoning+t.Cache.Read+t.Cache.Write, session.Context.Used)
+		session.Context.Used = cmp.Or(m.Tokens.total(), session.Context.Used)
 		session.Model, turn.Reply = cmp.Or(m.ModelID, session.Model), cmp.Or(m.text(), turn.Reply)
 	}
 	usedTools, refused := tools(m, session, at)
@@ -156,38 +177,11 @@ func tools(m *message, session *aca.Session, at time.Time) (used, refused bool) 
 		used = true
 		switch why := part.State.Error; part.State.Status {
 		case "pending", "running":
-			session.Called(toolCall(part), at)
+			session.Called(toolCall(part.CallID, part.Tool, part.State.Input), at)
 		case "error":
 			refused = refused || strings.Contains(why, "user dismissed") ||
 				strings.Contains(why, "user rejected permission") && !strings.Contains(why, "feedback")
 		}
 	}
 	return used, refused
-}
-
-var doings = map[string]rpc.Doing{
-	"read": rpc.DoingReading, "write": rpc.DoingWriting, "edit": rpc.DoingWriting, "apply_patch": rpc.DoingWriting,
-	"glob": rpc.DoingSearching, "grep": rpc.DoingSearching, "list": rpc.DoingSearching, "lsp": rpc.DoingSearching,
-	"webfetch": rpc.DoingBrowsing, "websearch": rpc.DoingBrowsing, "task": rpc.DoingSpawning, "question": rpc.DoingThinking,
-}
-
-func toolCall(use part) aca.Call {
-	call := aca.Call{ID: use.CallID, Subject: subject, Doing: cmp.Or(doings[use.Tool], rpc.DoingRunning), Asks: use.Tool == "question"}
-	var input struct {
-		Path    string `json:"filePath"`
-		Content string `json:"content"`
-		Command string `json:"command"`
-		Old     string `json:"oldString"`
-		New     string `json:"newString"`
-		All     bool   `json:"replaceAll"`
-	}
-	switch fits, _ := entry.Decode(use.State.Input, &input); {
-	case fits && use.Tool == "bash":
-		call.Command = input.Command
-	case fits && use.Tool == "write":
-		call.Edits = entry.Write(input.Path, input.Content)
-	case fits && use.Tool == "edit":
-		call.Edits = entry.Replace(input.Path, entry.Replacement{Old: input.Old, New: input.New, All: input.All})
-	}
-	return call
 }

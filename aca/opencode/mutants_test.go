@@ -1,0 +1,9 @@
+package opencode
+
+import (
+	"testing"
+
+	"agentd/internal/acatest"
+)
+
+func TestMutants(t *testing.T) { acatest.CheckMutants(t, New()) }
