@@ -6,6 +6,7 @@ run:
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - forbidigo
     - misspell
@@ -17,6 +18,25 @@ linters:
   disable:
     - govet # make lint runs go vet, which shares the compiler's cache
   settings:
+    depguard:
+      rules:
+        only-cmd-knows-every-cli:
+          files: ["!$test", "!**/cmd/**", "!**/internal/testrig/**"]
+          deny: [{pkg: agentd/aca/all, desc: take an aca.Set from the caller}]
+        only-cmd-runs-the-daemon:
+          files: ["!**/cmd/**"]
+          deny: [{pkg: agentd/internal/daemon, desc: talk to it through rpc}]
+        the-core-names-no-cli:
+          files: ["**/holder/*.go", "**/internal/agent/*.go", "**/internal/daemon/*.go", "**/internal/transcript/*.go", "!$test"]
+          deny: [{pkg: agentd/aca/, desc: a CLI is known only through the package aca}]
+        the-rules-do-no-io:
+          list-mode: strict
+          files: ["**/internal/agent/*.go", "**/internal/state/*.go", "!$test"]
+          allow: [cmp, fmt, reflect, slices, strings, syscall, time, golang.org/x/sys/unix,
+            agentd/aca$, agentd/holder, agentd/internal/display, agentd/internal/state, agentd/rpc, agentd/store]
+        nothing-below-knows-the-rules:
+          files: ["!**/internal/daemon/**"]
+          deny: [{pkg: agentd/internal/agent, desc: only the daemon steps an agent}]
     errorlint:
       errorf: false
     forbidigo:

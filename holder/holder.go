@@ -5,6 +5,7 @@ package holder
 
 import (
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -81,17 +82,24 @@ func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holde
 func (h *holder) readOutput() {
 	conn, err := h.pty.master.SyscallConn()
 	buffer, open := make([]byte, platform.TerminalRead), true
+	portion := portion{size: len(buffer), most: len(buffer)}
 	for err == nil && open {
 		err = conn.Read(func(fd uintptr) (done bool) {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			n, err := unix.Read(int(fd), buffer)
+			n, err := unix.Read(int(fd), buffer[:portion.size])
 			if n > 0 {
+				began := time.Now()
 				h.output(buffer[:n])
+				portion.adapt(n, time.Since(began))
 			}
 			open = n > 0 || err == unix.EAGAIN || err == unix.EINTR
 			return err != unix.EAGAIN
 		})
+		if portion.slow {
+			// A holder has one thread, which requests must get too.
+			runtime.Gosched()
+		}
 	}
 }
 

@@ -18,13 +18,32 @@ func (h *holder) stop() {
 	h.mu.Lock()
 	h.report.Stopped = h.report.Stopped || !h.hasExited()
 	h.mu.Unlock()
-	family := h.family()
+	endAll(h.family)
+}
+
+// EndLeftovers ends what outlived a holder that was killed: the processes of its run, which began at since.
+// They are known by the variable that they inherited.
+func (f Files) EndLeftovers(since time.Time) {
+	endAll(func() []proc.Info {
+		return slices.DeleteFunc(proc.All(), func(info proc.Info) bool {
+			// A process's start may be given up to a second early.
+			if info.PID <= 1 || info.Zombie || info.Started.Before(since.Add(-time.Second)) {
+				return true
+			}
+			env, _ := proc.Environ(info.PID)
+			return !slices.Contains(env, EnvHolder+"="+f.Control()) || info.PID == os.Getpid() || isOurService(info)
+		})
+	})
+}
+
+func endAll(find func() []proc.Info) {
+	family := find()
 	// An interactive shell ignores SIGTERM, and a stopped process acts on nothing.
 	signalAll(family, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGCONT)
 	awaitExits(family, politeFor)
 	// A few rounds catch what was forked meanwhile.
 	for range 5 {
-		if family = append(h.family(), alive(family)...); len(family) == 0 {
+		if family = append(find(), alive(family)...); len(family) == 0 {
 			break
 		}
 		signalAll(family, syscall.SIGKILL)

@@ -17,6 +17,8 @@ import (
 const (
 	maxBatch   = 1000
 	maxRunning = 10000
+	// maxBatchReplyBytes bounds the replies of one batch, which are all kept until the last is there.
+	maxBatchReplyBytes = 16 << 20
 )
 
 // receive handles one frame, and returns when the next may be handled.
@@ -52,10 +54,16 @@ func (c *Conn) receiveBatch(frame []byte) {
 		mu      sync.Mutex
 		replies [][]byte
 		afters  []func()
+		size    int
 	)
 	collect := func(reply []byte, after func()) {
 		mu.Lock()
 		defer mu.Unlock()
+		if size += len(reply); reply != nil && size > maxBatchReplyBytes {
+			size -= len(reply)
+			reply = errorReply(idIn(reply), Errorf(CodeFailed, "replyTooLarge",
+				"this request was carried out, but its result is left out: a batch's replies are over the limit of 16 MiB; ask for less at a time"))
+		}
 		if reply != nil {
 			replies = append(replies, reply)
 		}

@@ -23,6 +23,10 @@ type Store struct {
 	durable, quick *sql.DB
 	// reads has a connection of its own, so that a write which waits for the lock delays no read.
 	reads *sql.DB
+	// file is the database as it was opened. It stays open, because closing any descriptor of a file drops SQLite's locks on it.
+	file *os.File
+	// log is the write-ahead log as it was found then.
+	log os.FileInfo
 	// SetAside is where Open moved a damaged database, if it did.
 	SetAside string
 }
@@ -52,8 +56,7 @@ func open(path string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	_ = file.Close()
-	s := &Store{durable: connect(path, "FULL"), quick: connect(path, "NORMAL"), reads: connect(path, "NORMAL")}
+	s := &Store{file: file, durable: connect(path, "FULL"), quick: connect(path, "NORMAL"), reads: connect(path, "NORMAL")}
 	if err = asDamage(s.check()); err == nil {
 		err = migrate(s.durable)
 	}
@@ -64,6 +67,7 @@ func open(path string) (*Store, error) {
 		_ = s.Close()
 		return nil, fmt.Errorf("opening the store %s: %w", path, err)
 	}
+	s.log, _ = os.Stat(path + "-wal")
 	return s, nil
 }
 
@@ -124,7 +128,7 @@ func isDamage(err error) bool {
 
 // Close closes the database.
 func (s *Store) Close() error {
-	return errors.Join(s.reads.Close(), s.quick.Close(), s.durable.Close())
+	return errors.Join(s.reads.Close(), s.quick.Close(), s.durable.Close(), s.file.Close())
 }
 
 // collect runs a query and scans each row.

@@ -23,6 +23,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the upgrade test builds earlier releases
       - uses: ./.github/actions/setup
       - name: Install what takes root
         if: runner.os == 'Linux'

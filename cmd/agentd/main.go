@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentd/internal/client"
 	"agentd/internal/display"
 	"agentd/internal/home"
 	"agentd/internal/version"
@@ -43,6 +44,9 @@ func main() {
 	root.SetVersionTemplate("agentd {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
 	root.SetFlagErrorFunc(explainFlagError)
+	client.OnSilence = func(pid int) {
+		fmt.Fprintf(os.Stderr, "agentd: waiting for the daemon (pid %d), which does not answer; agentd daemon restart replaces it, and stops no agent\n", pid)
+	}
 	addCompletion()
 	arrangeHelp()
 

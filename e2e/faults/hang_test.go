@@ -11,13 +11,6 @@ import (
 	"agentd/rpc"
 )
 
-// pending makes a request that is not expected to be answered yet.
-func pending(conn *rpc.Conn, method string, params any) <-chan error {
-	answered := make(chan error, 1)
-	go func() { answered <- conn.Call(context.Background(), method, params, nil) }()
-	return answered
-}
-
 func TestALockedStoreHoldsUpOnlyThoseWhoWrite(t *testing.T) {
 	t.Parallel()
 	s := sandbox(t)
@@ -31,23 +24,20 @@ func TestALockedStoreHoldsUpOnlyThoseWhoWrite(t *testing.T) {
 	defer func() { must(t, db.Close()) }()
 	lock, err := db.Begin()
 	must(t, err)
-	// Each waits 5 s for the store, one after the other.
-	var sent <-chan error
+	// Each waits 5 s for the store, one after the other. So the last goes in only if the reads below did not wait for them.
 	for range 20 {
-		sent = pending(conn, rpc.MethodAgentSend, rpc.SendParams{Agent: writer.ID, Text: "hello", Key: "once"})
+		conn.Notify(rpc.MethodAgentSend, rpc.SendParams{Agent: writer.ID, Text: "hello", Key: "once"})
 	}
 
 	s.Release("gate")
 	other.Await("done", func(a rpc.Agent) bool { return a.Status == rpc.AgentDone })
-	for _, method := range []string{rpc.MethodAgentList, rpc.MethodDaemonStatus, rpc.MethodAgentGet, rpc.MethodMessageList} {
-		params := rpc.AgentParams{Agent: writer.ID}
-		if method == rpc.MethodMessageList {
-			params.Agent = other.ID
-		}
+	for method, params := range map[string]any{
+		rpc.MethodAgentList: nil, rpc.MethodDaemonStatus: nil, rpc.MethodMessageList: nil, rpc.MethodAgentGet: rpc.AgentParams{Agent: writer.ID},
+	} {
 		must(t, conn.Call(context.Background(), method, params, nil))
 	}
 	must(t, lock.Rollback())
-	<-sent
+	writer.AwaitScreen("You said: hello")
 	wantPrompts(t, s, writer, "hello")
 }
 

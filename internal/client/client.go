@@ -23,7 +23,7 @@ func Connect(ctx context.Context, paths home.Paths, h rpc.Handler) (*rpc.Conn, e
 	if err != nil {
 		return nil, err
 	}
-	return rpc.NewClient(socket, h), nil
+	return newClient(socket, h), nil
 }
 
 // Dial is Connect for a bare socket.
@@ -37,7 +37,7 @@ func ConnectRunning(paths home.Paths, h rpc.Handler) (*rpc.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rpc.NewClient(socket, h), nil
+	return newClient(socket, h), nil
 }
 
 func dial(paths home.Paths) (net.Conn, error) {

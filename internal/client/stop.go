@@ -17,6 +17,9 @@ import (
 
 const stopTimeout = 30 * time.Second
 
+// askedWithin is how long a daemon has to answer a request to stop, before it gets signals. None harms an agent.
+const askedWithin = 4 * time.Second
+
 // Stop asks the daemon to end, and waits until its process has. It returns that
 // process's id, or 0 if no daemon ran.
 func Stop(ctx context.Context, paths home.Paths) (pid int, err error) {
@@ -40,7 +43,13 @@ func Stop(ctx context.Context, paths home.Paths) (pid int, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
-	if err := conn.Call(ctx, rpc.MethodDaemonStop, nil, nil); err != nil && !daemonLeft(err) && ctx.Err() == nil {
+	asking, stopAsking := context.WithTimeout(ctx, askedWithin)
+	defer stopAsking()
+	switch err := conn.Call(asking, rpc.MethodDaemonStop, nil, nil); {
+	case errors.Is(err, context.DeadlineExceeded) && pid > 1:
+		// It is frozen, or cannot take a connection. A frozen process acts on a signal only once it runs again.
+		_, _ = syscall.Kill(pid, syscall.SIGTERM), syscall.Kill(pid, syscall.SIGCONT)
+	case err != nil && !daemonLeft(err) && asking.Err() == nil:
 		return pid, fmt.Errorf("stopping the daemon: %w", err)
 	}
 	select {

@@ -83,7 +83,7 @@ func Run(ctx context.Context, options Options) error {
 		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
 	}
 	if d.Binary, err = platform.StableProgram(d.Binary, d.Paths.Programs); err != nil {
-		d.problems = append(d.problems, "agents would not survive a cp over agentd's own file: "+err.Error())
+		d.problems = append(d.problems, "agents depend on agentd's own file staying as it is: "+err.Error())
 	}
 	d.ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()

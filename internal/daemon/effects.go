@@ -78,7 +78,7 @@ func (r *runner) markSending(e agent.MarkSending) agent.Input {
 	whole, err := r.d.store.Message(e.Message.ID)
 	if err == nil {
 		// The holder remembers one outcome, so the last must be in the store before it gets another offer.
-		err = r.saver.then(func() error { return r.d.store.CommitMessage(&e.Message) })
+		err = r.write(func() error { return r.d.store.CommitMessage(&e.Message) })
 	}
 	if err != nil {
 		r.d.logFailure("marking a message as sending", err)
@@ -89,11 +89,19 @@ func (r *runner) markSending(e agent.MarkSending) agent.Input {
 
 // commit makes a request's write, after all earlier ones. Only if the store takes it does the agent get the input.
 func (r *runner) commit(what string, write func() error, input agent.Input) error {
-	if err := r.saver.then(write); err != nil {
+	if err := r.write(write); err != nil {
 		return notStored(what, err)
 	}
 	r.step(input)
 	return nil
+}
+
+// write makes a write on which a promise rests, after all earlier ones.
+func (r *runner) write(do func() error) error {
+	if err := r.d.store.Intact(); err != nil {
+		return err
+	}
+	return r.saver.then(do)
 }
 
 func notStored(what string, err error) error {

@@ -128,6 +128,9 @@ func (d *daemon) status(*call, struct{}) (rpc.DaemonStatus, error) {
 	if _, err := d.settings.current(); err != nil {
 		problems = append(slices.Clip(problems), err.Error())
 	}
+	if err := d.store.Intact(); err != nil {
+		problems = append(slices.Clip(problems), err.Error())
+	}
 	for _, host := range d.unreachableHosts() {
 		problems = append(slices.Clip(problems), "the host "+host.Name+" cannot be reached: "+host.Error)
 	}

@@ -43,6 +43,9 @@ func (r *runner) endHolder(ctx context.Context) error {
 	if errors.Is(err, errTimedOut) {
 		return rpc.Errorf(rpc.CodeFailed, "holderStuck", "the holder of %s does not respond; agentd explain gives its pid", r.shown().Name)
 	}
+	if s := r.snapshot.Load(); err == nil && s.Agent.Ending == rpc.EndingLost {
+		r.d.files(r.id).EndLeftovers(s.Record.State.StartedAt)
+	}
 	return err
 }
 

@@ -219,7 +219,7 @@ var results = map[string]func(*link, json.RawMessage) (any, error){
 			}
 		}
 	}),
-	rpc.MethodAgentTrace:   qualified(func(l *link, t *rpc.Trace) { t.Agent = l.qualify(t.Agent) }),
+	rpc.MethodAgentTrace: qualified(func(l *link, t *rpc.Trace) { t.Agent = l.qualify(t.Agent) }),
 
 	rpc.MethodAgentAnswer: asItIs, rpc.MethodAgentReply: asItIs, rpc.MethodKindList: asItIs, rpc.MethodAgentTerminal: asItIs,
 }

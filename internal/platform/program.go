@@ -8,18 +8,33 @@ import (
 	"path/filepath"
 )
 
-// StableProgram returns a path from which the program can be run for weeks. Linux refuses a write
-// to a program that runs. macOS allows it, and then kills whatever runs from that file, so there the
-// path is that of a copy in folder. Only one process may use the folder at a time.
+// StableProgram returns a path in folder from which the program can be run for weeks. Its own file
+// may be deleted, as with an old version of an editor's extension. macOS also lets it be overwritten,
+// and then kills whatever runs from it. Only one process may use the folder at a time.
 func StableProgram(program, folder string) (string, error) {
-	if !MacOS {
-		return program, nil
-	}
 	copied := filepath.Join(folder, filepath.Base(program))
+	// Linux lets nothing overwrite a running program, so there a second name for the same file is enough.
+	if !MacOS && link(copied, program) == nil {
+		return copied, nil
+	}
 	if err := refresh(copied, program); err != nil {
 		return program, fmt.Errorf("copying %s to %s: %w", program, folder, err)
 	}
 	return copied, nil
+}
+
+// link gives a file a second name, in one step, since hooks may be using that name.
+func link(name, original string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	_ = os.Remove(name + ".link")
+	// Renaming a file to another of its own names leaves both.
+	defer func() { _ = os.Remove(name + ".link") }()
+	if err := os.Link(original, name+".link"); err != nil {
+		return err
+	}
+	return os.Rename(name+".link", name)
 }
 
 // refresh replaces an outdated copy by a new file, so that what runs from the old one runs on.

@@ -1,0 +1,18 @@
+package hosts
+
+import (
+	"strings"
+	"testing"
+
+	"agentd/internal/testrig"
+	"agentd/internal/testrig/fake"
+	"agentd/rpc"
+)
+
+func TestAHostWhoseShellGreets(t *testing.T) {
+	t.Parallel()
+	far, near := testrig.New(t), testrig.New(t)
+	configure(t, near, strings.Replace(prefixTo(far, "lab"), "[\"env\"", `["sh", "-c", 'printf "Welcome: {lab}\nno new mail"; exec "$@"', "sh", "env"`, 1))
+	far.StartFakeWith(rpc.StartParams{Name: "api"}, fake.Faults{})
+	awaitNames(near, "lab/api")
+}
