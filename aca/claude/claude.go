@@ -32,6 +32,8 @@ func New() *aca.CLI {
 			Interrupt:   []string{aca.Escape},
 			Answer:      answer,
 			DialogDelay: 400 * time.Millisecond,
+			Rebind:      rebind,
+			RebindsLive: true,
 		},
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}, {Flag: "--settings"}},

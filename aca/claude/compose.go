@@ -98,11 +98,17 @@ func endsInTrap(piece string) bool {
 	return slices.ContainsFunc([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", "[I", "[O"}, hasSuffix)
 }
 
+const (
+	ctrlK = "\x0b"
+	// A much longer burst of keys would be taken for a paste.
+	longestBurst = 30
+)
+
 // clearDraft removes a row, or a line's end, with each key. Ctrl+K takes the character on which
-// Vim's cursor rests. A much longer burst would be taken for a paste, and Ctrl+C would interrupt a turn.
+// Vim's cursor rests. Ctrl+C would interrupt a turn.
 func clearDraft(reading aca.Reading) string {
 	if reading.Mode == aca.ModeShell && reading.Text == "!" {
 		return aca.Backspace
 	}
-	return strings.Repeat(aca.CtrlU, 30) + "\x0b"
+	return strings.Repeat(aca.CtrlU, longestBurst) + ctrlK
 }

@@ -109,10 +109,7 @@ func commandOf(line object) string {
 
 // readSettings returns nil for anything but a regular file with a JSON object: a pipe could not be read twice.
 func readSettings(path string) object {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return nil
-	}
-	data, _ := os.ReadFile(path)
+	data, _ := aca.ReadSettings(path)
 	return parseSettings(data)
 }
 
