@@ -2,10 +2,8 @@ package pi
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -16,9 +14,6 @@ import (
 // maxOptions bounds the count that a scrolling list claims to have.
 const maxOptions = 1000
 
-// countdown ends the title of a dialog that closes by itself.
-var countdown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s\(\d+s\)$`) })
-
 // readDialog reads a dialog: a title, a list or a text field, and a hint.
 // Top is -1 when the dialog is taller than the screen.
 func readDialog(r *aca.Reading, s *screen.Snapshot, top, bottom int) bool {
@@ -28,18 +23,18 @@ func readDialog(r *aca.Reading, s *screen.Snapshot, top, bottom int) bool {
 		return false
 	}
 	hint, body := parts[len(parts)-1], parts[len(parts)-2]
-	if rows.Indent(hint[0].Text) != 1 || !strings.HasSuffix(rows.Line(hint), " cancel") || isEditor(s, top, bottom) {
+	if rows.Indent(hint[0].Text) > 1 || isEditor(s, top, bottom) {
 		return false
 	}
 	question := &rpc.Question{Kind: rpc.QuestionChoice, Cut: top < 0}
 	switch {
-	case strings.HasPrefix(rows.Line(hint), "↑↓ navigate"):
+	case slices.ContainsFunc(body, isChosen) && !slices.ContainsFunc(hint, isChosen):
 		question.Options, r.Dialog.More = readList(body)
-		if rows.Selected(question.Options) < 0 {
+		if len(question.Options) < 2 && !strings.HasPrefix(rows.Line(hint), listHint) {
 			return false
 		}
 		question.Cut = question.Cut || r.Dialog.More || question.Options[0].Label == ""
-	case strings.Contains(rows.Line(hint), " submit ") && strings.HasPrefix(body[0].Text, ">"):
+	case strings.Contains(rows.Line(hint), submitHint) && strings.HasPrefix(body[0].Text, fieldSign):
 		question.Kind = rpc.QuestionOther
 		question.Options = []rpc.Option{{Label: "Type an answer", Takes: rpc.TakesText, Selected: true}}
 		r.Dialog.Focus, r.Dialog.Field = "field", strings.TrimSpace(body[0].Text[1:])
@@ -61,7 +56,7 @@ func readClippedDialog(r *aca.Reading, s *screen.Snapshot, top int) bool {
 		return false
 	}
 	more := inside[len(inside)-1].Text != ""
-	if strings.HasPrefix(parts[len(parts)-1][0].Text, " ↑↓ navigate") {
+	if strings.HasPrefix(parts[len(parts)-1][0].Text, " "+listHint) {
 		parts, more = parts[:len(parts)-1], false
 	}
 	options, scrolls := readList(parts[len(parts)-1])
@@ -92,11 +87,14 @@ func readTitle(question *rpc.Question, paragraphs [][]screen.Row, cols int) {
 // readList reads unnumbered options. A long list ends with its position, such as "(3/12)".
 func readList(list []screen.Row) (options []rpc.Option, more bool) {
 	var position, total int
-	if _, err := fmt.Sscanf(list[len(list)-1].Text, "  (%d/%d)", &position, &total); err == nil && rows.Indent(list[len(list)-1].Text) == 2 {
+	if _, err := fmt.Sscanf(list[len(list)-1].Text, listPosition, &position, &total); err == nil && rows.Indent(list[len(list)-1].Text) == 2 {
 		list = list[:len(list)-1]
 	}
 	for _, row := range list {
-		label, selected := strings.CutPrefix(row.Text, " → ")
+		label, selected := row.Text, isChosen(row)
+		if selected {
+			label = rows.Cut(row, 3, len(row.Cells)).Text
+		}
 		if last := len(options) - 1; last >= 0 && !selected && rows.Indent(label) < 3 {
 			options[last].Label = rows.Join(options[last].Label, label)
 		} else {
@@ -109,16 +107,21 @@ func readList(list []screen.Row) (options []rpc.Option, more bool) {
 	return options, len(options) < total
 }
 
+// isChosen knows the row of a dialog's list that has the pointer.
+func isChosen(row screen.Row) bool {
+	return rows.Indent(row.Text) == 1 && strings.ContainsRune(pointers, rows.At(row, 1).Rune) && rows.At(row, 2).Rune == ' '
+}
+
 func classify(question *rpc.Question, status screen.Status) {
 	options := question.Options
-	trust := options[0].Label == "Trust" && slices.ContainsFunc(options, func(o rpc.Option) bool { return o.Label == "Do not trust" })
+	trusts := options[0].Label == trust && slices.ContainsFunc(options, func(o rpc.Option) bool { return o.Label == distrust })
 	switch {
-	case trust:
+	case trusts:
 		question.Kind = rpc.QuestionTrust
 		for i := range options {
-			options[i].Refuses = strings.HasPrefix(options[i].Label, "Do not")
+			options[i].Refuses = strings.HasPrefix(options[i].Label, distrust)
 		}
-	case len(options) == 2 && options[0].Label == "Yes" && options[1].Label == "No" && status.Kind != "question":
+	case len(options) == 2 && options[0].Label == yes && options[1].Label == no && status.Kind != "question":
 		question.Kind, options[1].Refuses = rpc.QuestionApproval, true
 	}
 	grants.Mark(question)

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"agentd/aca"
@@ -13,11 +12,12 @@ import (
 func input() aca.Input {
 	return aca.Input{
 		Compose:    compose,
-		PasteLabel: regexp.MustCompile(`\[paste#\d+(\+\d+lines|\d+chars)\]`),
+		PasteLabel: pasteLabel(),
 		// Ctrl+C would clear the box at once, but a second one quits.
 		Clear:     rows.Backspaces,
 		Interrupt: []string{aca.Escape},
 		Answer:    answer,
+		Rebind:    rebind,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -12,71 +13,116 @@ import (
 	"agentd/rpc"
 )
 
-// maxPadding is the most that a setting can indent the box's text.
-const maxPadding = 3
+const (
+	// maxPadding is the most that a setting can indent the box's text.
+	maxPadding = 3
+	// maxFooterRules is how many rules of its own an extension's footer may have.
+	maxFooterRules = 3
+	// untitledSettle stands in for the title, where a shell or an extension has set another.
+	untitledSettle = time.Second
+)
 
-// read looks between the last two rules, where Pi draws its box, a dialog or a picker.
+// read looks between the lowest two rules that hold Pi's box, a dialog or a picker.
 func read(s *screen.Snapshot) (r aca.Reading) {
 	r.Signal = rows.Signal(s.Status)
-	bottom := rows.Above(s.Rows, len(s.Rows)-1, isRule)
+	last := rows.Above(s.Rows, len(s.Rows)-1, func(row screen.Row) bool { return isRule(row) || modeOf(row) != "" })
 	switch {
 	case !s.Modes.BracketedPaste:
 		// At exit Pi prints its last screen again, empty box included.
 		r.Why = "Pi does not hold the terminal"
 		return r
-	case bottom < 0:
+	case last < 0:
 		r.Why = "no rule is drawn"
 		return r
 	}
-	top := rows.Above(s.Rows, bottom-1, isRule)
-	readFooter(&r, s.Rows[bottom+1:])
-	switch {
-	case readDialog(&r, s, top, bottom):
-		r.Why = "a dialog is between the rules"
-	case readClippedDialog(&r, s, bottom):
-		r.Why = "a dialog runs off the foot of the screen"
-	case top >= 0 && isEditor(s, top, bottom):
-		readBox(&r, s, top, bottom)
-		readWork(&r, s.Rows[:top+1])
-		// The box is drawn before Pi takes input, and the title is set after.
-		r.Starting = s.Title == ""
-	case r.Signal == state.SignalBlocked:
+	for bottom, passed := last, 0; bottom >= 0 && passed <= maxFooterRules; passed++ {
+		top := rows.Above(s.Rows, bottom-1, isRule)
+		if readBetween(&r, s, top, bottom, bottom == last) {
+			readFooter(&r, s.Rows[bottom+1:])
+			return r
+		}
+		bottom = top
+	}
+	readFooter(&r, s.Rows[last+1:])
+	r.Why = "what is between the rules is not an input box that has the keys"
+	if _, listed := rows.ReadShape(s); r.Signal == state.SignalBlocked && !listed {
 		// An extension's own dialog, or one whose options are pushed off the screen.
 		r.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: s.Status.Message, Cut: true}
 		r.Why = "Pi reports a dialog whose options cannot be read"
-	default:
-		r.Menu, r.Why = true, "what is between the rules is not an input box that has the keys"
 	}
 	return r
 }
 
-// isRule knows Pi's own rules, labelled or not: nothing else touches both edges.
+// readBetween reports whether it knows what lies between two rules.
+func readBetween(r *aca.Reading, s *screen.Snapshot, top, bottom int, lowest bool) bool {
+	switch {
+	case readDialog(r, s, top, bottom):
+		r.Why = "a dialog is between the rules"
+	case lowest && readClippedDialog(r, s, bottom):
+		r.Why = "a dialog runs off the foot of the screen"
+	case top >= 0 && isEditor(s, top, bottom):
+		readBox(r, s, top, bottom)
+		readWork(r, s.Rows[:top+1])
+		// The box is drawn before Pi takes input, and the title is set after.
+		r.Starting = s.Title == ""
+		if r.Signal == state.SignalNone && !r.Starting && !strings.Contains(s.Title, titleSign) {
+			r.Settle = untitledSettle
+		}
+	case lowest && r.Signal != state.SignalBlocked && slices.ContainsFunc(s.Rows[top+1:bottom], isPickerRow):
+		r.Menu, r.Why = true, "a picker is between the rules"
+	default:
+		return false
+	}
+	return true
+}
+
+// isRule knows Pi's own rules, labelled or not: no draft touches both edges.
 func isRule(row screen.Row) bool {
-	return strings.HasPrefix(row.Text, "──") && rows.At(row, len(row.Cells)-1).Rune == '─'
+	return rows.At(row, 0).Rune == dash && rows.At(row, len(row.Cells)-1).Rune == dash
+}
+
+// modeOf returns the mode that a modal editor names in its lower rule.
+func modeOf(row screen.Row) string {
+	if rows.At(row, 0).Rune == dash {
+		if match := modeLabel().FindStringSubmatch(row.Text); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+// isPickerRow knows the chosen row of a picker, which is not indented as a dialog's is.
+func isPickerRow(row screen.Row) bool {
+	return strings.ContainsRune(pointers, rows.At(row, 0).Rune) || strings.TrimSpace(row.Text) == treeTitle
 }
 
 // isEditor tells the box from a picker, which is taller or has styled text, and from a box
 // under an overlay, which has lost the cursor.
 func isEditor(s *screen.Snapshot, top, bottom int) bool {
+	inside := s.Rows[top+1 : bottom]
 	hasCursor := s.Cursor.Y > top && s.Cursor.Y < bottom
-	if !s.Modes.AltScreen {
-		// Inline, the terminal's cursor is put back only after the frame, so the drawn one counts.
-		hasCursor = hasCursor || slices.ContainsFunc(s.Rows[top+1:bottom], func(row screen.Row) bool { return rows.Caret(row) >= 0 })
-	}
-	if !hasCursor || bottom-top-1 > max(5, len(s.Rows)*3/10) {
+	drawsCursor := slices.ContainsFunc(inside, func(row screen.Row) bool { return rows.Caret(row) >= 0 })
+	// Inline, the terminal's cursor is put back only after the frame, so the drawn one is enough.
+	live := hasCursor && (drawsCursor || s.Cursor.Visible) || drawsCursor && !s.Modes.AltScreen
+	if !live || len(inside) > max(5, len(s.Rows)*3/10) {
 		return false
 	}
 	styled := func(cell screen.Cell) bool {
 		return cell.Rune > ' ' && (cell.FG != 0 || cell.Is(screen.Bold|screen.Faint))
 	}
-	return !slices.ContainsFunc(s.Rows[top+1:bottom], func(row screen.Row) bool { return slices.ContainsFunc(row.Cells, styled) })
+	return !slices.ContainsFunc(inside, func(row screen.Row) bool { return slices.ContainsFunc(row.Cells, styled) })
 }
 
 func readBox(r *aca.Reading, s *screen.Snapshot, top, bottom int) {
 	r.Text = strings.Join(rows.Texts(s.Rows[top+1:bottom]), "\n")
-	r.Clipped = strings.Contains(s.Rows[top].Text, "↑")
+	r.Clipped = strings.Contains(s.Rows[top].Text, scrolledSign)
+	r.Inserting = modeOf(s.Rows[bottom]) == insertMode
 	r.Box, r.Why = state.BoxDraft, "the input box is between the rules"
-	if r.Text == "" && rows.Caret(s.Rows[top+1]) <= maxPadding {
+	caret := rows.Caret(s.Rows[top+1])
+	if caret < 0 {
+		caret = s.Cursor.X
+	}
+	if r.Text == "" && caret <= maxPadding {
 		r.Box = state.BoxEmpty
 	}
 	if r.Mode = rows.CommandMode(r.Text, r.Clipped); !r.Clipped && strings.HasPrefix(strings.TrimSpace(r.Text), "!") {
@@ -84,47 +130,9 @@ func readBox(r *aca.Reading, s *screen.Snapshot, top, bottom int) {
 	}
 }
 
-// readWork reads the rows that end with the box's top rule.
-func readWork(r *aca.Reading, above []screen.Row) {
-	top := len(above) - 1
-	// An extension can change both the spinner and the words, but not their place.
-	if status, labelled := strings.CutPrefix(above[top].Text, "── "); labelled &&
-		(strings.ContainsFunc(status, rows.IsBraille) || !r.Signal.AtRest()) {
-		r.Turn = true
-		if strings.Contains(status, "ompacting") || strings.Contains(status, "Summarizing") {
-			r.Doing = rpc.DoingCompacting
-		}
-		return
-	}
-	// A "!" command has a block of its own, whose spinner sits right on the closing rule.
-	for y := 1; y < top; y++ {
-		if isRule(above[y]) && rows.IsBraille(rows.At(above[y-1], 1).Rune) {
-			r.Turn, r.Doing = true, rpc.DoingRunning
-			return
-		}
-	}
-	if paragraphs := rows.Paragraphs(above[:top]); len(paragraphs) > 0 {
-		r.Ended = ending(paragraphs[len(paragraphs)-1][0])
-	}
-}
-
-// ending reads Pi's notice of a turn cut short. A reply with the same words has no colour.
-func ending(row screen.Row) rpc.Turn {
-	switch {
-	case rows.At(row, 1).FG == 0:
-	case row.Text == " Operation aborted":
-		return rpc.TurnInterrupted
-	case strings.HasPrefix(row.Text, " Error: "):
-		return rpc.TurnError
-	}
-	return ""
-}
-
 // readFooter reads a row such as "↑1.0k 1.0%/128k (auto)   (provider) model • medium".
 func readFooter(r *aca.Reading, footer []screen.Row) {
-	y := rows.Above(footer, len(footer)-1, func(row screen.Row) bool {
-		return strings.Contains(row.Text, "%/") || strings.Contains(row.Text, "?/")
-	})
+	y := rows.Above(footer, len(footer)-1, func(row screen.Row) bool { return contextUse().MatchString(row.Text) })
 	if y < 0 {
 		return
 	}
@@ -135,7 +143,7 @@ func readFooter(r *aca.Reading, footer []screen.Row) {
 		words = words[1:]
 	}
 	// A name that fills all the room may have been cut.
-	if whole := len(words) > 1 || strings.HasPrefix(right, " "); whole && len(words) > 0 && words[0] != "no-model" {
+	if whole := len(words) > 1 || strings.HasPrefix(right, " "); whole && len(words) > 0 && words[0] != noModel {
 		r.Model = words[0]
 	}
 }

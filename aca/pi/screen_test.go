@@ -7,10 +7,21 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/acatest"
+	"agentd/internal/screen"
 	"agentd/internal/sketch"
 )
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
+
+func TestMutants(t *testing.T) {
+	// Mutants have no title, and without one no screen of Pi's would be ready, whatever the parser made of it.
+	cli := New()
+	cli.Read = func(s *screen.Snapshot) aca.Reading {
+		s.Title = titleSign
+		return read(s)
+	}
+	acatest.CheckMutants(t, cli)
+}
 
 const (
 	started = "\x1b[?1049h{paste}\x1b]0;π - demo\a"
@@ -42,6 +53,17 @@ var screens = []sketch.Case{
 	{Name: "a reply that quotes an interrupt", Cols: 40, Sketch: started + " Operation aborted\n\n" + empty, Want: "idle ready"},
 	{Name: "a reply that quotes a command's spinner", Cols: 40, Sketch: started + " ⠹ Running... (escape to cancel)\n" + empty, Want: "idle ready"},
 	{Name: "an extension's own spinner", Cols: 40, Sketch: started + "── * Hmm " + strings.Repeat("─", 31) + empty[len("{rule}"):], Want: "working turn"},
+	{Name: "a spinner above the box", Cols: 40, Sketch: started + " {green}⠹ {grey}Hmm{/}\n\n a widget\n" + empty, Want: "working turn"},
+	{Name: "an extension's spinner above the box", Cols: 40, Sketch: started + " 🌑 {grey}Hmm{/}\n\n a widget\n" + empty, Want: "working turn"},
+	{Name: "words with no spinner", Cols: 40, Sketch: started + " {grey}Pondering...{/}\n\n" + empty, Want: "working turn"},
+	{Name: "a spinner in a tool's output", Cols: 40, Sketch: started + " {grey}⠹ Working...{/}\n\n" + empty, Want: "idle ready"},
+	{Name: "a widget with a glyph", Cols: 40, Sketch: started + "\n {green}● {grey}3 tasks{/}\n" + empty, Want: "idle ready"},
+	{Name: "a spinner in an extension's rule", Cols: 40, Sketch: started + "─ ⠹ " + strings.Repeat("─", 36) + empty[len("{rule}"):], Want: "working turn"},
+	{Name: "an interrupt with no padding, above a widget", Cols: 40, Sketch: started + "{green}Operation aborted{/}\n\n a widget\n" + empty, Want: "idle ready interrupted"},
+	{Name: "a footer with rules", Cols: 40, Sketch: started + empty + "\n{rule}\nmain\n{rule}", Want: "idle ready"},
+	{Name: "a dialog above a footer with rules", Cols: 40, Sketch: dialog(" Go on?\n\n → a\n   b") + "\n{rule}", Want: `waiting choice "Go on?" "" [>a] [b]`},
+	{Name: "a modal editor", Cols: 40, Sketch: started + "{rule}\n{cursor}{inverse} {/}\n" + strings.Repeat("─", 32) + " NORMAL", Want: "idle ready"},
+	{Name: "two rules with no cursor drawn", Cols: 40, Sketch: started + "{rule}\n{cursor}\x1b[?25l" + footer, Want: "unknown unknown"},
 	{
 		Name: "a wrapped command and label", Cols: 40,
 		Sketch: dialog(" Run this? \n tar -czf backup.tar.gz src docs tests\n scripts (5s)\n\n → Only for this one folder and nothing\n else\n   No"),
@@ -75,9 +97,9 @@ func TestFooter(t *testing.T) {
 }
 
 func TestAnswer(t *testing.T) {
-	check := func(screen string, option int, text, want string) {
+	check := func(drawn string, option int, text, want string) {
 		t.Helper()
-		acatest.CheckStep(t, New(), sketch.Draw(40, screen), aca.Answer{Options: []int{option}, Text: text}, want)
+		acatest.CheckStep(t, New(), sketch.Draw(40, drawn), aca.Answer{Options: []int{option}, Text: text}, want)
 	}
 	check(scrolled, 0, "", "Up")
 	check(scrolled, 3, "", "Enter!")

@@ -1,16 +1,9 @@
 package pi
 
 import (
-	"regexp"
-	"sync"
-
 	"agentd/aca"
 	"agentd/rpc"
 )
-
-var editWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(edit|write|overwrite|create|change|modify)\b`)
-})
 
 // subject has only an extension's words to go by, since Pi asks nothing by itself.
 func subject(q *rpc.Question) aca.Subject {

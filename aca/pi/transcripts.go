@@ -29,8 +29,7 @@ func roots(env rpc.Env, args []string, cwd string) []string {
 		}
 	}
 	given := argv.Parse(args, switches...)
-	agent, _ := given.Find("--agent-dir")
-	agent = entry.Path(cmp.Or(agent, env["PI_CODING_AGENT_DIR"], "~/.pi/agent"), env["HOME"], cwd)
+	agent := agentDir(env, args, cwd)
 	flag, _ := given.Find("--session-dir")
 	add(cmp.Or(flag, env["PI_CODING_AGENT_SESSION_DIR"], sessionDirIn(filepath.Join(cwd, ".pi")), sessionDirIn(agent)))
 	if agent != "" {
@@ -45,6 +44,12 @@ func roots(env rpc.Env, args []string, cwd string) []string {
 		add(worktree)
 	}
 	return folders
+}
+
+// agentDir returns the folder of the user's settings.
+func agentDir(env rpc.Env, args []string, cwd string) string {
+	flag, _ := argv.Parse(args, switches...).Find("--agent-dir")
+	return entry.Path(cmp.Or(flag, env["PI_CODING_AGENT_DIR"], "~/.pi/agent"), env["HOME"], cwd)
 }
 
 // sessionDirIn returns the sessionDir of the settings in that folder, if any.

@@ -13,21 +13,20 @@ import (
 // turning reads /tree and /new, neither of which Pi writes down before the next entry.
 func turning(s *screen.Snapshot, reading *aca.Reading) aca.Turning {
 	if reading.Box == state.BoxAbsent {
-		if slices.ContainsFunc(s.Rows, func(row screen.Row) bool { return strings.TrimSpace(row.Text) == "Session Tree" }) {
+		if slices.ContainsFunc(s.Rows, func(row screen.Row) bool { return strings.TrimSpace(row.Text) == treeTitle }) {
 			return aca.TurningOffered
 		}
 		return 0
 	}
 	top := rows.Above(s.Rows, rows.Above(s.Rows, len(s.Rows)-1, isRule)-1, isRule)
 	last := rows.Last(s.Rows[:max(top, 0)])
-	// A reply with the same words has no colour.
-	if last < 0 || rows.At(s.Rows[last], 1).FG == 0 && !rows.At(s.Rows[last], 1).Is(screen.Faint) {
+	if last < 0 {
 		return 0
 	}
-	switch s.Rows[last].Text {
-	case " Navigated to selected point":
+	switch notice(s.Rows[last]) {
+	case rewoundNotice:
 		return aca.TurningRewound
-	case " ✓ New session started":
+	case clearedNotice:
 		return aca.TurningCleared
 	}
 	return 0
