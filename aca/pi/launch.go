@@ -38,7 +38,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 			return aca.Launched{}, l.Lost()
 		}
 		// Pi writes no file before the first prompt. This flag resumes a session or creates it.
-		return withID(kept, cmp.Or(l.Resume.SessionID, uuid.NewString())), nil
+		return withID(l, kept, cmp.Or(l.Resume.SessionID, uuid.NewString())), nil
 	}
 	if args.Has(sessionFlags...) || len(l.Args) > 0 && slices.Contains(subcommands, l.Args[0]) {
 		launched := aca.Launched{Args: l.Args, Picks: args.Has(pickFlags...), Moves: aca.MovesSession}
@@ -49,10 +49,13 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		}
 		return launched, nil
 	}
-	return withID(l.Args, uuid.NewString()), nil
+	return withID(l, l.Args, uuid.NewString()), nil
 }
 
-func withID(args []string, id string) aca.Launched {
+func withID(l aca.Launch, args []string, id string) aca.Launched {
+	if lacksSessionID(l) {
+		return aca.Launched{Args: args, Moves: aca.MovesSession}
+	}
 	return aca.Launched{Args: append([]string{"--session-id", id}, args...), SessionID: id, Moves: aca.MovesSession}
 }
 

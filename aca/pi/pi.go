@@ -21,6 +21,7 @@ func New() *aca.CLI {
 		ShowsTurns:  true,
 		Input:       input(),
 		Launch:      launch,
+		Optional:    []aca.Optional{{Flag: "--session-id"}},
 		Variables:   variables,
 		Transcripts: transcripts(),
 	}

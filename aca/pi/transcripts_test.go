@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,6 +74,19 @@ func TestRoots(t *testing.T) {
 		t.Fatal(err)
 	}
 	check(rpc.Env{"HOME": "/h"}, "", "/h/.pi/agent/sessions", worktree)
+}
+
+func TestAnOldVersionGetsNoSessionID(t *testing.T) {
+	for version, want := range map[string]string{"0.30.2": "hello", "0.76.0": "--session-id ID hello"} {
+		root := t.TempDir()
+		err := errors.Join(
+			os.Mkdir(root+"/dist", 0o700), os.WriteFile(root+"/dist/cli.js", nil, 0o700), os.Symlink("dist/cli.js", root+"/pi"),
+			os.WriteFile(root+"/package.json", fmt.Appendf(nil, `{"name": "@x/pi-coding-agent", "version": %q}`, version), 0o600))
+		if err != nil {
+			t.Fatal(err)
+		}
+		acatest.CheckLaunch(t, New(), aca.Launch{Args: []string{"hello"}, Env: rpc.Env{"PATH": "/none:" + root}}, want)
+	}
 }
 
 func TestLaunch(t *testing.T) {
