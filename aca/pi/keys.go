@@ -28,6 +28,10 @@ const (
 	actExpand    = "app.tools.expand"
 )
 
+// keyName is how Pi's schema spells a key.
+var keyName = pattern(`^((ctrl|shift|alt|super)\+)*([a-z0-9]|[[:punct:]]|f[1-9]|f1[0-2]|` +
+	`escape|esc|enter|return|tab|space|backspace|delete|insert|clear|home|end|pageUp|pageDown|up|down|left|right)$`)
+
 // action is what a key can do. Pi still reads its former name.
 type action struct {
 	name, former, keys string
@@ -91,6 +95,13 @@ func rebind(input *aca.Input, user aca.User) error {
 	if data, err := aca.ReadSettings(path); err == nil {
 		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file) // Pi too ignores a broken file
 	}
+	if !olderThan(keySchemaSince, user.Env) {
+		for name, value := range file {
+			if names, _ := keyNames(value); slices.ContainsFunc(names, func(key string) bool { return !keyName().MatchString(key) }) {
+				file[name] = nil
+			}
+		}
+	}
 	box, list := bound(boxActions, file), bound(listActions, file)
 
 	// With no turn running, the key for a follow-up submits too.
@@ -139,19 +150,23 @@ func (a action) keysIn(file map[string]any) []string {
 	if !ok && a.former != "" {
 		value = file[a.former]
 	}
+	if names, ok := keyNames(value); ok {
+		return names
+	}
+	return strings.Fields(a.keys)
+}
+
+// keyNames reads one name or a list of them.
+func keyNames(value any) (names []string, ok bool) {
 	if name, ok := value.(string); ok {
-		return []string{name}
+		return []string{name}, true
 	}
 	list, ok := value.([]any)
-	var names []string
 	for _, item := range list {
 		name, isText := item.(string)
 		names, ok = append(names, name), ok && isText
 	}
-	if !ok {
-		return strings.Fields(a.keys)
-	}
-	return names
+	return names, ok
 }
 
 // encode returns what Pi takes for the key, or nothing if it knows no such key. Pi understands the

@@ -53,7 +53,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 }
 
 func withID(l aca.Launch, args []string, id string) aca.Launched {
-	if lacksSessionID(l) {
+	if olderThan(sessionIDSince, l.Env) {
 		return aca.Launched{Args: args, Moves: aca.MovesSession}
 	}
 	return aca.Launched{Args: append([]string{"--session-id", id}, args...), SessionID: id, Moves: aca.MovesSession}

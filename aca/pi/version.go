@@ -8,22 +8,28 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/cliversion"
+	"agentd/rpc"
 )
 
-// sessionIDSince is the first version with --session-id. The oldest ones do not even reject
-// the flag: they send its value to the model as a prompt.
-const sessionIDSince = "0.76.0"
+const (
+	// sessionIDSince is the first version with --session-id. The oldest ones do not even reject
+	// the flag: they send its value to the model as a prompt.
+	sessionIDSince = "0.76.0"
+	// keySchemaSince is the first version that ignores a binding with a misspelt key.
+	keySchemaSince = "1.2.0"
+)
 
-func lacksSessionID(l aca.Launch) bool {
-	version := installedVersion(l)
-	return version != "" && cliversion.Compare(version, sessionIDSince) < 0
+// olderThan is false if the version is not known.
+func olderThan(version string, env rpc.Env) bool {
+	installed := installedVersion(env)
+	return installed != "" && cliversion.Compare(installed, version) < 0
 }
 
 // installedVersion reads the package of the pi on PATH, since asking Pi takes as long as
 // starting it. It is empty for a shim or a single binary.
-func installedVersion(l aca.Launch) string {
-	for _, folder := range filepath.SplitList(l.Env["PATH"]) {
-		program, err := exec.LookPath(l.Path(filepath.Join(folder, "pi")))
+func installedVersion(env rpc.Env) string {
+	for _, folder := range filepath.SplitList(env["PATH"]) {
+		program, err := exec.LookPath(filepath.Join(folder, "pi"))
 		if err != nil {
 			continue
 		}
