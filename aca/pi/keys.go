@@ -95,7 +95,7 @@ func rebind(input *aca.Input, user aca.User) error {
 	if data, err := aca.ReadSettings(path); err == nil {
 		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file) // Pi too ignores a broken file
 	}
-	if !olderThan(keySchemaSince, user.Env) {
+	if !olderThan(keySchemaSince, onPath(user.Env)) {
 		for name, value := range file {
 			if names, _ := keyNames(value); slices.ContainsFunc(names, func(key string) bool { return !keyName().MatchString(key) }) {
 				file[name] = nil

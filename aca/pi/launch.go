@@ -53,7 +53,7 @@ func launch(l aca.Launch) (aca.Launched, error) {
 }
 
 func withID(l aca.Launch, args []string, id string) aca.Launched {
-	if olderThan(sessionIDSince, l.Env) {
+	if slices.ContainsFunc(l.Program, func(word string) bool { return olderThan(sessionIDSince, l.Path(word)) }) {
 		return aca.Launched{Args: args, Moves: aca.MovesSession}
 	}
 	return aca.Launched{Args: append([]string{"--session-id", id}, args...), SessionID: id, Moves: aca.MovesSession}

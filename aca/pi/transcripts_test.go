@@ -85,7 +85,7 @@ func TestAnOldVersionGetsNoSessionID(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		acatest.CheckLaunch(t, New(), aca.Launch{Args: []string{"hello"}, Env: rpc.Env{"PATH": "/none:" + root}}, want)
+		acatest.CheckLaunch(t, New(), aca.Launch{Args: []string{"hello"}, Program: []string{root + "/pi"}}, want)
 	}
 }
 
