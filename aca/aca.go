@@ -65,12 +65,17 @@ type Reading struct {
 	Clipped bool
 	// Mode is what Enter would make of the draft.
 	Mode Mode
+	// MayRun is a sign that the CLI may run as a shell line, where the screen cannot show whether
+	// it would. A message that starts with it is refused, even if its start is out of sight.
+	MayRun string
 	// Presumed is true if Turn rests only on a reply that may as well be finished. It then
 	// prolongs a turn, but begins none on a screen that was ready.
 	Presumed bool
 	// Inserting is true in a modal editor's insert mode, which takes an Escape for itself.
 	Inserting bool
-	Dialog    Dialog
+	// Normal is true in its normal mode, in which letters are commands.
+	Normal bool
+	Dialog Dialog
 	// Settle is how long this screen must stand before it ends the start, in a CLI that draws
 	// its box and may then replace it.
 	Settle time.Duration

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -13,35 +14,52 @@ import (
 )
 
 // readAbove reads what stands on the box: queued input, then a turn's status line or else
-// the last entry of the history. Each begins at the screen's edge.
+// the last entry of the history. Each begins at the screen's edge. A notice that is none of these
+// may stand between them.
 func readAbove(above []screen.Row, r *aca.Reading) {
-	for end := len(above); end > 0; {
+	for end, lowest := len(above), true; end > 0; {
 		start := max(rows.Above(above, end-1, startsAtEdge), 0)
 		block := above[start:end]
-		r.Background = r.Background || slices.ContainsFunc(block, isBackgroundNotice)
+		r.Background = r.Background || (lowest && slices.ContainsFunc(block, isBackgroundNotice))
 		switch head := block[0]; {
 		case isStatusLine(head), r.Signal == state.SignalNone && isPlainStatusLine(head):
-			r.Turn = true
-			if strings.HasPrefix(strings.TrimLeft(head.Text, "•◦ "), "Compacting") {
+			r.Turn, r.Ended = true, ""
+			if strings.HasPrefix(strings.TrimLeftFunc(head.Text, func(r rune) bool { return !unicode.IsLetter(r) }), saysCompacting) {
 				r.Doing = rpc.DoingCompacting
 			}
+			return
 		case isQueue(head):
 			readQueue(block, above[:start], r)
-			end = start
-			continue
 		default:
-			r.Ended = ending(above[:start+1])
+			if lowest {
+				r.Ended, lowest = ending(above[:start+1]), false
+			}
+			if isEntry(head) {
+				return
+			}
 		}
-		return
+		end = start
 	}
 }
+
+// mayBeStreaming reports whether the history ends in a reply with no note of the turn's end under it.
+func mayBeStreaming(history []screen.Row) bool {
+	last := rows.Above(history, len(history)-1, hasText)
+	if last < 0 || (isQuiet(firstCell(history[last])) && !startsAtEdge(history[last])) {
+		return false
+	}
+	head := rows.Above(history, last, startsAtEdge)
+	return head < 0 || cellAt(history[head], 0).Rune == bullet
+}
+
+func isEntry(row screen.Row) bool { return strings.ContainsRune(historyMarks, cellAt(row, 0).Rune) }
 
 // ending reads the note of a turn that was cut short. Its rows all start at the edge.
 func ending(history []screen.Row) rpc.Turn {
 	switch first := history[min(rows.Above(history, len(history)-1, isBlank)+1, len(history)-1)].Text; {
-	case strings.HasPrefix(first, "■ Conversation interrupted"):
+	case strings.HasPrefix(first, string(errorMark)+" "+saysInterrupted):
 		return rpc.TurnInterrupted
-	case strings.HasPrefix(first, "■ "):
+	case strings.HasPrefix(first, string(errorMark)+" "):
 		return rpc.TurnError
 	}
 	return ""
@@ -50,13 +68,13 @@ func ending(history []screen.Row) rpc.Turn {
 // isStatusLine knows "• Working (6s • esc to interrupt)" by its faint clock, since the words
 // vary and the hint may be unbound. Where long words push the clock out, the bullet must do.
 func isStatusLine(row screen.Row) bool {
-	bullet := cellAt(row, 0)
+	mark := cellAt(row, 0)
 	switch {
-	case bullet.Rune == '◦':
+	case mark.Rune == hollowBullet:
 		return true
-	case !startsAtEdge(row) || strings.ContainsRune("▸›■?", bullet.Rune):
+	case !startsAtEdge(row) || (mark.Rune != bullet && strings.ContainsRune(historyMarks, mark.Rune)):
 		return false
-	case bullet.Rune == '•' && !bullet.Is(screen.Faint) && isQuiet(cellAt(row, margin)):
+	case mark.Rune == bullet && !mark.Is(screen.Faint) && isQuiet(cellAt(row, margin)):
 		return true
 	}
 	for x, cell := range row.Cells {
@@ -70,8 +88,8 @@ func isStatusLine(row screen.Row) bool {
 // isPlainStatusLine goes by the words, for when no signal could correct a status line in other
 // styles. A reply's bullet is faint.
 func isPlainStatusLine(row screen.Row) bool {
-	bullet := cellAt(row, 0)
-	return bullet.Rune == '•' && !bullet.Is(screen.Faint) && isClock(row.Text[strings.LastIndexByte(row.Text, '(')+1:])
+	mark := cellAt(row, 0)
+	return mark.Rune == bullet && !mark.Is(screen.Faint) && isClock(row.Text[strings.LastIndexByte(row.Text, '(')+1:])
 }
 
 // isClock reports whether text starts with "6s", "1m 05s" or the like, and a status line's end.
@@ -81,11 +99,11 @@ func isClock(text string) bool {
 	if clock == "" || clock[0] < '0' || clock[0] > '9' {
 		return false
 	}
-	return rest == "…" || strings.HasSuffix(clock, "s") && (strings.HasPrefix(rest, "•") || strings.HasPrefix(rest, ")"))
+	return rest == ellipsis || strings.HasSuffix(clock, "s") && (strings.HasPrefix(rest, string(bullet)) || strings.HasPrefix(rest, ")"))
 }
 
 func isBackgroundNotice(row screen.Row) bool {
-	return rows.Indent(row.Text) == margin && isQuiet(firstCell(row)) && countOf(row.Text, "background terminal") > 0
+	return rows.Indent(row.Text) == margin && isQuiet(firstCell(row)) && countOf(row.Text, nounBackground) > 0
 }
 
 // countOf returns the number in text such as "2 questions", or 0.
@@ -97,9 +115,7 @@ func countOf(text, noun string) int {
 	return 0
 }
 
-func isQueue(row screen.Row) bool {
-	return strings.HasPrefix(row.Text, "• Queued follow-up") || strings.HasPrefix(row.Text, "• Messages to be")
-}
+func isQueue(row screen.Row) bool { return startsWithAny(row.Text, queueHeads) }
 
 func readQueue(queue, history []screen.Row, r *aca.Reading) {
 	for _, row := range queue {
@@ -108,8 +124,8 @@ func readQueue(queue, history []screen.Row, r *aca.Reading) {
 			continue
 		}
 		// A queued message is the next turn, even in the moment between two.
-		r.Turn = r.Turn || mark.Rune == '↳'
-		if pending := countOf(textFrom(row, margin+1), "question"); mark.Rune == '?' && pending > 0 {
+		r.Turn = r.Turn || mark.Rune == queuedMark
+		if pending := countOf(textFrom(row, margin+1), nounQuestion); mark.Rune == questionMark && pending > 0 {
 			readAsyncNotice(history, pending, r)
 		}
 	}

@@ -17,14 +17,14 @@ import (
 // the same question.
 
 // otherOption is the text field that Codex adds to the model's options.
-var otherOption = rpc.Option{Label: "Other", Takes: rpc.TakesText}
+var otherOption = rpc.Option{Label: labelOther, Takes: rpc.TakesText}
 
 // readAsyncNotice reads the first of the pending questions from the history.
 func readAsyncNotice(history []screen.Row, pending int, r *aca.Reading) {
 	r.Dialog = aca.Dialog{Style: styleAsync, Asking: strconv.Itoa(pending), Focus: focusBox}
 	start := len(history)
 	for ; pending > 0 && start >= 0; pending-- {
-		start = rows.Above(history, start-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, "? ") })
+		start = rows.Above(history, start-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, string(questionMark)+" ") })
 	}
 	if start < 0 {
 		r.Question = &rpc.Question{
@@ -35,7 +35,7 @@ func readAsyncNotice(history []screen.Row, pending int, r *aca.Reading) {
 	}
 	text, labels := []string{textFrom(history[start], margin)}, [][]string(nil)
 	for _, row := range history[start+1:] {
-		label, begins := strings.CutPrefix(row.Text, "  • ")
+		label, begins := strings.CutPrefix(row.Text, "  "+string(bullet)+" ")
 		if startsAtEdge(row) || (len(labels) > 0 && !begins && rows.Indent(row.Text) == margin) || isQuiet(firstCell(row)) {
 			break
 		}
@@ -59,7 +59,7 @@ func readAsyncNotice(history []screen.Row, pending int, r *aca.Reading) {
 func readAsync(s *screen.Snapshot, r *aca.Reading) bool {
 	last := rows.Last(s.Rows)
 	footer := rows.Above(s.Rows, last, isBlank) + 1
-	if keys := hintsIn(s.Rows[footer : last+1]); !keys.offer("submit") || !keys.offer("skip") {
+	if keys := hintsIn(s.Rows[footer : last+1]); !keys.offer(doesSubmit) || !keys.offer(doesSkip) {
 		return false
 	}
 	head := rows.Above(s.Rows, footer-1, startsAtEdge)
@@ -88,7 +88,7 @@ func readAsync(s *screen.Snapshot, r *aca.Reading) bool {
 	}
 	if counter := slices.IndexFunc(text, hasText); counter >= 0 && isQuiet(firstCell(text[counter])) {
 		var at, total int
-		if n, _ := fmt.Sscanf(text[counter].Text, "  %d of %d", &at, &total); n == 2 {
+		if n, _ := fmt.Sscanf(text[counter].Text, counterAsync, &at, &total); n == 2 {
 			text, r.Dialog.Asking = text[counter+1:], strconv.Itoa(total-at+1)
 		}
 	}

@@ -3,6 +3,7 @@ package codex
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -27,7 +28,7 @@ func findBox(s *screen.Snapshot) (box, bool) {
 		return box{}, false
 	}
 	mark := cellAt(s.Rows[first], 0)
-	if !strings.ContainsRune("›»!", mark.Rune) || !isStrong(mark) {
+	if !isBoxMark(mark) {
 		return box{}, false
 	}
 	if label := cellAt(s.Rows[cursor.Y], margin); cursor.Y > first && !isSpace(label.Rune) && label.Is(screen.Faint) {
@@ -39,11 +40,16 @@ func findBox(s *screen.Snapshot) (box, bool) {
 		return box{}, false
 	}
 	b := box{above: s.Rows[:first-1], inside: s.Rows[first:bottom], footer: s.Rows[bottom+1:]}
-	b.empty = mark.Rune != '!' && cursor.X == margin && cursor.Y == first && isPlaceholder(s.Rows[first]) &&
+	b.empty = mark.Rune != shellMark && cursor.X == margin && cursor.Y == first && isPlaceholder(s.Rows[first]) &&
 		!slices.ContainsFunc(b.inside[1:], hasText)
 	// Other fields, such as a thread's new name, look alike but say what Enter does.
-	isField := slices.ContainsFunc(hintsIn(b.footer), func(h hint) bool { return h.key == "enter" })
+	isField := slices.ContainsFunc(hintsIn(b.footer), func(h hint) bool { return h.key == keyEnter })
 	return b, !isField
+}
+
+// isBoxMark takes any bold sign but a bullet, since the glyph differs with the effort and the release.
+func isBoxMark(cell screen.Cell) bool {
+	return isStrong(cell) && unicode.In(cell.Rune, unicode.Punct, unicode.Symbol) && cell.Rune != bullet && cell.Rune != questionMark
 }
 
 // bottomEdge returns the row that closes a box with that top edge, or -1.
@@ -68,7 +74,7 @@ func bottomEdge(all []screen.Row, top, cursorY int) int {
 	return -1
 }
 
-func isRule(row screen.Row) bool { return rows.IsRule(row, '─') }
+func isRule(row screen.Row) bool { return rows.IsRule(row, rule) }
 
 func isPlaceholder(row screen.Row) bool {
 	text := rows.Cut(row, margin, len(row.Cells))
@@ -86,28 +92,26 @@ func (b box) draft() (text string, clipped bool) {
 		// The last column is kept for the arrows of a draft that scrolls.
 		end := len(row.Cells) - 1
 		switch cellAt(row, end).Rune {
-		case '↑':
+		case moreAbove:
 			clipped = true
-		case '↓':
+		case moreBelow:
 		default:
 			end++
 		}
 		lines = append(lines, rows.Cut(row, margin, end).Text)
 	}
-	if cellAt(b.inside[0], 0).Rune == '!' {
-		lines[0] = "!" + lines[0]
+	if cellAt(b.inside[0], 0).Rune == shellMark {
+		lines[0] = string(shellMark) + lines[0]
 	}
 	return strings.Join(lines, "\n"), clipped
 }
 
-// mode tells what Enter would make of the draft. Some versions run a ! even behind a space, and
-// say so only in the footer. So such a draft is a prompt only where the footer shows that it is.
-func (b box) mode(draft string, clipped bool) aca.Mode {
-	saysShell := func(row screen.Row) bool { return strings.Contains(row.Text, "Shell mode") }
-	switch {
-	case strings.HasPrefix(draft, "!") && !clipped, slices.ContainsFunc(b.footer, saysShell):
+// mode tells what Enter would make of the draft.
+func (b box) mode(r *aca.Reading) aca.Mode {
+	switch draft, clipped := r.Text, r.Clipped; {
+	case strings.HasPrefix(draft, string(shellMark)) && !clipped, shows(b.footer, saysShellMode):
 		return aca.ModeShell
-	case strings.HasPrefix(strings.TrimSpace(draft), "!") && !slices.ContainsFunc(b.footer, hasText):
+	case r.MayRun != "" && strings.HasPrefix(strings.TrimSpace(draft), r.MayRun) && !clipped:
 		return aca.ModeShell
 	case strings.HasPrefix(draft, "/"):
 		return rows.CommandMode(draft, clipped)
@@ -120,48 +124,6 @@ func hasPopup(above []screen.Row) bool {
 	popup := above[rows.Above(above, len(above)-1, isBlank)+1:]
 	return slices.ContainsFunc(popup, func(row screen.Row) bool {
 		mark := cellAt(row, 0)
-		return mark.Rune == '›' && isStrong(mark)
-	}) || hintsIn(popup).offer("insert")
-}
-
-// footer is what the rows under the box say: a status line of the person's choice, then hints.
-type footer struct {
-	model string
-	// started is true if the footer has anything that needs a session.
-	started       bool
-	turn, overlay bool
-}
-
-func readFooter(under []screen.Row) footer {
-	var f footer
-	var status []string
-	for _, row := range under {
-		if rows.Indent(row.Text) == margin && len(hintsIn([]screen.Row{row})) == 0 {
-			status = append(status, row.Text)
-		}
-		f.started = f.started || strings.Contains(row.Text, "context left")
-	}
-	keys := hintsIn(under)
-	f.model = modelIn(joinLabel(status))
-	f.started = f.started || len(status) > 0 || keys.offer("for agents")
-	f.turn = keys.offer("to int") || keys.offer("to queue")
-	f.overlay = keys.offer("close") || keys.offer("back")
-	return f
-}
-
-// modelIn finds the model among the items of a status line, by the effort after it or by its name.
-func modelIn(status string) string {
-	for item := range strings.SplitSeq(status, " · ") {
-		words := strings.Fields(item)
-		effort := slices.IndexFunc(words, func(word string) bool {
-			return slices.Contains([]string{"default", "none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"}, word)
-		})
-		switch {
-		case effort > 0 && effort >= len(words)-2:
-			return strings.Join(words[:effort], " ")
-		case strings.HasPrefix(strings.ToLower(item), "gpt-"):
-			return item
-		}
-	}
-	return ""
+		return mark.Rune == pointer && isStrong(mark)
+	}) || hintsIn(popup).offer(doesInsert)
 }

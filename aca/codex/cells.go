@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -37,6 +38,10 @@ func hasText(row screen.Row) bool { return !isBlank(row) }
 
 func startsAtEdge(row screen.Row) bool { return !isSpace(cellAt(row, 0).Rune) }
 
+func shows(part []screen.Row, words string) bool {
+	return slices.ContainsFunc(part, func(row screen.Row) bool { return strings.Contains(row.Text, words) })
+}
+
 // hint is a key in bold and the words after it, as in "esc to interrupt".
 type hint struct{ key, does string }
 
@@ -63,14 +68,9 @@ func hintsIn(footer []screen.Row) hints {
 	return found
 }
 
-// offer reports whether any key, whichever it is bound to, does what starts with these words.
-func (h hints) offer(does string) bool {
-	for _, one := range h {
-		if strings.HasPrefix(one.does, does) {
-			return true
-		}
-	}
-	return false
+// offer reports whether any key, whichever it is bound to, does what starts with any of these words.
+func (h hints) offer(does ...string) bool {
+	return slices.ContainsFunc(h, func(one hint) bool { return startsWithAny(one.does, does) })
 }
 
 // joinLabel joins the rows of a label, which break at spaces and after / and -.

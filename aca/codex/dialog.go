@@ -34,39 +34,48 @@ const (
 	focusBox = "box"
 )
 
+// startDialogDelay suits a dialog at the start, which throws away the keys of its first 10 ms, or
+// many more on a busy machine.
+const startDialogDelay = 500 * time.Millisecond
+
 // readDialog reads the question that has taken the box's place, if one has.
 func readDialog(s *screen.Snapshot, r *aca.Reading) bool {
 	if readAsync(s, r) {
 		return true
 	}
 	l, ok := findList(s.Rows)
-	keys := hintsIn(l.below)
-	if !ok || len(keys) == 0 || slices.ContainsFunc(l.below, func(row screen.Row) bool {
-		return startsAtEdge(row) && row.Text != "↓"
+	// Older versions draw a dialog's keys like the words round them.
+	hint := rows.Join(rows.Texts(l.below)...)
+	if !ok || hint == "" || slices.ContainsFunc(l.below, func(row screen.Row) bool {
+		return startsAtEdge(row) && row.Text != string(moreBelow)
 	}) {
 		return false
 	}
 	title, body := splitTitle(l.above)
 	r.Dialog.Style = styleDigit
 	switch {
-	case keys.offer("to submit a") || keys.offer("to add notes") || keys.offer("to clear notes"):
-		readChoice(s, l, r)
-	case strings.HasPrefix(title, "Would you like to") || strings.HasPrefix(title, "Do you want to"):
+	case containsAny(hint, footersChoice):
+		readChoice(s, l, hint, r)
+	case startsWithAny(title, titlesApproval):
 		readApproval(title, body, l, r)
-	case title == "Implement this plan?":
+	case title == titlePlan:
 		r.Question = &rpc.Question{Kind: rpc.QuestionPlan, Text: title, Options: l.options(true)}
 		r.Question.Detail, r.Question.Cut = proposedPlan(l.above)
-	case keys.offer("continue") && strings.Contains(strings.ToLower(unwrap(l.above)), "trust"):
+	case strings.Contains(hint, saysContinue) && containsAny(strings.ToLower(unwrap(body)), saysTrust):
 		readTrust(body, l, r)
-	case strings.HasPrefix(title, "Submit with unanswered"):
+	case strings.HasPrefix(title, titleReview):
 		r.Question = &rpc.Question{Kind: rpc.QuestionReview, Text: title, Detail: unwrap(body), Options: l.options(true)}
 		r.Dialog.Style = styleEnter
-	case r.Signal == state.SignalBlocked && title != "" && !keys.offer("select"):
-		r.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: title, Detail: unwrap(body), Options: l.options(true)}
-		r.Dialog.Style = styleEnter
-	default:
-		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a list that is not a question has the keys"
+	case startsWithAny(title, titlesPicker) || hintsIn(l.below).offer(doesClose) && r.Signal != state.SignalBlocked:
+		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a list that a person opened has the keys"
 		return true
+	case title == "" || slices.ContainsFunc(body, startsAtEdge):
+		// The heading is not the dialog's own, so only its shape is known.
+		r.Dialog = aca.Dialog{}
+		return false
+	default:
+		r.Question = &rpc.Question{Kind: rpc.QuestionOther, Text: title, Detail: unwrap(body), Options: l.options(true)}
+		r.Dialog = aca.Dialog{Style: styleEnter, Delay: startDialogDelay}
 	}
 	q := r.Question
 	r.Dialog.More = r.Dialog.More || slices.ContainsFunc(l.below, startsAtEdge)
@@ -103,13 +112,13 @@ func markRefusal(options []rpc.Option) {
 	}
 }
 
-func isNo(option rpc.Option) bool { return strings.HasPrefix(option.Label, "No,") }
+func isNo(option rpc.Option) bool { return strings.HasPrefix(option.Label, labelNo) }
 
 // readApproval puts the command or the files in the detail, and the reason in the text.
 func readApproval(title string, body []screen.Row, l list, r *aca.Reading) {
 	q := &rpc.Question{Kind: rpc.QuestionApproval, Options: l.options(false)}
 	if cut := rows.Above(body, len(body)-1, func(row screen.Row) bool {
-		return strings.HasPrefix(row.Text, "  [… ") && isQuiet(firstCell(row))
+		return strings.HasPrefix(row.Text, "  "+saysCutShort) && isQuiet(firstCell(row))
 	}); cut >= 0 {
 		body, q.Cut = body[:cut], true
 	}
@@ -119,18 +128,18 @@ func readApproval(title string, body []screen.Row, l list, r *aca.Reading) {
 	}
 	text, detail := []string{title}, []string(nil)
 	for len(body) > 0 {
-		if starts(body[0], "$") {
-			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(unwrap(body), "$")))
+		if starts(body[0], labelCommand) {
+			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(unwrap(body), labelCommand)))
 			break
 		}
 		end := 1
-		for hasText(body[0]) && end < len(body) && hasText(body[end]) && !starts(body[end], "Destination:") {
+		for hasText(body[0]) && end < len(body) && hasText(body[end]) && !starts(body[end], labelFile) {
 			end++
 		}
 		switch field := unwrap(body[:end]); {
-		case starts(body[0], "Destination:"):
-			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(field, "Destination:")))
-		case field != "" && field != "Environment: local" && field != "Description: Apply proposed file edits":
+		case starts(body[0], labelFile):
+			detail = append(detail, strings.TrimSpace(strings.TrimPrefix(field, labelFile)))
+		case !slices.Contains(idleFields, field):
 			text = append(text, field)
 		}
 		body = body[end:]
@@ -146,29 +155,33 @@ func proposedPlan(above []screen.Row) (plan string, cut bool) {
 	_, body := splitTitle(above)
 	lines := rows.Texts(above[head+1 : max(head+1, len(above)-len(body)-1)])
 	for y, line := range lines {
-		if row := above[head+1+y]; isQuiet(firstCell(row)) && (strings.HasPrefix(line, "  Worked for") || strings.HasPrefix(line, "  └")) {
+		if row := above[head+1+y]; isQuiet(firstCell(row)) && afterPlan.MatchString(line) {
 			lines = lines[:y]
 			break
 		}
 		lines[y] = strings.TrimPrefix(line, "  ")
 	}
-	return strings.Trim(strings.Join(lines, "\n"), "\n"), head < 0 || !strings.HasSuffix(above[head].Text, "Proposed Plan")
+	return strings.Trim(strings.Join(lines, "\n"), "\n"), head < 0 || !strings.HasSuffix(above[head].Text, headPlan)
 }
 
 // readTrust reads a dialog whose body is the folder, a blank row and the question.
 func readTrust(body []screen.Row, l list, r *aca.Reading) {
+	greeting := rows.Above(body, len(body)-1, func(row screen.Row) bool { return startsWithAny(row.Text, headsFolder) })
+	body = body[max(greeting, 0):]
 	gap := max(slices.IndexFunc(body, isBlank), 0)
 	q := &rpc.Question{Kind: rpc.QuestionTrust, Text: unwrap(body[gap:]), Options: l.options(false)}
 	q.Detail = strings.ReplaceAll(unwrap(body[:gap]), "\n", "")
+	for _, head := range headsFolder {
+		q.Detail = strings.TrimPrefix(q.Detail, head[margin:])
+	}
 	q.Options[len(q.Options)-1].Refuses = len(q.Options) > 1
-	// It throws away the keys of its first 10 ms, or many more on a busy machine.
-	r.Question, r.Dialog = q, aca.Dialog{Style: styleEnter, Delay: 500 * time.Millisecond}
+	r.Question, r.Dialog = q, aca.Dialog{Style: styleEnter, Delay: startDialogDelay}
 }
 
 // readChoice reads one of the model's questions, under its "Question 1/2" counter.
-func readChoice(s *screen.Snapshot, l list, r *aca.Reading) {
+func readChoice(s *screen.Snapshot, l list, hint string, r *aca.Reading) {
 	counter := rows.Above(l.above, len(l.above)-1, func(row screen.Row) bool {
-		return strings.HasPrefix(row.Text, "  Question ") && isQuiet(firstCell(row))
+		return strings.HasPrefix(row.Text, "  "+headCounter) && isQuiet(firstCell(row))
 	})
 	q := &rpc.Question{Kind: rpc.QuestionChoice, Text: unwrap(l.above[counter+1:]), Options: l.options(true), Cut: counter < 0}
 	for i := range q.Options {
@@ -176,20 +189,20 @@ func readChoice(s *screen.Snapshot, l list, r *aca.Reading) {
 	}
 	r.Question, r.Dialog.Style = q, styleNotes
 	if counter >= 0 {
-		r.Dialog.Asking, _, _ = strings.Cut(strings.TrimPrefix(l.above[counter].Text, "  Question "), " ")
+		r.Dialog.Asking, _, _ = strings.Cut(strings.TrimPrefix(l.above[counter].Text, "  "+headCounter), " ")
 	}
 	for _, row := range l.below {
 		var at, total int
-		if n, _ := fmt.Sscanf(row.Text, "  option %d/%d", &at, &total); n == 2 {
+		if n, _ := fmt.Sscanf(row.Text, counterOptions, &at, &total); n == 2 {
 			r.Dialog.More, q.Cut = total > len(q.Options), true
 		}
 	}
 	first := slices.IndexFunc(l.below, func(row screen.Row) bool {
-		return strings.ContainsRune("›»", cellAt(row, margin).Rune) && isStrong(cellAt(row, margin))
+		return strings.ContainsRune(fieldMarks, cellAt(row, margin).Rune) && isStrong(cellAt(row, margin))
 	})
 	if cursor := s.Cursor.Y - (len(s.Rows) - len(l.below)); s.Cursor.Visible && first >= 0 && cursor >= first && cursor < len(l.below) {
 		r.Dialog.Focus, r.Dialog.Field = focusField, fieldText(l.below[first:cursor+1], 2*margin)
-	} else if hintsIn(l.below).offer("to clear notes") {
+	} else if strings.Contains(hint, saysClearNotes) {
 		r.Dialog.Focus = focusUnseen
 	}
 }

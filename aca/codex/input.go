@@ -29,11 +29,13 @@ const (
 // that a dialog covers the text and takes Enter as a yes.
 func input() aca.Input {
 	return aca.Input{
-		Compose:    compose,
-		PasteLabel: regexp.MustCompile(`\[PastedContent\d+chars\](#\d+)?`),
-		Clear:      clearKeys,
-		Interrupt:  []string{aca.Escape},
-		Answer:     answer,
+		Compose:     compose,
+		PasteLabel:  regexp.MustCompile(pasteLabelShape),
+		Clear:       clearWith(aca.Backspace, deleteKey),
+		Rebind:      rebind,
+		RebindsLive: true,
+		Interrupt:   []string{aca.Escape},
+		Answer:      answer,
 		// Just after drawing a dialog, Codex may throw away what has been typed.
 		DialogDelay: 150 * time.Millisecond,
 	}
@@ -59,6 +61,10 @@ func compose(text string, command bool) ([]string, error) {
 	case command:
 		return []string{text + " "}, nil
 	}
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(text), string(shellMark)); ok && length >= longPaste {
+		// Only with the sign outside the paste's label does the footer say whether Codex would run it.
+		return []string{" ", string(shellMark), rest + " "}, nil
+	}
 	if cut := imageExtensionAt(text); cut > 0 && length < longPaste {
 		// A paste that is an image's path becomes an attachment. Its halves do not.
 		return []string{" ", text[:cut], text[cut:] + " "}, nil
@@ -76,16 +82,22 @@ func imageExtensionAt(text string) int {
 	return 0
 }
 
-// clearKeys deletes in both directions, because Ctrl+C quits on an empty box and a refused text
+// clearWith deletes in both directions, because Ctrl+C quits on an empty box and a refused text
 // comes back with the cursor at its start. The screen does not show spaces at the end, nor how
 // much has scrolled away.
-func clearKeys(r aca.Reading) string {
-	unseen := 8
-	if r.Clipped {
-		unseen = longPaste
+func clearWith(backward, forward string) func(aca.Reading) string {
+	return func(r aca.Reading) string {
+		unseen := 8
+		if r.Clipped {
+			unseen = longPaste
+		}
+		count := utf8.RuneCountInString(r.Text) + unseen
+		erase := strings.Repeat(backward, count) + strings.Repeat(forward, count)
+		if r.Normal {
+			return "i" + erase + aca.Escape
+		}
+		return erase
 	}
-	count := utf8.RuneCountInString(r.Text) + unseen
-	return strings.Repeat(aca.Backspace, count) + strings.Repeat(deleteKey, count)
 }
 
 func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {
@@ -122,7 +134,7 @@ func answer(r aca.Reading, _ *screen.Snapshot, a aca.Answer) (aca.Step, error) {
 // showsText reports whether a field holds text: whole, as a paste's label, or by its last rows.
 func showsText(field, text string) bool {
 	shown, whole := aca.Squeeze(field), aca.Squeeze(text)
-	scrolls := strings.ContainsRune(field, '↑') || strings.Contains(field, "\n")
-	return shown == whole || shown == fmt.Sprintf("[PastedContent%dchars]", utf8.RuneCountInString(text)) ||
-		scrolls && strings.HasSuffix(whole, strings.ReplaceAll(shown, "↑", ""))
+	scrolls := strings.ContainsRune(field, moreAbove) || strings.Contains(field, "\n")
+	return shown == whole || shown == fmt.Sprintf(pasteLabel, utf8.RuneCountInString(text)) ||
+		scrolls && strings.HasSuffix(whole, strings.ReplaceAll(shown, string(moreAbove), ""))
 }

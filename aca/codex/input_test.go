@@ -16,6 +16,7 @@ func TestCompose(t *testing.T) {
 		want    []string
 	}{
 		{"!ls", false, []string{" ", "!ls "}},
+		{"\n!" + long, false, []string{" ", "!", long + " "}},
 		{"'a.b.PNG'", false, []string{" ", "'a.b.", "PNG' "}},
 		{long + ".png", false, []string{" ", long + ".png "}},
 		{" /compact\n", true, []string{"/compact "}},

@@ -15,9 +15,6 @@ import (
 	"agentd/rpc"
 )
 
-// titleSetting is Codex's usual title with the thread's id after it.
-const titleSetting = `tui.terminal_title=["activity","thread-name","project-name","thread-id"]`
-
 var (
 	// optional has --no-daemon, which versions without a shared server do not know, and -c, which is deprecated.
 	optional = []aca.Optional{{Flag: "-c", Names: []string{"config", "terminal_title"}}, {Flag: "--no-daemon", Switch: true}}

@@ -19,12 +19,12 @@ type listEntry struct {
 	rows []screen.Row
 }
 
-// findList finds the list at the foot of the screen by its selection, which is in bold.
+// findList finds the list at the foot of the screen by its selection, which is in bold or in colour.
 func findList(all []screen.Row) (list, bool) {
 	selected := rows.Above(all, len(all)-1, func(row screen.Row) bool {
-		option, ok := rows.ParseNumbered(row.Text, "›")
+		option, ok := rows.ParseNumbered(row.Text, string(pointer))
 		at := rows.Indent(row.Text)
-		return ok && option.Selected && at <= margin && isStrong(cellAt(row, at)) && isStrong(cellAt(row, at+2))
+		return ok && option.Selected && at <= margin && isLit(cellAt(row, at)) && isLit(cellAt(row, at+2))
 	})
 	if selected < 0 {
 		return list{}, false
@@ -32,7 +32,7 @@ func findList(all []screen.Row) (list, bool) {
 	numberAt := rows.Indent(all[selected].Text) + 2
 	// begins reads row y as an option's first row.
 	begins := func(y int) (rows.Numbered, bool) {
-		option, ok := rows.ParseNumbered(all[y].Text, "›")
+		option, ok := rows.ParseNumbered(all[y].Text, string(pointer))
 		return option, ok && (y == selected || !option.Selected && rows.Indent(all[y].Text) == numberAt)
 	}
 	goesOn := func(y int) bool { return all[y].Text == "" || rows.Indent(all[y].Text) > numberAt }
@@ -97,6 +97,10 @@ func (e listEntry) descriptionAt(row screen.Row) int {
 	return len(row.Cells)
 }
 
+func isLit(cell screen.Cell) bool {
+	return isStrong(cell) || (cell.FG != screen.Cell{}.FG && !rows.IsMuted(cell))
+}
+
 func isCut(option rpc.Option) bool {
-	return option.Label == "" || strings.HasSuffix(option.Label, "…") || strings.HasSuffix(option.Description, "…")
+	return option.Label == "" || strings.HasSuffix(option.Label, ellipsis) || strings.HasSuffix(option.Description, ellipsis)
 }

@@ -1,8 +1,10 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/internal/rows"
@@ -11,36 +13,66 @@ import (
 	"agentd/rpc"
 )
 
+// unsureStartFor is how long a first box must stand if nothing shows whether its session has begun.
+const unsureStartFor = 10 * time.Second
+
 // read is the screen parser. A reply can quote any of Codex's words but not their styles,
 // nor take the cursor, so every rule rests on those.
 func read(s *screen.Snapshot) aca.Reading {
-	r := aca.Reading{Session: titleThread(s.Title)}
-	if r.Signal = rows.Signal(s.Status); r.Signal == state.SignalNone {
-		r.Signal = titleSignal(s.Title)
-	}
+	t := readTitle(s.Title)
+	r := aca.Reading{Session: t.thread}
+	r.Signal = cmp.Or(rows.Signal(s.Status), t.signal)
 	if b, ok := findBox(s); ok {
-		readBox(s, b, &r)
+		readBox(s, b, t, &r)
 	} else if !readDialog(s, &r) {
-		last := rows.Last(s.Rows)
-		r.Menu = last >= 0 && len(hintsIn(s.Rows[last:last+1])) > 0
-		r.Why = "the cursor is in no input box, and no known question is open"
+		r.Menu, r.Why = isPanel(s), "the cursor is in no input box, and no known question is open"
 	}
 	return r
 }
 
-func readBox(s *screen.Snapshot, b box, r *aca.Reading) {
+// isPanel knows a screen that a person opened by the keys at its foot. One with the shape of a
+// dialog counts only by its title, or by a key that no question has.
+func isPanel(s *screen.Snapshot) bool {
+	last := rows.Last(s.Rows)
+	if last < 0 {
+		return false
+	}
+	keys := hintsIn(s.Rows[last : last+1])
+	heading, _ := splitTitle(s.Rows[:last])
+	if keys.offer(panelsOnlyDo...) || startsWithAny(heading, titlesPicker) {
+		return true
+	}
+	_, asks := rows.ReadShape(s)
+	return len(keys) > 0 && !asks
+}
+
+func readBox(s *screen.Snapshot, b box, t title, r *aca.Reading) {
 	r.Box, r.Why = state.BoxEmpty, "the cursor is in the box, which shows its placeholder"
 	if !b.empty {
 		r.Box, r.Why = state.BoxDraft, "the cursor is in the box, which has no placeholder"
 		r.Text, r.Clipped = b.draft()
-		r.Mode = b.mode(r.Text, r.Clipped)
+		// Older versions run a ! even behind a space. The footer says so, if it has room and the version is not very old.
+		if len(b.above) == 0 || !slices.ContainsFunc(b.footer, hasText) || (s.Status.State == "" && t.thread == "") {
+			r.MayRun = string(shellMark)
+		}
+		r.Mode = b.mode(r)
+	}
+	// A person may have turned the spinner off, and streaming text hides the status line.
+	if r.Signal == state.SignalNone && t.quiet && !mayBeStreaming(b.above) {
+		r.Signal = state.SignalIdle
 	}
 	f := readFooter(b.footer)
-	r.Model, r.Turn = f.model, f.turn
+	r.Model, r.Turn, r.Inserting, r.Normal = f.model, f.turn, f.inserting, f.normal
 	r.Menu = f.overlay || (!b.empty && hasPopup(b.above))
 	// The box is drawn before the session begins, and before a trust dialog. A draft of
 	// several rows may have pushed out the footer that would tell.
-	r.Starting = s.Status.State == "" && !f.started && len(b.inside) == 1
+	if s.Status.State == "" && len(b.inside) == 1 {
+		unsure := !f.started && t.thread == ""
+		r.Starting = t.starting || (unsure && f.bare) || (t.thread == "" && slices.ContainsFunc(b.above, isLoading))
+		if unsure {
+			r.Settle = unsureStartFor
+		}
+	}
 	readAbove(b.above, r)
 
 	// A command in a turn is listed as background work too, and streaming text hides the turn.
@@ -58,26 +90,8 @@ func readBox(s *screen.Snapshot, b box, r *aca.Reading) {
 	}
 }
 
-// titleSignal stands in for OSC 7501, which older versions do not send.
-func titleSignal(title string) state.Signal {
-	switch {
-	case title == "":
-		return state.SignalNone
-	case strings.Contains(title, "[ ! ] Action Required") || strings.Contains(title, "[ . ] Action Required"):
-		return state.SignalBlocked
-	case strings.ContainsFunc(title, rows.IsBraille):
-		return state.SignalWorking
-	}
-	return state.SignalIdle
-}
-
-// titleThread returns the start of the thread's id, which launch puts last in the title.
-func titleThread(title string) string {
-	// Ids made in the same millisecond share their first 13 characters.
-	const enough = 24
-	id := strings.TrimSuffix(title[strings.LastIndexByte(title, ' ')+1:], "...")
-	if len(id) < enough || !startsID(id) {
-		return ""
-	}
-	return id
+// isLoading knows the greeting of a session that has not begun.
+func isLoading(row screen.Row) bool {
+	inside, framed := rows.Unframe(row)
+	return framed && startsAtEdge(row) && strings.HasPrefix(rows.Join(inside.Text), saysLoading)
 }

@@ -12,6 +12,8 @@ import (
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }
 
+func TestMutants(t *testing.T) { acatest.CheckMutants(t, New()) }
+
 func TestRecordingsWithoutProgramStatus(t *testing.T) {
 	cli := New()
 	cli.Read = func(s *screen.Snapshot) aca.Reading {
@@ -55,7 +57,7 @@ func TestBox(t *testing.T) {
 		{"clock pushed out", "• <f>A thought that is too long to leave r…\n" + emptyBox, "empty turn"},
 		{"rebound key", emptyBox + "  <b>f12</> to interrupt", "empty turn"},
 		{"unstyled status line", "• Working (6s)\n" + emptyBox, "empty turn"},
-		{"unstyled words under an idle title", "\x1b]0;demo\a• Ran it (6s)\n" + emptyBox, "empty"},
+		{"unstyled words under an idle title", "\x1b]0;demo | Ready | 01a2ac00-b828-77c0-ae19-697ea...\a• Ran it (6s)\n" + emptyBox, "empty"},
 		{"grey placeholder", "\n<b>›</> <c>\x1b[38;5;244mAsk\n\n" + statusRow, "empty"},
 		{"quoted status line", "<f>• </>Working (3s • esc to interrupt)\n" + emptyBox, "empty"},
 		{"quoted notice", "<f>• </>See:\n  1 background terminal running\n" + emptyBox, "empty"},
@@ -114,14 +116,22 @@ func TestTitle(t *testing.T) {
 	}{
 		{"", "", state.SignalNone},
 		{"abc", "", state.SignalIdle},
+		{"demo | Ready | " + id + "...", id, state.SignalIdle},
+		{"demo | Thinking | " + id + "...", id, state.SignalWorking},
 		{"⠧ Name | demo | " + id + "...", id, state.SignalWorking},
 		{"[ . ] Action Required | " + id + "...", id, state.SignalBlocked},
 		{"Look at " + id + "... | demo", "", state.SignalIdle},
 	} {
 		r := drawn("\x1b]0;" + c.title + "\a" + emptyBox)
-		if r.Signal != c.signal || r.Session != c.session || r.Mute != (c.title == "") {
+		if r.Signal != c.signal || r.Session != c.session || r.Mute != (c.signal == state.SignalNone) {
 			t.Errorf("%q: got %q, %q, mute %v", c.title, r.Signal, r.Session, r.Mute)
 		}
+	}
+}
+
+func TestATitleWithNoSpinnerDoesNotEndAReply(t *testing.T) {
+	if r := drawn("\x1b]0;demo\a<f>• </>Half a reply\n" + emptyBox); r.Signal != state.SignalNone || !r.Mute {
+		t.Errorf("got %q, mute %v", r.Signal, r.Mute)
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 
 func subject(q *rpc.Question) aca.Subject {
 	switch title, _, _ := strings.Cut(q.Text, "\n"); title {
-	case "Would you like to make the following edits?":
+	case titleEdits:
 		return aca.Subject{Files: q.Detail}
-	case "Would you like to run the following command?":
+	case titleCommand:
 		return aca.Subject{Command: q.Detail}
 	}
 	return aca.Subject{}

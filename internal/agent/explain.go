@@ -30,6 +30,9 @@ func (a *Agent) Explain() rpc.Explanation {
 
 func (a *Agent) explainProcess() string {
 	says := fmt.Sprintf("%s, read as %s", a.report.Process, a.report.Kind)
+	if flags := a.report.LeftOut; len(flags) > 0 {
+		says += "; started without " + strings.Join(flags, " and ") + ", which it rejects"
+	}
 	switch {
 	case !a.link.exists:
 		return says + "; it has no holder"

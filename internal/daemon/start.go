@@ -102,6 +102,7 @@ func (d *daemon) prepare(record store.Agent, next resumption) (*run, error) {
 			return nil, rpc.Errorf(rpc.CodeInvalidParams, "badArguments", "%s cannot be started so: %v", cli.Name, err)
 		}
 		r.spec.Args = slices.Concat(launch.Command[:own], launched.Args)
+		r.spec.Additions = cli.Additions(launch.Command[own:], launched.Args)
 		maps.Copy(env, launched.Env)
 		if launched.Cwd != "" {
 			r.spec.Cwd, env["PWD"] = launched.Cwd, launched.Cwd
