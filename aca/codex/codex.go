@@ -11,6 +11,7 @@ func New() *aca.CLI {
 		Programs: []string{"codex"},
 		Packages: []string{"/@openai/codex/bin/"},
 		Checked:  "0.177.3",
+		Oldest:   "0.142.3",
 		Offline:  offline,
 		ParentEnv: []string{
 			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",

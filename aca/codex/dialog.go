@@ -144,9 +144,26 @@ func readApproval(title string, body []screen.Row, l list, r *aca.Reading) {
 		}
 		body = body[end:]
 	}
+	if title == titleEdits && len(detail) == 0 {
+		detail = editedFiles(l.above)
+	}
 	q.Text, q.Detail = strings.Join(text, "\n"), strings.Join(detail, "\n")
 	// A long command pushes the last options off a small screen, with no sign of it.
 	r.Question, r.Dialog.More = q, !slices.ContainsFunc(q.Options, isNo)
+}
+
+// editedFiles serves older versions, which name an edit's files only in the history's last entry.
+func editedFiles(above []screen.Row) (files []string) {
+	head := rows.Above(above, len(above)-1, startsAtEdge)
+	if head < 0 || !editedFile.MatchString(above[head].Text) {
+		return nil
+	}
+	for _, row := range above[head:] {
+		if match := editedFile.FindStringSubmatch(row.Text); match != nil && !severalFiles.MatchString(row.Text) {
+			files = append(files, match[1])
+		}
+	}
+	return files
 }
 
 // proposedPlan returns the plan from the history, where it stands above the offer.

@@ -36,6 +36,19 @@ Yes, clear context and implement||choice
 No, stay in Plan mode||choice refuses`,
 		},
 		{
+			"version-0.142.3", "edit",
+			`approval "Would you like to make the following edits?" "~/n.txt"
+Yes, proceed (y)||choice selected
+Yes, and don't ask again for these files (a)||choice` + no,
+		},
+		{
+			"version-0.142.3 version-0.156.1", "question",
+			`choice "Which database?" ""
+Postgres|Go with Postgres|choice selected note
+SQLite|Go with SQLite|choice note
+None of the above|Optionally, add details in notes (tab).|choice note`,
+		},
+		{
 			"trust-80x24 startup-120x40", "trust dialog",
 			`trust "Trust this folder? Codex can read, edit, and run files here, subject to your permission settings. ` +
 				`Folder settings can run code automatically, even without a model request. Continue only if you trust ` +
@@ -145,6 +158,9 @@ Other||text`},
 		{"async, no options", asyncText, `choice "Name it?" ""
 Other||text selected`},
 		{"a quoted dialog under a panel", planWithoutItsStart + "\n>_ Session status\n  <b>esc</> close", "no question"},
+		{"a dialog with a picker's keys", "  <b>Switch model?\n\n<b>› 1. Yes\n  2. No\n\n  <b>enter<f> select", `other "Switch model?" ""
+Yes||choice selected
+No||choice`},
 		{"a picker", "  <b>Select a model\n\n<b>› 1. One\n  2. Two\n\n  <b>enter<f> select", "no question"},
 	} {
 		if got := described(drawn(c.screen)); got != c.want {

@@ -67,12 +67,13 @@ func (l list) options(described bool) []rpc.Option {
 	for i := range options {
 		options[i].Takes = rpc.TakesChoice
 	}
+	shared := l.descriptionColumn()
 	for _, entry := range l.entries {
 		var label, description []string
 		for _, row := range entry.rows {
 			split := len(row.Cells)
 			if described {
-				split = entry.descriptionAt(row)
+				split = entry.descriptionAt(row, shared)
 			}
 			label = append(label, rows.Cut(row, entry.Column, split).Text)
 			description = append(description, textFrom(row, split))
@@ -84,13 +85,23 @@ func (l list) options(described bool) []rpc.Option {
 	return options
 }
 
+// descriptionColumn returns where the descriptions of the options that are not selected start, or -1.
+func (l list) descriptionColumn() int {
+	for _, entry := range l.entries {
+		if x := entry.descriptionAt(entry.rows[0], -1); !entry.Selected && x < len(entry.rows[0].Cells) {
+			return x
+		}
+	}
+	return -1
+}
+
 // descriptionAt finds the description on one of an option's rows: it is faint, or on the
-// selected option the part that is not bold.
-func (e listEntry) descriptionAt(row screen.Row) int {
+// selected option the part that is not bold or that starts where the others' descriptions do.
+func (e listEntry) descriptionAt(row screen.Row, shared int) int {
 	for x := e.Column; x < len(row.Cells); x++ {
 		cell := row.Cells[x]
 		apart := cellAt(row, x-1).Rune == ' ' && cellAt(row, x-2).Rune == ' '
-		if apart && cell.Rune != ' ' && (cell.Is(screen.Faint) || e.Selected && !cell.Is(screen.Bold)) {
+		if apart && cell.Rune != ' ' && (cell.Is(screen.Faint) || e.Selected && (x == shared || !cell.Is(screen.Bold))) {
 			return x
 		}
 	}

@@ -44,7 +44,7 @@ func recorded(t *testing.T, name, mark string) aca.Reading {
 		if event.Code == "o" {
 			term.Write([]byte(event.Data))
 		}
-		if event.Code == "m" && strings.Contains(event.Data, `"`+mark+`"`) {
+		if event.Code == "m" && strings.Contains(event.Data, `"name": "`+mark+`"`) {
 			return read(term.Snapshot())
 		}
 	}

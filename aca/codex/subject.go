@@ -10,7 +10,8 @@ import (
 func subject(q *rpc.Question) aca.Subject {
 	switch title, _, _ := strings.Cut(q.Text, "\n"); title {
 	case titleEdits:
-		return aca.Subject{Files: q.Detail}
+		// Older versions shorten the home folder.
+		return aca.Subject{Files: strings.ReplaceAll("\n"+q.Detail, "\n~/", "\n"+ellipsis+"/")[1:]}
 	case titleCommand:
 		return aca.Subject{Command: q.Detail}
 	}

@@ -109,7 +109,9 @@ var (
 	// headsFolder come before the folder in the trust dialog of older versions.
 	headsFolder = []string{"> You are in ", "> You are running Codex in "}
 	// afterPlan is the note of a turn's end, or a tip.
-	afterPlan = regexp.MustCompile(`^  (Worked for|└|\d+:\d\d)`)
+	afterPlan    = regexp.MustCompile(`^  (Worked for|└|\d+:\d\d)`)
+	editedFile   = regexp.MustCompile(`^(?:• (?:Edited|Added|Deleted)|  └) (.+) \(\+\d+ -\d+\)$`)
+	severalFiles = regexp.MustCompile(`^• Edited \d+ files `)
 	// idleFields say nothing about what is approved.
 	idleFields = []string{"", "Environment: local", "Description: Apply proposed file edits"}
 )
