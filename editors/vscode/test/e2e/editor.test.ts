@@ -299,7 +299,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.send("shell", "lost");
     await editor.row("lost, held until your draft").waitFor();
     box.signal((await box.get("shell")).pid, "SIGTERM");
-    await editor.notification('Your message to shell, "lost", failed and is kept: another program');
+    await editor.hears(/Your message to shell, "lost", failed and is kept: another program/);
     await launch();
     await editor.press("lost, failed", "Retry Message");
     await lastDelivered("shell", "lost");
@@ -432,7 +432,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
 
   scene("names the remedy for a missing binary, and recovers", async () => {
     editor.configure("Machine", { "agentd.path": "/nowhere/agentd" });
-    await editor.notification("agentd.path is /nowhere/agentd, where there is no program. Correct it or clear it.");
+    await editor.hears(/agentd.path is .nowhere.agentd, where there is no program. Correct it or clear it./);
     await editor.shows(editor.sidebar, "agentd is not connected");
     editor.configure("Machine", {});
     await editor.row(/^api,/).waitFor();
