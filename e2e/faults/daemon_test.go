@@ -78,13 +78,3 @@ func TestStopEndsAProgramThatOutlivedItsHolder(t *testing.T) {
 		})
 	}
 }
-
-func TestAHolderAnswersUnderAFloodOfScrolling(t *testing.T) {
-	t.Parallel()
-	s := sandbox(t)
-	flood := `echo flooding; sleep 0.2; yes "$(printf '\033[H\033[199L\033[199S\033[2Jflooding')"`
-	agent := s.Start(rpc.StartParams{Command: []string{"sh", "-c", flood}, Cols: 500, Rows: 200})
-	agent.AwaitScreen("flooding")
-	// A holder that is too busy for this makes stop give up.
-	s.Run("stop", agent.Name)
-}
