@@ -14,9 +14,9 @@ type Turning int
 const (
 	// TurningOffered is a dialog that can rewind.
 	TurningOffered Turning = iota + 1
-	// TurningRewound and TurningDeclined are how that dialog ended, if it was the last to be open.
-	// After a rewind, the box holds the first prompt that was taken back, if any.
+	// TurningRewound follows that dialog if it has rewound. The box then holds the first prompt that was taken back, if any.
 	TurningRewound
+	// TurningDeclined follows it if it has not.
 	TurningDeclined
 	// TurningCleared is a new conversation.
 	TurningCleared

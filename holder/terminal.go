@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -104,10 +105,10 @@ func (t *terminal) drain() {
 		defer t.mu.Unlock()
 		for len(t.backlog) > 0 {
 			n, err := platform.WriteTerminal(int(fd), t.backlog)
-			if err == unix.EAGAIN {
+			if errors.Is(err, unix.EAGAIN) {
 				return false
 			}
-			if err != nil && err != unix.EINTR {
+			if err != nil && !errors.Is(err, unix.EINTR) {
 				break
 			}
 			t.backlog, t.written = t.backlog[max(n, 0):], t.written+max(n, 0)

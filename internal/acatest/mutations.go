@@ -59,7 +59,9 @@ func unindentHints(s *screen.Snapshot) {
 	}
 }
 
-func isSpinner(r rune) bool { return rows.IsBraille(r) || strings.ContainsRune("✻✽✶✳✢◦■⬝", r) }
+func isSpinner(r rune) bool {
+	return rows.IsBraille(r) || strings.ContainsRune("✻✽✶✳✢◦■⬝", r)
+}
 
 func swapGlyphs(matches func(rune) bool, with rune) func(*screen.Snapshot) {
 	return func(s *screen.Snapshot) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// WorktreesSuffix, after a project's path, makes the folder of the worktrees that agentd adds to it.
+// WorktreesSuffix is added to a project's path for the folder of the worktrees that agentd adds to it.
 const WorktreesSuffix = ".worktrees"
 
 // Place is where a directory stands.
