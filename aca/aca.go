@@ -71,6 +71,9 @@ type Reading struct {
 	// Presumed is true if Turn rests only on a reply that may as well be finished. It then
 	// prolongs a turn, but begins none on a screen that was ready.
 	Presumed bool
+	// Partial is true if the screen shows that a redraw has paused halfway. The holder then waits
+	// a while for the rest before it believes this reading.
+	Partial bool
 	// Inserting is true in a modal editor's insert mode, which takes an Escape for itself.
 	Inserting bool
 	// Normal is true in its normal mode, in which letters are commands.

@@ -36,6 +36,8 @@ type Input struct {
 	Submit, Erase string
 	// SubmitGap is the time that Enter must keep from the last paste.
 	SubmitGap time.Duration
+	// Raw is true if the CLI takes keys only in raw mode. A box on a terminal that echoes is then a dead one.
+	Raw bool
 	// SendsInTurn is true if text in the box keeps a dialog that opens from taking Enter.
 	SendsInTurn bool
 	// Clear returns keys that remove some or all of the draft and do nothing else, even in

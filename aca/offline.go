@@ -39,6 +39,8 @@ type Offline struct {
 	SkipKey string
 	// EditsFreely is true if only an edit outside the working folder needs an approval.
 	EditsFreely bool
+	// DiffsSince is the version from which on the transcript has an edit before its approval, if not every one.
+	DiffsSince string
 	// Lacks names the checks of questions that no version of the CLI asks.
 	Lacks []string
 }

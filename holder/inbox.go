@@ -73,6 +73,8 @@ func (h *holder) holdOn(inTurnToo bool) rpc.Hold {
 		return verdict.HeldBy
 	case !current || !h.watch.current() || h.pty.hasUnreadInput():
 		return rpc.HoldUnknown
+	case h.watch.cli != nil && h.watch.cli.Input.Raw && h.pty.echoes():
+		return rpc.HoldUnknown
 	}
 	return ""
 }

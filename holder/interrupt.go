@@ -57,6 +57,7 @@ func (h *holder) interruptTurn() bool {
 	if h.watch.reading.Inserting {
 		h.press(aca.Escape)
 		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return !now.Inserting })
+		h.pauseUntil(time.Now().Add(input.InterruptGap))
 	}
 	for i, key := range input.Interrupt {
 		if i > 0 {

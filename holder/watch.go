@@ -15,6 +15,8 @@ const (
 	defaultQuiet = 4 * time.Millisecond
 	// readWithin bounds how stale a reading gets while output never pauses.
 	readWithin = 50 * time.Millisecond
+	// partialFor is how long a redraw that is plainly not whole may pause, as it does on a busy machine.
+	partialFor = time.Second
 	// muteStillFor is how long a screen that cannot show a turn must stand to count as finished.
 	muteStillFor = 400 * time.Millisecond
 	// A screen that no rule knows stops being "starting" once it has stood this long.
@@ -34,8 +36,10 @@ type watch struct {
 
 	reading  aca.Reading
 	finished bool
-	view     state.View
-	started  bool
+	// partial is true while the latest output has left a redraw halfway.
+	partial bool
+	view    state.View
+	started bool
 	// hadBox is true once an input box has counted since the start.
 	hadBox bool
 	// turns counts the turns seen to start. One turn may count twice, but none is missed.
@@ -103,7 +107,7 @@ func (w *watch) resize(cols, rows int, now time.Time) {
 }
 
 func (w *watch) touch(now time.Time) {
-	w.lastOutput = now
+	w.lastOutput, w.partial = now, false
 	if w.unreadSince.IsZero() {
 		w.unreadSince = now
 	}
@@ -147,6 +151,9 @@ func (w *watch) tick(now time.Time) {
 }
 
 func (w *watch) quietAt() time.Time {
+	if w.partial {
+		return w.lastOutput.Add(partialFor)
+	}
 	if w.cli != nil && w.cli.Quiet > 0 {
 		return w.lastOutput.Add(w.cli.Quiet)
 	}
@@ -188,13 +195,18 @@ func (w *watch) startEndsAt() time.Time {
 
 func (w *watch) read(now time.Time, finished bool) {
 	snapshot := w.term.Snapshot()
+	reading := w.parse(snapshot)
+	if reading.Partial && !w.term.InFrame() && now.Before(w.lastOutput.Add(partialFor)) {
+		w.partial, w.finished, w.unreadSince = true, false, now
+		return
+	}
 	w.unreadSince = time.Time{}
 	if !finished && !w.term.InFrame() {
 		// No frame end will come to prompt the reading of the finished redraw.
 		w.unreadSince = now
 	}
 	w.finished = finished
-	w.reading = w.parse(snapshot)
+	w.reading = reading
 	w.shape.observe(&w.reading, now)
 	if w.reading.Presumed && w.rested {
 		w.reading.Turn = false

@@ -1,22 +1,13 @@
 package gemini
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 	"agentd/rpc"
-)
-
-var (
-	// counter ends the heading when several tool calls wait.
-	counter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*(\d+) of \d+$`) })
-	// elision stands for rows that did not fit.
-	elision = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\.\. .*\d+ .*hidden.*`) })
 )
 
 // frame is what lies inside a dialog's border and padding.
@@ -32,12 +23,13 @@ type frame struct {
 // readFrame reads the frame that ends in row bottom: a question, a picker or a tool's output.
 // If blocked, any list in it is taken for a question.
 func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
-	if strings.Contains(rows.Line(s.Rows[bottom:]), "Gemini CLI is restarting") {
-		r.Starting, r.Why = true, "Gemini CLI is restarting"
+	if strings.Contains(rows.Line(s.Rows[bottom:]), restarting) {
+		// The answered dialog is still drawn, and must not be read by its shape.
+		r.Starting, r.Menu, r.Why = true, true, "Gemini CLI is restarting"
 		return
 	}
-	top := rows.Above(s.Rows, bottom-1, func(row screen.Row) bool { return !isCorner(row, '│') })
-	whole := top >= 0
+	top := rows.Above(s.Rows, bottom-1, func(row screen.Row) bool { return !isCorner(row, side) })
+	whole, above := top >= 0, s.Rows[:max(0, top)]
 	left := rows.Indent(s.Rows[bottom].Text)
 	right := left + len([]rune(strings.TrimSpace(s.Rows[bottom].Text))) - 1
 	f := frame{rows: rows.Columns(s.Rows[top+1:bottom], left+2, right), width: right - left - 3}
@@ -45,7 +37,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 		f.rows, top = f.rows[1:], top+1
 	}
 	f.cursor = screen.Cursor{X: s.Cursor.X - left - 2, Y: s.Cursor.Y - top - 1}
-	if len(f.rows) > 0 && (whole || isHeading(f.rows[0].Text)) {
+	if len(f.rows) > 0 && (whole || startsWithAny(f.rows[0].Text, headings)) {
 		f.heading = f.rows[0].Text
 		if count := counter().FindStringSubmatch(f.heading); count != nil {
 			f.heading, r.Dialog.Asking = strings.TrimSuffix(f.heading, count[0]), count[1]
@@ -53,7 +45,7 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 	}
 	r.Question = f.question(&r.Dialog, blocked)
 	if r.Question == nil {
-		r.Dialog, r.Menu, r.Why = aca.Dialog{}, true, "a frame that asks nothing is the last thing on screen"
+		r.Dialog, r.Menu, r.Why = aca.Dialog{}, f.asksNothing(above), "a frame with no known question is the last thing on screen"
 		return
 	}
 	r.Question.Cut = r.Question.Cut || f.heading == "" || elision().MatchString(rows.Line(f.rows))
@@ -61,15 +53,28 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 	r.Why = "a dialog is the last thing on screen"
 }
 
-// isHeading knows the first rows of the usual dialogs, for when the border above is out of sight.
-func isHeading(text string) bool {
-	return slices.ContainsFunc([]string{"? ", "Answer Questions", "Ready to start", "Action Required", "Do you trust"},
-		func(start string) bool { return strings.HasPrefix(text, start) })
+// asksNothing reports whether the frame is known to be no question: a picker that a person opened,
+// a tool's output, or an approval that is not yet whole. Any other is left to be read by its shape.
+func (f *frame) asksNothing(above []screen.Row) bool {
+	first, _, _ := strings.Cut(f.heading, " ")
+	if closeHint().MatchString(rows.Line(f.rows)) || first != "" && strings.Contains(toolSigns, first) || f.lacksDiff() {
+		return true
+	}
+	// A panel with no list, just below the command that opened it.
+	_, hasList := readList(f.rows, f.width)
+	last := rows.Last(above)
+	return !hasList && last >= 0 && isPrompt(above[last]) && rows.At(above[last], textColumn).Rune == '/'
+}
+
+// lacksDiff is true for an approval's first drawing, which leaves its inner frame empty until the diff has been measured.
+func (f *frame) lacksDiff() bool {
+	y := slices.IndexFunc(f.rows, func(row screen.Row) bool { return isCorner(row, bottomCorner) })
+	return y > 0 && isCorner(f.rows[y-1], topCorner)
 }
 
 func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
-	plan := strings.HasPrefix(f.heading, "Ready to start")
-	if plan || f.heading == "Answer Questions" || f.heading == "" && hintStart(f.rows) >= 0 {
+	plan := strings.HasPrefix(f.heading, planHeading)
+	if plan || f.heading == questionsHeading || f.heading == "" && hintStart(f.rows) >= 0 {
 		return f.askUser(dialog, plan)
 	}
 	l, ok := readList(f.rows, f.width)
@@ -79,17 +84,16 @@ func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
 	question := &rpc.Question{Options: l.options, Cut: l.cut()}
 	dialog.More = l.more
 	switch first := l.options[0].Label; {
-	case strings.HasPrefix(first, "Allow") && (blocked || f.heading == "Action Required" || strings.HasPrefix(f.heading, "? ")):
-		// The first drawing, before the diff has been measured, leaves its frame empty.
-		if y := slices.IndexFunc(f.rows, func(row screen.Row) bool { return isCorner(row, '╰') }); y > 0 && isCorner(f.rows[y-1], '╭') {
+	case startsWithAny(first, allowLabels) && (blocked || f.heading == actionHeading || strings.HasPrefix(f.heading, toolHeading)):
+		if f.lacksDiff() {
 			return nil
 		}
 		question.Kind = rpc.QuestionApproval
 		f.readApproval(question, f.rows[:l.start])
-	case strings.HasPrefix(first, "Trust folder") && !strings.HasPrefix(f.heading, "Modify"):
+	case strings.HasPrefix(first, trustLabel) && !strings.HasPrefix(f.heading, retrustHeading):
 		question.Kind = rpc.QuestionTrust
 		question.Text, question.Detail = f.titled(f.rows[:l.start])
-	case blocked || strings.HasPrefix(f.heading, "? "):
+	case blocked || strings.HasPrefix(f.heading, toolHeading):
 		question.Kind = rpc.QuestionOther
 		question.Text, question.Detail = f.titled(f.rows[:l.start])
 		return question
@@ -97,7 +101,7 @@ func (f *frame) question(dialog *aca.Dialog, blocked bool) *rpc.Question {
 		return nil
 	}
 	for i, option := range question.Options {
-		question.Options[i].Refuses = strings.HasPrefix(option.Label, "No") || strings.HasPrefix(option.Label, "Don't")
+		question.Options[i].Refuses = startsWithAny(option.Label, refusalLabels)
 	}
 	return question
 }
@@ -113,7 +117,7 @@ func (f *frame) readApproval(question *rpc.Question, above []screen.Row) {
 	if f.heading != "" && len(above) > 0 {
 		above = above[1:]
 	}
-	end := rows.Above(above, len(above)-1, func(row screen.Row) bool { return isCorner(row, '╰') })
+	end := rows.Above(above, len(above)-1, func(row screen.Row) bool { return isCorner(row, bottomCorner) })
 	var shown []string
 	for _, row := range above[:end+1] {
 		if inside, ok := rows.Unframe(row); ok {
@@ -122,22 +126,22 @@ func (f *frame) readApproval(question *rpc.Question, above []screen.Row) {
 	}
 	question.Text = rows.Unwrap(rows.Texts(above[end+1:]), f.width)
 	question.Detail = rows.Unwrap(shown, f.width-4)
-	tool, subject, _ := strings.Cut(strings.TrimPrefix(f.heading, "? "), "  ")
+	tool, subject, _ := strings.Cut(strings.TrimPrefix(f.heading, toolHeading), "  ")
 	switch {
 	case end < 0:
 		// Other tools describe themselves first and ask last.
 		last := strings.LastIndexByte(question.Text, '\n')
 		question.Text, question.Detail = question.Text[last+1:], strings.TrimSpace(question.Text[:last+1])
-	case tool != "Shell" && subject != "":
-		path, _, _ := strings.Cut(strings.TrimPrefix(subject, "Writing to "), ": ")
+	case tool != shellTool && subject != "":
+		path, _, _ := strings.Cut(strings.TrimPrefix(subject, writingTo), ": ")
 		question.Detail = path + "\n" + strings.Join(shown, "\n")
-		question.Cut = question.Cut || strings.HasSuffix(path, "…")
+		question.Cut = question.Cut || strings.HasSuffix(path, ellipsis)
 	}
 }
 
 // hintStart returns the first row of the hint that closes the question tool's dialog, or -1.
 func hintStart(inside []screen.Row) int {
-	y := rows.Above(inside, len(inside)-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, "Enter to s") })
+	y := rows.Above(inside, len(inside)-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, enterHint) })
 	if y < 0 || len(rows.Paragraphs(inside[y:])) > 1 {
 		return -1
 	}
@@ -154,20 +158,20 @@ func (f *frame) askUser(dialog *aca.Dialog, plan bool) *rpc.Question {
 	if f.heading != "" {
 		start = 1
 	}
-	if parts := rows.Paragraphs(page[start:]); len(parts) > 1 && strings.HasPrefix(parts[0][0].Text, "←") {
+	if parts := rows.Paragraphs(page[start:]); len(parts) > 1 && strings.HasPrefix(parts[0][0].Text, tabsSign) {
 		start += slices.IndexFunc(page[start:], func(row screen.Row) bool { return row.Text != "" }) + len(parts[0])
 	}
 	text := func(end int) string { return rows.Unwrap(rows.Texts(page[min(start, end):end]), f.width) }
 
-	if answers, ok := strings.CutPrefix(text(hint), "Review your answers:"); ok {
+	if answers, ok := strings.CutPrefix(text(hint), reviewHeading+":"); ok {
 		return &rpc.Question{
-			Kind: rpc.QuestionReview, Text: "Review your answers", Detail: strings.TrimSpace(answers),
+			Kind: rpc.QuestionReview, Text: reviewHeading, Detail: strings.TrimSpace(answers),
 			Options: []rpc.Option{{Label: "Submit", Takes: rpc.TakesChoice, Selected: true}},
 		}
 	}
 	l, isList := readList(page, f.width)
 	if !isList {
-		y := rows.Above(page, hint-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, ">") })
+		y := rows.Above(page, hint-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, fieldSign) })
 		if y < 0 {
 			return nil
 		}
@@ -185,7 +189,7 @@ func (f *frame) askUser(dialog *aca.Dialog, plan bool) *rpc.Question {
 		}
 	case l.ticks || l.onDone:
 		question.Kind = rpc.QuestionMulti
-		question.Text = strings.TrimSpace(strings.TrimSuffix(question.Text, "(Select all that apply)"))
+		question.Text = strings.TrimSpace(strings.TrimSuffix(question.Text, multiNote))
 	}
 	if l.onDone {
 		dialog.Focus = focusDone

@@ -5,13 +5,15 @@ import (
 	"agentd/aca"
 )
 
+const packageFolder = "/@google/gemini-cli/"
+
 // New returns the description of Gemini CLI.
 func New() *aca.CLI {
 	return &aca.CLI{
 		Kind:            "gemini",
 		Name:            "Gemini CLI",
 		Programs:        []string{"gemini"},
-		Packages:        []string{"/@google/gemini-cli/"},
+		Packages:        []string{packageFolder},
 		Checked:         "0.72.0",
 		Offline:         offline,
 		ParentEnv:       []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
@@ -20,6 +22,7 @@ func New() *aca.CLI {
 		NarrowGraphemes: true,
 		Input:           input(),
 		Launch:          launch,
+		Optional:        []aca.Optional{{Flag: "--session-id", Names: []string{"session-id"}}},
 		Variables:       variables,
 		Transcripts:     transcripts(),
 	}

@@ -2,11 +2,9 @@ package gemini
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"agentd/aca"
@@ -15,20 +13,23 @@ import (
 	"agentd/rpc"
 )
 
-var pasteLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[PastedText:\d+(lines|chars)(#\d+)?\]`) })
-
 func input() aca.Input {
 	return aca.Input{
 		Compose:    compose,
 		PasteLabel: pasteLabel(),
 		// An Enter that follows a paste closely is taken for one of the paste's line ends.
 		SubmitGap: 200 * time.Millisecond,
+		// On its way to a restart, the CLI may draw its box once more.
+		Raw:       true,
 		Clear:     clearKeys,
 		Interrupt: []string{aca.Escape},
-		Answer:    answer,
+		// In Vim mode, an Escape within half a second of the one that left insert mode only clears the box.
+		InterruptGap: 600 * time.Millisecond,
+		Answer:       answer,
 		// A dialog is drawn before it is ready for the next key, and loses one that comes at once.
 		StepGap:     60 * time.Millisecond,
 		DialogDelay: 150 * time.Millisecond,
+		Rebind:      rebind,
 	}
 }
 
@@ -39,7 +40,7 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, errors.New("only a typed ! starts Gemini CLI's shell mode; use `agentd keys`")
 	case command:
 		return rows.PastCompletion(trimmed), nil
-	case rows.NamesCommand(text) && !strings.HasPrefix(trimmed, "/*"):
+	case rows.NamesCommand(text) && !strings.HasPrefix(trimmed, commentStart):
 		// The prompt is trimmed before it is looked at, so a space would not help.
 		return nil, errors.New("text that starts with /NAME may run as a command in Gemini CLI; put a word first, or send it with --command")
 	}
@@ -92,7 +93,7 @@ func tick(reading aca.Reading, given aca.Answer) (aca.Step, error) {
 		if slices.ContainsFunc(given.Options, func(want int) bool { return want >= len(options) }) {
 			return rows.Press(aca.Up), nil // to a place where the list shows its end
 		}
-		options = append(options, rpc.Option{Label: "Done", Selected: true})
+		options = append(options, rpc.Option{Label: doneLabel, Selected: true})
 	}
 	// Ticking "All of the above" would also change boxes that are out of sight.
 	all := slices.IndexFunc(options, func(o rpc.Option) bool { return o.Label == allLabel })

@@ -9,10 +9,8 @@ import (
 	"agentd/rpc"
 )
 
+// The values of Dialog.Focus.
 const (
-	customLabel = "Enter a custom value"
-	allLabel    = "All of the above"
-	// The values of Dialog.Focus.
 	focusField = "field"
 	focusDone  = "done"
 )
@@ -27,7 +25,7 @@ type list struct {
 
 func (l *list) cut() bool {
 	for _, option := range l.options {
-		if option.Label == "" || strings.HasSuffix(option.Label, "…") {
+		if option.Label == "" || strings.HasSuffix(option.Label, ellipsis) {
 			return true
 		}
 	}
@@ -36,28 +34,28 @@ func (l *list) cut() bool {
 
 // readList reads the paragraph that has the cursor's mark, in rows of that width.
 func readList(inside []screen.Row, width int) (l list, ok bool) {
-	marked := rows.Above(inside, len(inside)-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, "● ") })
+	marked := rows.Above(inside, len(inside)-1, func(row screen.Row) bool { return strings.HasPrefix(row.Text, pointer+" ") })
 	if marked < 0 {
 		return l, false
 	}
 	l.start = 1 + rows.Above(inside, marked, func(row screen.Row) bool {
-		return !strings.HasPrefix(row.Text, "  ") && !strings.HasPrefix(row.Text, "● ") && row.Text != "▲"
+		return !strings.HasPrefix(row.Text, "  ") && !strings.HasPrefix(row.Text, pointer+" ") && row.Text != moreAbove
 	})
 	// One label without a checkbox makes the others' brackets mere text.
 	checkboxes := !slices.ContainsFunc(rows.Paragraphs(inside[l.start:])[0], func(row screen.Row) bool {
-		numbered, ok := rows.ParseNumbered(row.Text, "●")
+		numbered, ok := rows.ParseNumbered(row.Text, pointer)
 		return ok && rows.Indent(row.Text) < 4 && !isCheckbox(numbered.Label)
 	})
 	done := false
 	for y := l.start; y < len(inside) && inside[y].Text != ""; y++ {
 		row := inside[y]
-		numbered, isNumbered := rows.ParseNumbered(row.Text, "●")
-		switch unmarked := strings.TrimLeft(row.Text, "● "); {
-		case row.Text == "▼":
+		numbered, isNumbered := rows.ParseNumbered(row.Text, pointer)
+		switch unmarked := strings.TrimLeft(row.Text, pointer+" "); {
+		case row.Text == moreBelow:
 			l.more = !done
 		case isNumbered && rows.Indent(row.Text) < 4 && numbered.Number > len(l.options):
 			l.add(numbered, y, checkboxes)
-		case unmarked == "Done" && (y == marked || rows.Indent(row.Text) < l.lastColumn):
+		case unmarked == doneLabel && (y == marked || rows.Indent(row.Text) < l.lastColumn):
 			done, l.onDone = true, y == marked
 		case len(l.options) > 0 && !done:
 			l.extend(inside[y-1], row, width)
@@ -69,18 +67,18 @@ func readList(inside []screen.Row, width int) (l list, ok bool) {
 }
 
 func isCheckbox(label string) bool {
-	return strings.HasPrefix(label, "[ ]") || strings.HasPrefix(label, "[x]")
+	return strings.HasPrefix(label, unticked) || strings.HasPrefix(label, ticked)
 }
 
 func (l *list) add(row rows.Numbered, y int, checkbox bool) {
 	option := rpc.Option{Label: row.Label, Takes: rpc.TakesChoice, Selected: row.Selected}
 	l.lastRow, l.lastColumn = y, row.Column
 	if checkbox && isCheckbox(row.Label) {
-		option.Label, option.Takes, option.Ticked = strings.TrimSpace(row.Label[3:]), rpc.TakesTick, row.Label[1] == 'x'
+		option.Label, option.Takes, option.Ticked = strings.TrimSpace(row.Label[3:]), rpc.TakesTick, strings.HasPrefix(row.Label, ticked)
 		l.ticks, l.lastColumn = true, row.Column+4
 	} else {
 		// A tick marks the answer given on an earlier visit to this page.
-		option.Label = strings.TrimSuffix(option.Label, " ✓")
+		option.Label = strings.TrimSuffix(option.Label, answered)
 	}
 	for len(l.options) < row.Number-1 {
 		l.options = append(l.options, rpc.Option{Takes: option.Takes})

@@ -14,6 +14,7 @@ func offline(stage aca.Stage) aca.Offline {
 	return aca.Offline{
 		Settings: settings,
 		PlanKey:  "S-Tab", PlanSign: `(?m)^ plan |plan mode`,
+		DiffsSince: "0.72.0",
 		Files: map[string]any{
 			settings: aca.Table{
 				"general":   aca.Table{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},

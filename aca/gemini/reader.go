@@ -2,7 +2,9 @@ package gemini
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,9 +36,7 @@ type line struct {
 	Display   entry.Content[part] `json:"displayContent"`
 	Model     string              `json:"model"`
 	ToolCalls []toolUse           `json:"toolCalls"`
-	Tokens    struct {
-		Total int `json:"total"`
-	} `json:"tokens"`
+	Tokens    jsontext.Value      `json:"tokens"`
 
 	Set struct {
 		Summary string `json:"summary"`
@@ -161,8 +161,8 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 // reply reads a response. One that calls tools is first written without them.
 func reply(l *line, session *aca.Session, at time.Time) {
 	session.Model = cmp.Or(l.Model, session.Model)
-	session.Context.Used = cmp.Or(l.Tokens.Total, session.Context.Used)
-	if session.Context.Limit = 0; strings.HasPrefix(session.Model, "gemini-") {
+	session.Context.Used = cmp.Or(totalTokens(l.Tokens), session.Context.Used)
+	if session.Context.Limit = 0; strings.HasPrefix(session.Model, modelPrefix) {
 		session.Context.Limit = contextLimit
 	}
 	if latest := session.Latest(); at.Before(latest.StartedAt) || latest.State.Ended() && !latest.Guessed && !at.After(latest.EndedAt) {
@@ -181,6 +181,19 @@ func reply(l *line, session *aca.Session, at time.Time) {
 	if len(l.ToolCalls) == 0 && text != "" {
 		session.SeemsEnded(at)
 	}
+}
+
+// totalTokens is zero where the count is missing or odd, which must not cost the reply. The CLI
+// copies it from the model's response, and a gateway may write it as 12.0 or "12".
+func totalTokens(tokens jsontext.Value) int {
+	var counts struct {
+		Total jsontext.Value `json:"total"`
+	}
+	_, _ = entry.Decode(tokens, &counts)
+	if total, err := strconv.ParseFloat(strings.Trim(string(counts.Total), `"`), 64); err == nil && total > 0 && total <= math.MaxInt32 {
+		return int(total)
+	}
+	return 0
 }
 
 var doings = map[string]rpc.Doing{

@@ -3,12 +3,12 @@ package gemini
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"agentd/aca"
 	"agentd/internal/rows"
 	"agentd/internal/screen"
 	"agentd/internal/state"
-	"agentd/rpc"
 )
 
 const (
@@ -21,14 +21,21 @@ const (
 )
 
 func read(s *screen.Snapshot) (r aca.Reading) {
-	r.Signal = titleSignal(s.Title)
+	titleSign, _, _ := strings.Cut(s.Title, " ")
+	r.Signal = titleSigns[titleSign]
 	if !s.Modes.BracketedPaste {
 		r.Why = "Gemini CLI does not hold the terminal"
 		return r
 	}
+	r.Partial = endsInOpenFrame(s.Rows)
 	prompt := rows.Above(s.Rows, len(s.Rows)-1, isPrompt)
-	frame := rows.Above(s.Rows, len(s.Rows)-1, func(row screen.Row) bool { return isCorner(row, '╰') })
+	frame := rows.Above(s.Rows, len(s.Rows)-1, func(row screen.Row) bool { return isCorner(row, bottomCorner) })
 	if frame > prompt {
+		if top := framedBox(s, frame); top >= 0 {
+			// Less its left side, the frame's first row is the newer look's.
+			readComposer(&r, s, rows.Columns(s.Rows[top+1:frame], 1, utf8.RuneCountInString(s.Rows[frame].Text)-1), top, frame+1, -1)
+			return r
+		}
 		readFrame(&r, s, frame, r.Signal == state.SignalBlocked)
 		return r
 	}
@@ -43,53 +50,65 @@ func read(s *screen.Snapshot) (r aca.Reading) {
 		return r
 	}
 	end, rule := boxEnd(s.Rows, prompt), statusRule(s.Rows, prompt)
-	if hasCursor := s.Cursor.Y >= prompt && s.Cursor.Y < end; rule < 0 && !hasCursor {
+	hasCursor := s.Cursor.Y >= prompt && s.Cursor.Y < end || hasCaret(s.Rows[prompt:end])
+	if rule < 0 && !hasCursor {
 		r.Why = "the last prompt on screen is a past one"
 		return r
 	}
-	readBox(&r, s, prompt, end)
-	r.Model = footerModel(s.Rows[end:])
-	if rule < 0 {
-		// The minimal layout has no rule, and its status row only while there is a status.
-		r.Turn = slices.ContainsFunc(s.Rows[max(0, prompt-maxHeader):prompt], isSpinning)
-	} else {
-		r.Background = strings.Contains(rows.Line(s.Rows[rule:prompt]), "Background process")
-		readWork(&r, s.Rows[:rule])
-	}
-	if r.Box == state.BoxEmpty && !r.Turn {
-		r.Settle = settle(s.Title, s.Rows[:max(0, rule)])
-	}
-	if r.Turn && r.Text == "" && rows.At(s.Rows[prompt], 1).Rune == '!' {
-		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
-	}
+	readComposer(&r, s, s.Rows[prompt:end], prompt, end, rule)
 	return r
 }
 
-// titleSignal reads the title's first sign. Ready is also shown under pickers and while compressing.
-func titleSignal(title string) state.Signal {
-	sign, _, _ := strings.Cut(title, " ")
-	switch sign {
-	case "✋":
-		return state.SignalBlocked
-	case "✦", "⏲":
-		return state.SignalWorking
-	case "◇":
-		return state.SignalIdle
+// readComposer reads a box that takes up the screen's rows from top to end, and what is drawn
+// round it. rule is the status rule, or -1 in the minimal layout and in older versions.
+func readComposer(r *aca.Reading, s *screen.Snapshot, box []screen.Row, top, end, rule int) {
+	readBox(r, box)
+	r.Model = footerModel(s.Rows[end:])
+	r.Inserting = r.Inserting || strings.Contains(rows.Line(s.Rows[end:]), insertBadge)
+	r.Background = rule >= 0 && strings.Contains(rows.Line(s.Rows[rule:top]), backgroundNote)
+	readWork(r, s.Rows[:top], rule)
+	if r.Box == state.BoxEmpty && !r.Turn {
+		r.Settle = settle(s.Title, s.Rows[:top])
 	}
-	return state.SignalNone
+	if r.Turn && r.Text == "" && r.Mode == aca.ModeShell {
+		r.Box, r.Why = state.BoxAbsent, "in shell mode the input box takes nothing while a command runs"
+	}
+}
+
+// endsInOpenFrame tells a redraw that has paused halfway. Older versions do not mark where one ends.
+func endsInOpenFrame(all []screen.Row) bool {
+	last := rows.Last(all)
+	if last < 0 {
+		return false
+	}
+	row := all[last]
+	return isCorner(row, topCorner) || isCorner(row, side) || isCorner(row, bottomCorner) && !strings.HasSuffix(row.Text, lastCorner)
+}
+
+// framedBox returns the top of the frame that ends in row bottom if it is the input box, as older
+// versions draw it. Otherwise it is -1.
+func framedBox(s *screen.Snapshot, bottom int) int {
+	top := rows.Above(s.Rows, bottom-1, func(row screen.Row) bool { return rows.At(row, 0).Rune != side })
+	if top < 0 || top+1 == bottom || rows.At(s.Rows[top], 0).Rune != topCorner || !isPrompt(rows.Cut(s.Rows[top+1], 1, s.Cols)) {
+		return -1
+	}
+	// Only the further rows of a draft may follow, and no list.
+	inside := rows.Columns(s.Rows[top+1:bottom], 1, utf8.RuneCountInString(s.Rows[bottom].Text)-1)
+	if slices.ContainsFunc(inside[1:], func(row screen.Row) bool { return row.Text != "" && rows.Indent(row.Text) < textColumn }) {
+		return -1
+	}
+	return top
 }
 
 // isPrompt matches the box's first row in any mode, and past prompts too.
 func isPrompt(row screen.Row) bool {
-	return rows.At(row, 0).Rune == ' ' && strings.ContainsRune(">*!", rows.At(row, 1).Rune) && rows.At(row, 2).Rune == ' '
+	return rows.At(row, 0).Rune == ' ' && strings.ContainsRune(promptSigns, rows.At(row, 1).Rune) && rows.At(row, 2).Rune == ' '
 }
 
-func isCorner(row screen.Row, corner rune) bool {
-	return rows.At(row, min(1, rows.Indent(row.Text))).Rune == corner
-}
+func isCorner(row screen.Row, corner rune) bool { return sign(row) == corner }
 
-func isSpinning(row screen.Row) bool {
-	return rows.IsBraille(rows.At(row, min(1, rows.Indent(row.Text))).Rune)
+func hasCaret(box []screen.Row) bool {
+	return slices.ContainsFunc(box, func(row screen.Row) bool { return rows.Caret(row) >= 0 })
 }
 
 // boxEnd returns the row after the box's text, whose further rows are indented.
@@ -108,7 +127,7 @@ func boxEnd(all []screen.Row, prompt int) int {
 func statusRule(all []screen.Row, prompt int) int {
 	rule := -1
 	for y := prompt - 1; y >= max(0, prompt-maxHeader) && !isPrompt(all[y]); y-- {
-		if !rows.IsRule(all[y], '─') {
+		if !rows.IsRule(all[y], ruleLine) {
 			continue
 		}
 		if rule = y; y < prompt-1 {
@@ -118,20 +137,23 @@ func statusRule(all []screen.Row, prompt int) int {
 	return rule
 }
 
-func readBox(r *aca.Reading, s *screen.Snapshot, prompt, end int) {
-	box := rows.Columns(s.Rows[prompt:end], textColumn, s.Cols)
-	r.Box, r.Why = state.BoxDraft, "the input box holds text"
-	switch hint := placeholder(box); {
+// readBox reads the box's rows, the first of which starts with its sign.
+func readBox(r *aca.Reading, signed []screen.Row) {
+	box, shell := rows.Columns(signed, textColumn, len(signed[0].Cells)), rows.At(signed[0], 1).Rune == shellSign
+	hint := placeholder(box)
+	r.Box, r.Why, r.Inserting = state.BoxDraft, "the input box holds text", hint == insertPlaceholder
+	switch {
 	case hint == "":
 		r.Text, r.Clipped = strings.Join(rows.Texts(box), "\n"), len(box) >= boxRows
-	case rows.At(s.Rows[prompt], 1).Rune == '!' || strings.HasPrefix(hint, "Press 'i'"):
-		r.Why = "the input box is in shell mode, or in vim's normal mode"
+	case shell:
+		r.Why = "the input box is in shell mode"
 	default:
+		// Vim's normal mode takes a paste and Enter just as its insert mode does.
 		r.Box, r.Why = state.BoxEmpty, "the input box shows its placeholder"
 	}
-	if rows.At(s.Rows[prompt], 1).Rune == '!' {
+	if shell {
 		r.Mode = aca.ModeShell
-	} else if !strings.HasPrefix(strings.TrimSpace(r.Text), "/*") {
+	} else if !strings.HasPrefix(strings.TrimSpace(r.Text), commentStart) {
 		r.Mode = rows.CommandMode(r.Text, r.Clipped)
 	}
 }
@@ -139,10 +161,7 @@ func readBox(r *aca.Reading, s *screen.Snapshot, prompt, end int) {
 // placeholder returns the hint that an empty box shows after two spaces, with the cursor on the first.
 func placeholder(box []screen.Row) string {
 	hint := rows.Line(box)
-	known := slices.ContainsFunc([]string{
-		"Type your message or @path/to/file", "Type your shell command", "Press 'Esc' for NORMAL mode.", "Press 'i' for INSERT mode.",
-	}, func(known string) bool { return hint == known })
-	if !known || rows.Indent(box[0].Text) != 2 || rows.Caret(box[0]) > 0 {
+	if !slices.Contains(placeholders, hint) || rows.Indent(box[0].Text) != 2 || rows.Caret(box[0]) > 0 {
 		return ""
 	}
 	// The same words, typed, have the cursor further on, or "@path" in a colour of its own.
@@ -155,31 +174,6 @@ func placeholder(box []screen.Row) string {
 	return hint
 }
 
-// readWork reads the rows above the status rule. Replies are indented by two columns, so
-// they cannot put a spinner in the first two.
-func readWork(r *aca.Reading, above []screen.Row) {
-	if len(above) == 0 {
-		return
-	}
-	status := above[len(above)-1]
-	r.Turn = isSpinning(status) || strings.Contains(status.Text, "(esc to cancel") || strings.Contains(status.Text, "awaiting input")
-	y := rows.Above(above, len(above)-2, func(row screen.Row) bool { return row.Text != "" && rows.Indent(row.Text) < 2 })
-	if y < 0 {
-		return
-	}
-	switch last := above[y]; {
-	case isSpinning(last) && strings.Contains(last.Text, "Compressing"):
-		r.Turn, r.Doing = true, rpc.DoingCompacting
-	case isSpinning(last):
-		r.Turn = true
-	case r.Turn:
-	case strings.HasPrefix(last.Text, "ℹ Request cancelled"):
-		r.Ended = rpc.TurnInterrupted
-	case strings.HasPrefix(last.Text, "ℹ This request failed"), strings.HasPrefix(last.Text, "✕ [API Error"):
-		r.Ended = rpc.TurnError
-	}
-}
-
 // footerModel returns the value under the "/model" label or, where labels are off, a Gemini model's name.
 func footerModel(footer []screen.Row) string {
 	last := rows.Last(footer)
@@ -187,13 +181,13 @@ func footerModel(footer []screen.Row) string {
 		return ""
 	}
 	values := fields(footer[last].Text)
-	at := slices.IndexFunc(values, func(value string) bool { return strings.HasPrefix(value, "gemini-") })
+	at := slices.IndexFunc(values, func(value string) bool { return strings.HasPrefix(value, modelPrefix) })
 	if last > 0 {
-		if labels := fields(footer[last-1].Text); len(labels) <= len(values) && slices.Contains(labels, "/model") {
-			at = slices.Index(labels, "/model")
+		if labels := fields(footer[last-1].Text); len(labels) <= len(values) && slices.Contains(labels, modelLabel) {
+			at = slices.Index(labels, modelLabel)
 		}
 	}
-	if at < 0 || strings.HasSuffix(values[at], "…") {
+	if at < 0 || strings.HasSuffix(values[at], ellipsis) {
 		return ""
 	}
 	return values[at]

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/holder"
 	"agentd/internal/acatest"
+	"agentd/internal/cast"
 	"agentd/internal/sketch"
 )
 
@@ -49,7 +51,7 @@ var screens = []sketch.Case{
 	{Name: "a reply that quotes the spinner", Cols: 40, Sketch: composer("✦ So:\n  ⠙ Thinking... (esc to cancel, 1s)\n\n", "", hinted, ""), Want: "idle ready"},
 	{Name: "an interrupt", Cols: 40, Sketch: composer("ℹ Request cancelled.\n\n", "", hinted, ""), Want: "idle ready interrupted"},
 	{Name: "yolo mode", Cols: 40, Sketch: composer("", "", strings.Replace(hinted, ">", "*", 1), ""), Want: "idle ready"},
-	{Name: "vim's normal mode", Cols: 40, Sketch: composer("", "", " >   Press 'i' for INSERT mode.", ""), Want: `idle draft ""`},
+	{Name: "vim's normal mode", Cols: 40, Sketch: composer("", "", " >   Press 'i' for INSERT mode.", ""), Want: "idle ready"},
 	{
 		Name: "the placeholder, typed", Cols: 50, Sketch: composer("", "", " >   Type your message or @path/to/file{inverse} {/}", ""),
 		Want: `idle draft "  Type your message or @path/to/file"`,
@@ -70,6 +72,13 @@ var screens = []sketch.Case{
 		Name: "a label that starts under its number", Cols: 40, Sketch: asking("● 1.\n     a/path/that/is/too/wide/here.go\n     only\n      Go\n  2.  Enter a custom value"),
 		Want: `waiting choice "Which?" "" [>a/path/that/is/too/wide/here.go only] [_Enter a custom value]`,
 	},
+	{Name: "a spinner of another kind", Cols: 40, Sketch: composer(" ✶ Pondering", "", hinted, ""), Want: "working turn"},
+	{Name: "a notice under the spinner", Cols: 40, Sketch: composer(" ⠙ Hmm\n\nA notice\n", "", hinted, ""), Want: "working turn"},
+	{Name: "a spinner left above a reply", Cols: 40, Sketch: composer(" ⠙ Hmm\n✦ Done\n", "", hinted, ""), Want: "idle ready"},
+	{Name: "a box with no rule", Cols: 40, Sketch: "{paste}✦ Done\n\n" + hinted + footer, Want: "idle ready"},
+	{Name: "a framed box", Cols: 40, Sketch: framed("> {inverse} {/} Type your shell command") + footer, Want: "idle ready"},
+	{Name: "a framed draft in a turn", Cols: 40, Sketch: "⠙ Hmm\n\n" + framed("> a\n  b{inverse} {/}") + footer, Want: `working turn "a\nb"`},
+	{Name: "a framed box in shell mode", Cols: 40, Sketch: framed("! {inverse} {/} Type your shell command") + footer, Want: `idle draft ""`},
 	{Name: "only a past prompt", Cols: 40, Sketch: "{paste} > hello\n\n✦ Hi\n", Want: "unknown unknown"},
 	{Name: "the first frame", Cols: 40, Sketch: strings.TrimPrefix(composer("", "", hinted, ""), "{paste}"), Want: "unknown unknown"},
 	{Name: "output that quotes a dialog", Cols: 40, Sketch: framed("✓  Shell cat\n● 1. Allow once\n  2. No"), Want: "unknown unknown"},
@@ -115,6 +124,19 @@ func TestModelIsUnderItsLabel(t *testing.T) {
 	}
 }
 
+func TestOnlyKnownPickersAreMenus(t *testing.T) {
+	const options = "\n\n● 1. This\n  2. That"
+	for screen, want := range map[string]bool{
+		framed("Select Model" + options + "\n\n(Press Esc to close)"): true, " > /about\n" + framed("A panel"): true,
+		framed("Do you trust it?"+options) + "\n" + restarting: true,
+		framed("Something new" + options):                      false, " > /new\n" + framed("Go on?"+options): false,
+	} {
+		if got := read(sketch.Draw(40, screen)).Menu; got != want {
+			t.Errorf("menu is %v in\n%s", got, screen)
+		}
+	}
+}
+
 func TestCutQuestions(t *testing.T) {
 	for screen, want := range map[string]bool{
 		approval: false, listStart: true, listEnd: true, strings.Replace(approval, "rm -r a", "... 9 hidden ...", 1): true,
@@ -153,4 +175,18 @@ func TestCompose(t *testing.T) {
 		"/* a comment in C */": {"/* a comment in C */"}, "/quit": nil, " /clear now": nil,
 	})
 	acatest.CheckCompose(t, New(), true, map[string][]string{"/clear": {"/clear"}, "!ls": nil})
+}
+
+// Older versions redraw outside a synchronized frame, and a busy machine cuts that in two.
+func TestAQuestionOutlastsAPausedRedraw(t *testing.T) {
+	drawn := "\x1b[H\x1b[2J" + strings.NewReplacer("{paste}", "\x1b[?2004h", "\n", "\r\n").Replace(approval)
+	for _, before := range []string{"? Shell", "2. No", "─╯"} {
+		cut := strings.LastIndex(drawn, before)
+		moments := holder.Replay(&cast.Recording{Cols: 40, Rows: 24, Events: []cast.Event{
+			{At: 1, Code: "o", Data: drawn}, {At: 2, Code: "o", Data: drawn[:cut]}, {At: 2.3, Code: "o", Data: drawn[cut:]},
+		}}, New())
+		if last := moments[len(moments)-1]; last.Question == nil || last.Question.ID != "q1" {
+			t.Errorf("with a pause before %q, got %+v", before, moments)
+		}
+	}
 }

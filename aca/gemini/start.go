@@ -17,23 +17,26 @@ import (
 // it is, the box looks live, and a prompt would go to the model without the conversation.
 const resumedMark = "resumed: "
 
+// replyColumn is where the text of a reply starts.
+const replyColumn = 2
+
 func markResumed(l aca.Launch) rpc.Env {
 	return rpc.Env{"CLI_TITLE": resumedMark + cmp.Or(strings.TrimPrefix(l.Env["CLI_TITLE"], resumedMark), filepath.Base(l.Cwd))}
 }
 
-// settle is how long to distrust an empty box at the start, given the rows above its status rule.
-// The very first box has only warnings above it, and the trust dialog may replace it. Until the
-// banner comes, Gemini CLI keeps a prompt in a queue of its own, from which it may send it twice.
+// settle is how long to distrust an empty box at the start, given the rows above it. The very first
+// box has only notices above it, and the trust dialog may replace it. Until the banner comes,
+// Gemini CLI keeps a prompt in a queue of its own, from which it may send it twice.
 func settle(title string, above []screen.Row) time.Duration {
 	shows := func(match func(screen.Row) bool) bool { return slices.ContainsFunc(above, match) }
-	first := (len(above) == 0 || above[0].Text == "") && !shows(func(row screen.Row) bool {
-		return row.Text != "" && rows.Indent(row.Text) < 3 && !strings.HasPrefix(row.Text, "⚠")
-	})
 	// Where the banner or its last tip is in sight, so is the first prompt after it.
 	greeting := shows(func(row screen.Row) bool {
-		return strings.Contains(row.Text, "Gemini CLI v") || strings.Contains(row.Text, ". Be specific for")
+		return slices.ContainsFunc(greetings, func(words string) bool { return strings.Contains(row.Text, words) })
 	})
-	history := shows(func(row screen.Row) bool { return strings.HasPrefix(strings.TrimPrefix(row.Text, " "), "> ") })
+	history := shows(func(row screen.Row) bool { return strings.ContainsRune(spokenSigns, sign(row)) })
+	// A long reply may have pushed its own sign off the screen. Notices are indented further.
+	scrolled := shows(func(row screen.Row) bool { return rows.Indent(row.Text) == replyColumn })
+	first := !greeting && !history && !scrolled
 	switch {
 	case strings.Contains(title, "("+resumedMark) && (first || greeting) && !history:
 		return 20 * time.Second

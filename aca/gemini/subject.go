@@ -9,10 +9,10 @@ import (
 
 func subject(q *rpc.Question) aca.Subject {
 	switch {
-	case q.Text == "Apply this change?":
+	case q.Text == editQuestion:
 		path, listing, _ := strings.Cut(q.Detail, "\n")
 		return aca.Subject{Files: path, Listing: elision().ReplaceAllString(listing, "")}
-	case strings.Contains(q.Text, "Allow execution of") && !strings.Contains(q.Text, "MCP"):
+	case strings.Contains(q.Text, shellQuestion) && !strings.Contains(q.Text, mcpTool):
 		return aca.Subject{Command: elision().ReplaceAllString(q.Detail, "")}
 	}
 	return aca.Subject{}

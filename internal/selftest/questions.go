@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"agentd/internal/cliversion"
 	"agentd/internal/selftest/model"
 	"agentd/rpc"
 )
@@ -26,9 +27,11 @@ func edit(s *session) string {
 	}
 	s.write(want.Path, want.Before)
 	message := s.begin("change a file", model.Read(want.Path), model.Edit(want.Path, "two", "2"))
-	s.awaitQuestion(message, rpc.QuestionApproval, "")
-	q := *s.await("the question's diff", func(a rpc.Agent) bool { return a.Question != nil && len(a.Question.Diff) > 0 }).Question
-	if !slices.Equal(q.Diff, []rpc.FileDiff{want}) {
+	late := len(s.awaitQuestion(message, rpc.QuestionApproval, "").Diff) == 0 && s.olderThan(s.setup.DiffsSince)
+	q := *s.await("the question's diff", func(a rpc.Agent) bool {
+		return a.Question != nil && (len(a.Question.Diff) > 0 || late && strings.Contains(a.Question.Detail, "- two"))
+	}).Question
+	if late = len(q.Diff) == 0; !late && !slices.Equal(q.Diff, []rpc.FileDiff{want}) {
 		s.fail("the diff is %+v, not %+v", q.Diff, want)
 	}
 	s.answer(q, "", s.yes(q))
@@ -36,7 +39,19 @@ func edit(s *session) string {
 	if got, _ := os.ReadFile(want.Path); string(got) != want.After {
 		s.fail("after a yes the file holds %q", got)
 	}
+	if late {
+		s.notOffered("the edit was shown and made, but has no diff, since the CLI writes a call down only after it has run")
+	}
 	return "the edit that was made is the one that was shown"
+}
+
+// olderThan asks the CLI for its version. It is false if either version is unknown.
+func (s *session) olderThan(version string) bool {
+	if version == "" {
+		return false
+	}
+	its, _ := s.program.version(s.ctx, s.cli)
+	return its != "" && cliversion.Compare(its, version) < 0
 }
 
 // enterPlanMode goes round the CLI's modes until the screen shows the one that plans.
