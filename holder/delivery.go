@@ -89,21 +89,29 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 }
 
 // awaitPaste waits until the box shows our text or a dialog has taken its place, for as
-// long as the CLI goes on reading or the box goes on changing.
+// long as the CLI goes on reading or the box goes on changing. A terminal passes a long paste
+// on in parts, of 1 kB on macOS, and on a busy machine the CLI may work on one for seconds.
 func (d *delivery) awaitPaste() {
+	const workLimit = 30 * time.Second
+	written, _ := d.pty.progress()
+	var readAt time.Time
 	over := func() bool {
 		return d.oursAlone() || d.dialogHasKeys() || d.programGone() || (d.inbox.withdrawn && !d.abandoned)
 	}
 	for {
 		d.awaitRead(echoLimit, over)
-		written, _ := d.pty.progress()
 		before := d.watch.reading.Text
 		limit := pasteLimit
 		if before != "" && d.personJustTyped() {
 			limit = redrawLimit
 		}
 		d.awaitScreen(limit, func(now aca.Reading) bool { return over() || now.Text != before })
-		if now, _ := d.pty.progress(); d.hasExited() || over() || (now == written && d.watch.reading.Text == before) {
+		if d.hasExited() || over() {
+			return
+		}
+		if now, _ := d.pty.progress(); now != written {
+			written, readAt = now, time.Now()
+		} else if d.watch.reading.Text == before && (time.Since(readAt) > workLimit || !d.isBusy()) {
 			return
 		}
 	}
