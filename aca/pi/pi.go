@@ -13,7 +13,7 @@ func New() *aca.CLI {
 		Programs: []string{"pi"},
 		Packages: []string{"/pi-coding-agent/"},
 		Checked:  "1.10.0",
-		Oldest:   "0.80.2",
+		Oldest:   "0.73.1",
 		Offline:  offline,
 		ParentEnv: []string{
 			"PI_CODING_AGENT", "AI_AGENT", "PI_SESSION_ID", "PI_SESSION_FILE", "PI_PROVIDER", "PI_MODEL", "PI_REASONING_LEVEL",
