@@ -42,11 +42,11 @@ func TestConformance(t *testing.T) {
 
 // The versions are those of the group "old" in scripts/tools.
 func TestOldVersions(t *testing.T) {
-	if !*oldToo {
-		t.Skip("these versions do not pass yet; -old runs them")
-	}
 	for kind, version := range map[string]string{"claude": "2.1.195", "codex": "0.142.3"} {
 		t.Run(kind, func(t *testing.T) {
+			if kind == "claude" && !*oldToo {
+				t.Skip("this version does not pass yet; -old runs it")
+			}
 			t.Parallel()
 			conform(t, kind, testrig.Version(t, kind, version))
 		})
