@@ -177,6 +177,9 @@ func (d *delivery) takenAs() aca.Mode {
 	if d.offer.Command || d.watch.reading.Box != state.BoxDraft {
 		return aca.ModePrompt
 	}
+	if sign := d.watch.reading.MayRun; sign != "" && strings.HasPrefix(d.text.squeezed, sign) {
+		return aca.ModeShell
+	}
 	return d.watch.reading.Mode
 }
 
