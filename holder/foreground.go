@@ -91,10 +91,17 @@ func (h *holder) checkForeground() {
 func (h *holder) identify(group int) program {
 	now := h.foreground
 	args, err := proc.Args(group)
-	if isInteractiveShell(args) {
+	// A subshell has its shell's arguments, so any shell but the agent's own may be running a CLI.
+	atShell := isInteractiveShell(args)
+	if atShell && group == h.pty.pid {
 		return program{pid: group, shell: true}
 	}
-	if group == now.group && now.cli != nil && isRunning(now.pid) && !h.searchIsDue() {
+	same := now.cli != nil
+	if atShell {
+		// A program that has replaced itself with a shell keeps its pid.
+		same = now.shell || same && now.pid != group
+	}
+	if group == now.group && same && isRunning(now.pid) && !h.searchIsDue() {
 		return now.program
 	}
 	h.foreground.searchedAt, h.foreground.searchedStarted = time.Now(), h.watch.started
@@ -103,6 +110,8 @@ func (h *holder) identify(group int) program {
 		return found
 	}
 	switch {
+	case atShell:
+		return program{pid: group, shell: true}
 	case group == now.group && !now.shell && now.recognised && (now.cli == nil || now.cli.Kind != aca.Generic):
 		return program{pid: now.pid}
 	case err != nil && group != h.pty.pid:
@@ -123,7 +132,7 @@ func isRunning(pid int) bool {
 // only too soon, the look is put off, since no more output may come to prompt it.
 func (h *holder) searchIsDue() bool {
 	now := &h.foreground
-	known := now.cli.Kind != aca.Generic
+	known := now.cli != nil && now.cli.Kind != aca.Generic
 	if known && (now.pid != h.pty.pid || (now.searchedStarted)) {
 		return false
 	}
