@@ -15,6 +15,7 @@ func New() *aca.CLI {
 		Programs: []string{"claude", "claude.exe"},
 		Packages: []string{"@anthropic-ai/claude-code/", "/claude/versions/"},
 		Checked:  "2.1.358",
+		Oldest:   "2.1.195",
 		Offline:  offline,
 		ParentEnv: []string{
 			"AI_AGENT", "CLAUDECODE", "CLAUDE_EFFORT", "CLAUDE_PID", "CLAUDE_PROJECT_DIR",
