@@ -18,6 +18,8 @@ import (
 const (
 	// contextLimit is what Gemini CLI takes as the limit of every Gemini model.
 	contextLimit = 1 << 20
+	// contextStart opens the first message of a conversation.
+	contextStart = "<session_context>"
 	// rewrittenWithin bounds the burst in which compression writes the kept messages again.
 	rewrittenWithin = time.Second
 )
@@ -40,6 +42,8 @@ type line struct {
 
 	Set struct {
 		Summary string `json:"summary"`
+		// Messages ends a rewriting of the conversation, in versions that have no $patch.
+		Messages []struct{} `json:"messages"`
 	} `json:"$set"`
 	Patch *struct {
 		Removed []string `json:"removeIds"`
@@ -64,15 +68,15 @@ type toolUse struct {
 
 // notPrompts are the starts of what the CLI itself writes in the person's role.
 var notPrompts = []string{
-	"<session_context>", "<hook_context>", "I ran the following shell command:", "User has manually exited Plan Mode",
+	contextStart, "<hook_context>", "I ran the following shell command:", "User has manually exited Plan Mode",
 }
 
 type reader struct {
 	path string
 	// prompt is the id of the latest prompt, since a message is written again when it changes.
 	prompt string
-	// compressedAt is set while kept messages are being written again under new ids.
-	compressedAt time.Time
+	// rewritingAt is set while kept messages are being written again under new ids.
+	rewritingAt time.Time
 	// before has the conversation as it stood before each prompt.
 	before aca.Points
 	// dropped is true if the CLI itself has removed the latest turn, which failed or was cancelled.
@@ -96,12 +100,14 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 		session.Touch(entry.Time(l.StartTime))
 	case l.Set.Summary != "":
 		session.Title = l.Set.Summary
+	case l.Set.Messages != nil:
+		r.rewritingAt = time.Time{}
 	case l.Patch != nil:
-		r.compressedAt = time.Time{}
+		r.rewritingAt = time.Time{}
 		r.dropped = r.dropped || session.Latest().State == rpc.TurnInterrupted && slices.Contains(l.Patch.Removed, r.prompt)
 	case l.RewindTo != "":
 		r.rewind(l.RewindTo, session)
-	case !r.compressedAt.IsZero() && at.Sub(r.compressedAt) < rewrittenWithin:
+	case !r.rewritingAt.IsZero() && at.Sub(r.rewritingAt) < rewrittenWithin:
 	case l.Type == "user":
 		r.user(&l, session, at)
 	case l.Type == "gemini":
@@ -142,8 +148,11 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 	case slices.ContainsFunc(l.Content.Parts, func(p part) bool { return p.Response != nil }):
 		session.Touch(at)
 	case strings.Contains(text, "<state_snapshot>"):
-		r.compressedAt, session.Context.Used = at, 0
+		r.rewritingAt, session.Context.Used = at, 0
 		session.Touch(at)
+	case strings.HasPrefix(text, contextStart) && justCutShort(session, at):
+		// Some versions drop such a turn by writing all earlier messages again.
+		r.rewritingAt, r.dropped = at, true
 	case text == "" || l.ID == r.prompt || slices.ContainsFunc(notPrompts, func(start string) bool { return strings.HasPrefix(text, start) }):
 	case strings.HasPrefix(text, "System: ") && len(session.Turns) > 0:
 		session.Running(at) // the CLI tells the model to go on
@@ -156,6 +165,11 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 		session.Begin(at)
 		session.Prompted(text, at)
 	}
+}
+
+func justCutShort(session *aca.Session, at time.Time) bool {
+	latest := session.Latest()
+	return (latest.State == rpc.TurnInterrupted || latest.State == rpc.TurnError) && at.Sub(latest.EndedAt) < rewrittenWithin
 }
 
 // reply reads a response. One that calls tools is first written without them.
