@@ -22,6 +22,7 @@ func input() aca.Input {
 		Interrupt:    []string{aca.Escape, aca.Escape},
 		InterruptGap: 300 * time.Millisecond,
 		Answer:       answer,
+		Rebind:       rebind,
 	}
 }
 

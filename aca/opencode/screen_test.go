@@ -28,6 +28,11 @@ func box(text, caption, status string) string {
 	return barred(text+"\n\n"+caption, 3) + "\n  ╹" + strings.Repeat("▀", 45) + "\n   " + status
 }
 
+// transparent draws a box that has no edge.
+func transparent(text, status string) string {
+	return barred(text+"\n\n"+caption, 3) + "\n\n   " + status
+}
+
 func lit(text string) string { return "{shade}" + text + "\x1b[49m" }
 
 func page(body string) string {
@@ -38,6 +43,12 @@ var (
 	approval = barred("△ Permission required\n  # Shell command\n\n$ rm -r a\n\n Allow once  "+lit(" Allow always ")+"  Reject\n\n⇆ select\n", 1)
 	ticks    = page("Which? (select all that apply)\n\n" + lit("1.") + " [✓] Lint\n2. [ ] Tests\n3. [ ] Type your own answer")
 )
+
+// permissionV2 has the button with that label selected.
+func permissionV2(body, label string) string {
+	buttons := strings.Replace(" Allow once   Always allow   Reject ", " "+label+" ", lit(" "+label+" "), 1)
+	return barred("△ Permission required\n\n"+body+"\n\n\n"+buttons+"\n", 1)
+}
 
 func typing(text string) string {
 	return page("Which?\n\n1. Red\n" + lit("2.") + " Type your own answer\n   " + text)
@@ -69,6 +80,27 @@ var screens = []sketch.Case{
 	{
 		Name: "an approval before its command is drawn", Cols: 50, Sketch: strings.Replace(approval, "$ rm -r a", "", 1),
 		Want: "working turn",
+	},
+	{Name: "a transparent box", Cols: 50, Sketch: transparent("{cursor}", "~/demo"), Want: "idle ready"},
+	{Name: "a turn under a transparent box", Cols: 50, Sketch: transparent("{cursor}", "■⬝⬝⬝"), Want: "working turn"},
+	{Name: "a past prompt at the foot", Cols: 50, Sketch: barred("{cursor}\n\nhello\n", 3), Want: "unknown unknown"},
+	{Name: "another progress bar", Cols: 50, Sketch: box("{cursor}", caption, "▰▰▱▱ esc stop"), Want: "working turn"},
+	{Name: "another placeholder", Cols: 50, Sketch: box("{cursor}{grey}What next?{/}", caption, ""), Want: "idle ready"},
+	{
+		Name: "a narrow box of OpenCode 2", Cols: 50, Sketch: strings.ReplaceAll(box("{cursor}", "big", "~/demo"), "┃  ", "┃ "),
+		Want: "idle ready",
+	},
+	{
+		Name: "buttons that no rule knows", Cols: 50, Sketch: barred("Share this?\n\nThe whole session\n\n"+lit(" Yes ")+"  Not now\n", 1),
+		Want: `waiting other "Share this?" "The whole session" [>Yes] [Not now]`,
+	},
+	{
+		Name: "an approval of OpenCode 2", Cols: 50, Sketch: permissionV2("$ rm a", "Reject"),
+		Want: `waiting approval "Permission required: Shell command" "rm a" [Allow once]once [Always allow]always [>!Reject]`,
+	},
+	{
+		Name: "what it would always allow", Cols: 50, Sketch: permissionV2("- rm *", "Always allow"),
+		Want: `waiting approval "Always allow" "- rm *" [>Always allow]always [!Cancel]`,
 	},
 	{Name: "a checkbox list", Cols: 50, Sketch: ticks, Want: `waiting multi "Which?" "" [>+Lint] [Tests] [_Type your own answer]`},
 	{
@@ -107,6 +139,11 @@ func TestAnswer(t *testing.T) {
 	check(approval, "", "Left", 0)
 	check(approval, "", "Enter!", 1)
 	check(approval, "", "Right", 2)
+	check(permissionV2("$ rm a", "Allow once"), "", "Left", 2)
+	check(permissionV2("$ rm a", "Reject"), "", "Right", 0)
+	check(permissionV2("$ rm a", "Allow once"), "", "Right!", 1)
+	check(permissionV2("- rm *", "Always allow"), "", "Enter!", 0)
+	check(permissionV2("- rm *", "Always allow"), "", "Left!", 1)
 	check(ticks, "", "Tab!", 0)
 	check(ticks, "", "Enter", 1)
 	check(ticks, "", "Down", 0, 1)

@@ -124,10 +124,12 @@ func (m *messageV2) fold(session *aca.Session, previous *messageV2) {
 	switch m.kind {
 	case "user":
 		// A prompt is stored when it is taken up, so it joins a turn only between two steps.
-		if previous.kind == "assistant" && previous.failed() {
+		switch latest := session.Latest(); {
+		case latest.Guessed:
+			session.End(rpc.TurnCompleted, latest.EndedAt)
+		case previous.kind == "assistant" && previous.failed():
 			session.Fail(previous.failure(), millis(previous.updated))
-		}
-		if session.Latest().Guessed || previous.kind == "assistant" && previous.Time.Completed == 0 {
+		case previous.kind == "assistant" && previous.Time.Completed == 0:
 			session.Begin(at)
 		}
 		session.Prompted(m.Text, at)

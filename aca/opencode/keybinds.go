@@ -1,0 +1,173 @@
+package opencode
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"agentd/aca"
+	"agentd/internal/entry"
+	"agentd/internal/keys"
+	"agentd/internal/rows"
+)
+
+// The actions that matter here, by their names in OpenCode 1. OpenCode 2 has dots for the underscores.
+// The keys of dialogs cannot be changed.
+const (
+	actLeader       = "leader"
+	actSubmit       = "input_submit"
+	actSubmitPrompt = "prompt_submit"
+	actNewline      = "input_newline"
+	actErase        = "input_backspace"
+	actInterrupt    = "session_interrupt"
+)
+
+// keybinds has each action's keys as the settings give them.
+type keybinds map[string]any
+
+func rebind(input *aca.Input, user aca.User) error {
+	binds := keybinds{
+		actLeader: "ctrl+x", actSubmit: "return", actNewline: "shift+return,ctrl+return,alt+return,ctrl+j",
+		actErase: "backspace", actInterrupt: "escape",
+	}
+	for _, path := range keyFiles(user) {
+		data, _ := aca.ReadSettings(path)
+		maps.Copy(binds, decodeKeybinds(data))
+	}
+	if isV2(user) {
+		maps.Copy(binds, decodeKeybinds([]byte(user.Env["OPENCODE_CLI_CONFIG_CONTENT"])))
+	}
+	input.Interrupt, input.Clear = nil, nil
+	if key := cmp.Or(binds.keys(actInterrupt)...); key != "" {
+		input.Interrupt = []string{key, key}
+	}
+	if erase := cmp.Or(binds.keys(actErase)...); erase != "" {
+		input.Erase = erase
+		input.Clear = func(r aca.Reading) string { return strings.ReplaceAll(rows.Backspaces(r), aca.Backspace, erase) }
+	}
+	submits, newlines := slices.Concat(binds.keys(actSubmit), binds.keys(actSubmitPrompt)), binds.keys(actNewline)
+	if len(submits) == 0 {
+		return errors.New("OpenCode's keybinds give " + actSubmit + " no key that agentd can press; add one, and start OpenCode again")
+	}
+	input.Submit = submits[max(0, slices.IndexFunc(submits, func(key string) bool { return !slices.Contains(newlines, key) }))]
+	return nil
+}
+
+// decodeKeybinds gives none for settings that are broken, which OpenCode ignores too.
+func decodeKeybinds(data []byte) keybinds {
+	var file struct {
+		Keybinds keybinds `json:"keybinds"`
+	}
+	// The line end closes a comment on the last line.
+	data, err := hujson.Standardize(append(bytes.TrimPrefix(data, []byte("\ufeff")), '\n'))
+	if fits, _ := entry.Decode(data, &file); err != nil || !fits {
+		return nil
+	}
+	binds := keybinds{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(file.Keybinds))) { // a name with dots wins
+		binds[strings.ReplaceAll(name, ".", "_")] = file.Keybinds[name]
+	}
+	return binds
+}
+
+// keys returns the bytes of those of an action's keys that a terminal can send.
+func (b keybinds) keys(action string) (usable []string) {
+	for _, name := range keyNames(b[action]) {
+		name, led := strings.CutPrefix(strings.ToLower(strings.TrimSpace(name)), "<leader>")
+		key, err := keys.Parse(strings.TrimSpace(name), false)
+		if err != nil {
+			continue
+		}
+		if !led {
+			usable = append(usable, key)
+		} else if action != actLeader && len(b.keys(actLeader)) > 0 {
+			usable = append(usable, b.keys(actLeader)[0]+key)
+		}
+	}
+	return usable
+}
+
+// keyNames reads "a,b", a list, {"key": ...} or {"name": "s", "ctrl": true}.
+func keyNames(value any) (names []string) {
+	switch value := value.(type) {
+	case string:
+		return strings.Split(value, ",")
+	case []any:
+		for _, item := range value {
+			names = append(names, keyNames(item)...)
+		}
+	case map[string]any:
+		name, named := value["name"].(string)
+		if !named {
+			return keyNames(value["key"])
+		}
+		for _, modifier := range []string{"ctrl", "shift", "meta", "super", "hyper"} {
+			if value[modifier] == true {
+				name = modifier + "+" + name
+			}
+		}
+		return []string{name}
+	}
+	return names
+}
+
+func configDir(env map[string]string) string {
+	return filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(env["HOME"], ".config")), "opencode")
+}
+
+func settingsV2(user aca.User) string {
+	return filepath.Join(cmp.Or(user.Env["OPENCODE_CONFIG_DIR"], configDir(user.Env)), "cli.json")
+}
+
+// isV2 cannot wait for the program's own word. For one that was typed in a shell, it goes by the
+// file that only OpenCode 2 writes, unless the program is plainly OpenCode 1.
+func isV2(user aca.User) bool {
+	if slices.Contains(user.Args, standalone) {
+		return true
+	}
+	if _, err := os.Stat(settingsV2(user)); err != nil || len(user.Args) == 0 {
+		return false
+	}
+	dirs := filepath.SplitList(user.Env["PATH"])
+	if filepath.IsAbs(user.Args[0]) {
+		dirs = []string{""}
+	}
+	for _, dir := range dirs {
+		if path, err := filepath.EvalSymlinks(filepath.Join(dir, user.Args[0])); err == nil {
+			return !strings.Contains(path, packageV1)
+		}
+	}
+	return true
+}
+
+// keyFiles returns the files of settings in the order in which they override each other.
+func keyFiles(user aca.User) []string {
+	if isV2(user) {
+		return []string{settingsV2(user)}
+	}
+	in := func(dirs ...string) (files []string) {
+		for _, dir := range dirs {
+			files = append(files, filepath.Join(dir, "tui.json"), filepath.Join(dir, "tui.jsonc"))
+		}
+		return files
+	}
+	var projects, hidden []string
+	off := strings.ToLower(user.Env["OPENCODE_DISABLE_PROJECT_CONFIG"])
+	for dir := user.Cwd; off != "1" && off != "true" && !slices.Contains(projects, dir); dir = filepath.Dir(dir) {
+		projects, hidden = slices.Insert(projects, 0, dir), append(hidden, filepath.Join(dir, ".opencode"))
+	}
+	if own := filepath.Join(user.Env["HOME"], ".opencode"); !slices.Contains(hidden, own) {
+		hidden = append(hidden, own)
+	}
+	if dir := user.Env["OPENCODE_CONFIG_DIR"]; dir != "" {
+		hidden = append(hidden, dir)
+	}
+	return slices.Concat(in(configDir(user.Env)), []string{user.Env["OPENCODE_TUI_CONFIG"]}, in(projects...), in(hidden...))
+}
