@@ -46,6 +46,8 @@ func opencodeInterrupts(s *testrig.Sandbox, agent *testrig.Agent) {
 	next := agent.Send("next")
 	next.AwaitHeld(rpc.HoldTurn)
 	agent.Do(rpc.MethodAgentInterrupt)
+	next.AwaitHeld(rpc.HoldPaused)
+	agent.Do(rpc.MethodAgentContinue)
 	next.AwaitReply()
 }
 
