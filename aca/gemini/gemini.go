@@ -15,6 +15,7 @@ func New() *aca.CLI {
 		Programs:        []string{"gemini"},
 		Packages:        []string{packageFolder},
 		Checked:         "0.72.0",
+		Oldest:          "0.47.0",
 		Offline:         offline,
 		ParentEnv:       []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_NO_RELAUNCH"},
 		Read:            read,
