@@ -9,7 +9,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build demo test test-go test-editors matrix macos race soak fuzz lint tools bench vsix dist clean
+.PHONY: build generate demo test test-go test-editors matrix macos race soak fuzz lint tools bench vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -70,6 +70,10 @@ lint:
 	go vet ./...
 	.tools/bin/golangci-lint run
 	.tools/bin/actionlint
+
+# The editors' types come from the declarations in rpc.
+generate:
+	go run ./internal/wiregen
 
 tools:
 	scripts/tools

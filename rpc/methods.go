@@ -1,63 +1,63 @@
 package rpc
 
-// Requests, each with its params and result.
+// The names of requests. Requests says what each takes and gives.
 const (
-	MethodInitialize   = "initialize"    // InitializeParams → InitializeResult
-	MethodDaemonStatus = "daemon/status" // none → DaemonStatus
-	MethodDaemonAccess = "daemon/access" // AccessParams → Access
-	MethodDaemonStop   = "daemon/stop"   // none → {}
-	MethodHostList     = "host/list"     // none → HostList
-	MethodKindList     = "kind/list"     // KindListParams → KindList
+	MethodInitialize   = "initialize"
+	MethodDaemonStatus = "daemon/status"
+	MethodDaemonAccess = "daemon/access"
+	MethodDaemonStop   = "daemon/stop"
+	MethodHostList     = "host/list"
+	MethodKindList     = "kind/list"
 
-	MethodAgentList      = "agent/list"      // ListParams → AgentList
-	MethodAgentSubscribe = "agent/subscribe" // SubscribeParams → Subscription
-	MethodAgentGet       = "agent/get"       // AgentParams → Agent
-	MethodAgentWait      = "agent/wait"      // WaitParams → Agent
-	MethodAgentExplain   = "agent/explain"   // AgentParams → Explanation
-	MethodAgentTrace     = "agent/trace"     // AgentParams → Trace
-	MethodAgentReply     = "agent/reply"     // TurnParams → Reply
-	MethodAgentTurns     = "agent/turns"     // AgentParams → TurnList
-	MethodAgentTerminal  = "agent/terminal"  // AgentParams → Terminal
-	MethodAgentMarkSeen  = "agent/markSeen"  // AgentParams → Agent
+	MethodAgentList      = "agent/list"
+	MethodAgentSubscribe = "agent/subscribe"
+	MethodAgentGet       = "agent/get"
+	MethodAgentWait      = "agent/wait"
+	MethodAgentExplain   = "agent/explain"
+	MethodAgentTrace     = "agent/trace"
+	MethodAgentReply     = "agent/reply"
+	MethodAgentTurns     = "agent/turns"
+	MethodAgentTerminal  = "agent/terminal"
+	MethodAgentMarkSeen  = "agent/markSeen"
 
-	MethodAgentStart     = "agent/start"     // StartParams → Agent
-	MethodAgentResume    = "agent/resume"    // ResumeParams → Agent
-	MethodAgentInterrupt = "agent/interrupt" // AgentParams → Agent
-	MethodAgentStop      = "agent/stop"      // AgentParams → Agent
-	MethodAgentRename    = "agent/rename"    // RenameParams → Agent
-	MethodAgentRemove    = "agent/remove"    // RemoveParams → Agent
+	MethodAgentStart     = "agent/start"
+	MethodAgentResume    = "agent/resume"
+	MethodAgentInterrupt = "agent/interrupt"
+	MethodAgentStop      = "agent/stop"
+	MethodAgentRename    = "agent/rename"
+	MethodAgentRemove    = "agent/remove"
 
-	MethodAgentSend     = "agent/send"     // SendParams → Message
-	MethodAgentInsert   = "agent/insert"   // InsertParams → Agent
-	MethodAgentKeys     = "agent/keys"     // KeysParams → Agent
-	MethodAgentAnswer   = "agent/answer"   // AnswerParams → AnswerResult
-	MethodAgentContinue = "agent/continue" // AgentParams → Agent
+	MethodAgentSend     = "agent/send"
+	MethodAgentInsert   = "agent/insert"
+	MethodAgentKeys     = "agent/keys"
+	MethodAgentAnswer   = "agent/answer"
+	MethodAgentContinue = "agent/continue"
 
-	MethodMessageList    = "message/list"    // MessageListParams → MessageList
-	MethodMessageGet     = "message/get"     // MessageParams → Message
-	MethodMessageWait    = "message/wait"    // MessageWaitParams → Message
-	MethodMessageCancel  = "message/cancel"  // MessageParams → Message
-	MethodMessageEdit    = "message/edit"    // MessageEditParams → Message
-	MethodMessageRetry   = "message/retry"   // MessageEditParams → Message
-	MethodMessageHold    = "message/hold"    // MessageParams → Message
-	MethodMessageRelease = "message/release" // MessageParams → Message
+	MethodMessageList    = "message/list"
+	MethodMessageGet     = "message/get"
+	MethodMessageWait    = "message/wait"
+	MethodMessageCancel  = "message/cancel"
+	MethodMessageEdit    = "message/edit"
+	MethodMessageRetry   = "message/retry"
+	MethodMessageHold    = "message/hold"
+	MethodMessageRelease = "message/release"
 
-	MethodPlanRun    = "plan/run"    // PlanRunParams → Plan
-	MethodPlanResume = "plan/resume" // PlanResumeParams → Plan
-	MethodPlanList   = "plan/list"   // none → PlanList
-	MethodPlanGet    = "plan/get"    // PlanParams → Plan
-	MethodPlanWait   = "plan/wait"   // PlanWaitParams → Plan
-	MethodPlanStop   = "plan/stop"   // PlanParams → Plan
+	MethodPlanRun    = "plan/run"
+	MethodPlanResume = "plan/resume"
+	MethodPlanList   = "plan/list"
+	MethodPlanGet    = "plan/get"
+	MethodPlanWait   = "plan/wait"
+	MethodPlanStop   = "plan/stop"
 )
 
 // Notifications. The first is the client's; the others follow agent/subscribe.
 const (
-	MethodCancelRequest    = "$/cancelRequest"   // {id}
-	MethodAgentDidChange   = "agent/didChange"   // AgentChange
-	MethodAgentDidRemove   = "agent/didRemove"   // AgentRemoval
-	MethodAgentEvent       = "agent/event"       // AgentEvent
-	MethodMessageDidChange = "message/didChange" // MessageChange
-	MethodPlanDidChange    = "plan/didChange"    // PlanChange
+	MethodCancelRequest    = "$/cancelRequest" // {id}
+	MethodAgentDidChange   = "agent/didChange"
+	MethodAgentDidRemove   = "agent/didRemove"
+	MethodAgentEvent       = "agent/event"
+	MethodMessageDidChange = "message/didChange"
+	MethodPlanDidChange    = "plan/didChange"
 )
 
 // MethodAgentSetupOutput is a notification with SetupOutput, for the client whose agent/start runs a set-up.

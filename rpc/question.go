@@ -3,7 +3,7 @@ package rpc
 // Question is what an agent asks.
 type Question struct {
 	// ID is new for each asking, even of the same words.
-	ID   string       `json:"id,omitempty"`
+	ID   string       `json:"id"`
 	Kind QuestionKind `json:"kind"`
 	Text string       `json:"text"`
 	// Detail is the command, file or plan that the question is about.

@@ -163,7 +163,6 @@ func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Mess
 	if err != nil {
 		return rpc.Message{}, err
 	}
-	c.Detach()
 	r, err := d.ownerOf(params.ID)
 	if r == nil {
 		return d.getMessage(c, rpc.MessageParams{ID: params.ID})

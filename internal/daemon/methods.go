@@ -3,8 +3,10 @@ package daemon
 import (
 	"context"
 	"os"
+	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 
 	"agentd/internal/version"
 	"agentd/rpc"
@@ -21,13 +23,15 @@ type call struct {
 	leaveLane func()
 }
 
-type method func(*daemon, *call) (any, error)
+// handler answers one of rpc.Requests. A test holds its types to the declared ones.
+type handler struct {
+	params, result reflect.Type
+	do             func(*daemon, *call) (any, error)
+}
 
-// methods is filled in by init, because some of its entries lead back to it.
-var methods map[string]method
-
-func init() {
-	methods = map[string]method{
+// handlers is made when first used, since every command and holder is this same program.
+var handlers = sync.OnceValue(func() map[string]handler {
+	return map[string]handler{
 		rpc.MethodInitialize:   taking((*daemon).initialize),
 		rpc.MethodDaemonStatus: taking((*daemon).status),
 		rpc.MethodDaemonAccess: taking((*daemon).access),
@@ -75,21 +79,21 @@ func init() {
 		rpc.MethodPlanWait:   taking((*daemon).waitForPlan),
 		rpc.MethodPlanStop:   taking((*daemon).stopPlan),
 	}
-}
+})
 
-// taking makes a method of a function that takes decoded params.
-func taking[P, R any](do func(*daemon, *call, P) (R, error)) method {
-	return func(d *daemon, c *call) (any, error) {
+// taking makes a handler of a function that takes decoded params.
+func taking[P, R any](do func(*daemon, *call, P) (R, error)) handler {
+	return handler{reflect.TypeFor[P](), reflect.TypeFor[R](), func(d *daemon, c *call) (any, error) {
 		var params P
 		if err := c.Decode(&params); err != nil {
 			return nil, err
 		}
 		return do(d, c, params)
-	}
+	}}
 }
 
 func (d *daemon) handle(c *call) (any, error) {
-	do, ok := methods[c.Method]
+	method, ok := rpc.FindRequest(c.Method)
 	if !ok {
 		return nil, rpc.Errorf(rpc.CodeUnknownMethod, "unknownMethod",
 			"this daemon (agentd %s) has no method %.80q; after an upgrade, run agentd daemon restart", version.String(), c.Method)
@@ -99,7 +103,10 @@ func (d *daemon) handle(c *call) (any, error) {
 	}
 	d.awaitTurn(c)
 	defer c.leaveLane()
-	return do(d, c)
+	if method.Is(rpc.Waits) {
+		c.Detach()
+	}
+	return handlers()[c.Method].do(d, c)
 }
 
 func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.InitializeResult, error) {
@@ -112,9 +119,9 @@ func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.Initializ
 		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "clientBehind",
 			"the client is behind: it speaks protocol %d, older than the daemon's %d; upgrade the client", *theirs, rpc.ProtocolVersion)
 	}
-	capabilities := make(map[string]bool, len(methods))
-	for name := range methods {
-		capabilities[name] = true
+	capabilities := map[string]bool{}
+	for _, method := range rpc.Requests() {
+		capabilities[method.Name] = true
 	}
 	cfg, _ := d.settings.current()
 	return rpc.InitializeResult{

@@ -132,7 +132,6 @@ func (d *daemon) waitForPlan(c *call, params rpc.PlanWaitParams) (rpc.Plan, erro
 	if err != nil {
 		return rpc.Plan{}, err
 	}
-	c.Detach()
 	ctx := c.Context
 	if limit > 0 {
 		var cancel context.CancelFunc
@@ -147,7 +146,6 @@ func (d *daemon) waitForPlan(c *call, params rpc.PlanWaitParams) (rpc.Plan, erro
 }
 
 func (d *daemon) stopPlan(c *call, params rpc.PlanParams) (rpc.Plan, error) {
-	c.Detach()
 	return d.plans.Stop(c, c.planName(params.Plan))
 }
 

@@ -13,7 +13,6 @@ import (
 const stopWithin = 20 * time.Second
 
 func (d *daemon) stopAgent(c *call, params rpc.AgentParams) (rpc.Agent, error) {
-	c.Detach()
 	r, err := d.managed(params.Agent)
 	if err != nil {
 		return rpc.Agent{}, err
@@ -62,7 +61,6 @@ func (r *runner) beginChange(refuse func(*agent.Snapshot) error) (end func(), er
 }
 
 func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
-	c.Detach()
 	r, err := d.managed(params.Agent)
 	if err != nil {
 		return rpc.Agent{}, err

@@ -12,7 +12,6 @@ import (
 )
 
 func (d *daemon) listTurns(c *call, params rpc.AgentParams) (rpc.TurnList, error) {
-	c.Detach()
 	turns, err := d.turnsOf(c, params.Agent, 0)
 	for i := range turns {
 		turn := &turns[i]
@@ -27,7 +26,6 @@ func (d *daemon) listTurns(c *call, params rpc.AgentParams) (rpc.TurnList, error
 
 // reply gives the reply of one turn, and never another turn's.
 func (d *daemon) reply(c *call, params rpc.TurnParams) (reply rpc.Reply, err error) {
-	c.Detach()
 	if params.Turn != 0 {
 		return d.replyOfTurn(c, params)
 	}

@@ -50,7 +50,6 @@ func (d *daemon) insert(c *call, params rpc.InsertParams) (rpc.Agent, error) {
 }
 
 func (d *daemon) interrupt(c *call, params rpc.AgentParams) (rpc.Agent, error) {
-	c.Detach()
 	r, err := d.managed(params.Agent)
 	if err != nil {
 		return rpc.Agent{}, err
@@ -72,7 +71,6 @@ func (d *daemon) answer(c *call, params rpc.AnswerParams) (result rpc.AnswerResu
 	if err := agent.CheckSize(params.Text); err != nil {
 		return result, err
 	}
-	c.Detach()
 	r, err := d.managed(params.Agent)
 	if err != nil {
 		return result, err

@@ -103,7 +103,6 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	if goal == "ready" && !last.Managed {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notManaged", "%s was started outside agentd and is never ready; wait for idle instead", last.Name)
 	}
-	c.Detach()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var met, gone bool

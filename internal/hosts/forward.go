@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ const connectWithin = 20 * time.Second
 // Target returns the host that a request is for, by its host, agent, id or name.
 func Target(req *rpc.Request) string {
 	var params struct{ Host, Agent, ID, Name string }
-	if _, forwarded := results[req.Method]; !forwarded || json.Unmarshal(req.Params, &params) != nil {
+	if !hasTrait(req.Method, rpc.Forwarded) || json.Unmarshal(req.Params, &params) != nil {
 		return ""
 	}
 	subject := params.Agent + params.ID
@@ -82,7 +83,8 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 	if err != nil {
 		return nil, err
 	}
-	return results[req.Method](l, result)
+	method, _ := rpc.FindRequest(req.Method)
+	return l.qualifyResult(method, result)
 }
 
 // unqualified returns a request's params as the host is to get them.
@@ -181,7 +183,7 @@ func (l *link) call(ctx context.Context, method string, params map[string]any, r
 		if err = conn.Call(ctx, method, params, result); !errors.Is(err, rpc.ErrClosed) {
 			return l.qualifyError(err)
 		}
-		if !slices.Contains(repeatable, method) {
+		if !hasTrait(method, rpc.Repeatable) {
 			return l.cut()
 		}
 		broken = conn
@@ -193,46 +195,35 @@ func (l *link) cut() error {
 		"the connection to %s was cut, and the request may have gone through; look before you repeat it", l.name)
 }
 
-// repeatable are the methods that only read, or that carry a key.
-var repeatable = []string{
-	rpc.MethodAgentSend, rpc.MethodAgentWait, rpc.MethodAgentGet, rpc.MethodAgentReply, rpc.MethodAgentExplain, rpc.MethodAgentTrace,
-	rpc.MethodMessageWait, rpc.MethodMessageGet, rpc.MethodMessageList, rpc.MethodMessageRetry, rpc.MethodKindList, rpc.MethodAgentTurns,
-}
-
-// results has, for each method that a host can answer, how to make its result ours.
-var results = map[string]func(*link, json.RawMessage) (any, error){
-	rpc.MethodAgentGet: anAgent, rpc.MethodAgentWait: anAgent, rpc.MethodAgentMarkSeen: anAgent,
-	rpc.MethodAgentStart: anAgent, rpc.MethodAgentResume: anAgent, rpc.MethodAgentInterrupt: anAgent,
-	rpc.MethodAgentStop: anAgent, rpc.MethodAgentRename: anAgent, rpc.MethodAgentRemove: anAgent,
-	rpc.MethodAgentInsert: anAgent, rpc.MethodAgentKeys: anAgent, rpc.MethodAgentContinue: anAgent,
-
-	rpc.MethodAgentSend: aMessage, rpc.MethodMessageGet: aMessage, rpc.MethodMessageWait: aMessage,
-	rpc.MethodMessageCancel: aMessage, rpc.MethodMessageEdit: aMessage, rpc.MethodMessageRetry: aMessage,
-	rpc.MethodMessageHold: aMessage, rpc.MethodMessageRelease: aMessage,
-
-	rpc.MethodMessageList:  qualified((*link).qualifyMessages),
-	rpc.MethodAgentExplain: qualified(func(l *link, e *rpc.Explanation) { l.qualifyAgent(&e.Agent) }),
-	rpc.MethodAgentTurns: qualified(func(l *link, list *rpc.TurnList) {
-		for i := range list.Turns {
-			if turn := &list.Turns[i]; turn.Message != "" {
+// qualifyResult names what is in a host's answer as this machine does.
+func (l *link) qualifyResult(method rpc.Method, encoded json.RawMessage) (any, error) {
+	result := reflect.New(method.Result).Interface()
+	err := json.Unmarshal(encoded, result)
+	switch r := result.(type) {
+	case *rpc.Agent:
+		l.qualifyAgent(r)
+	case *rpc.Message:
+		l.qualifyMessage(r)
+	case *rpc.MessageList:
+		l.qualifyMessages(r)
+	case *rpc.Explanation:
+		l.qualifyAgent(&r.Agent)
+	case *rpc.Trace:
+		r.Agent = l.qualify(r.Agent)
+	case *rpc.TurnList:
+		for i := range r.Turns {
+			if turn := &r.Turns[i]; turn.Message != "" {
 				turn.Message = l.qualify(turn.Message)
 			}
 		}
-	}),
-	rpc.MethodAgentTrace: qualified(func(l *link, t *rpc.Trace) { t.Agent = l.qualify(t.Agent) }),
-
-	rpc.MethodAgentAnswer: asItIs, rpc.MethodAgentReply: asItIs, rpc.MethodKindList: asItIs, rpc.MethodAgentTerminal: asItIs,
+	default:
+		// It names nothing, so it passes whole, with any fields of a later release.
+		return encoded, nil
+	}
+	return result, err
 }
 
-var anAgent, aMessage = qualified((*link).qualifyAgent), qualified((*link).qualifyMessage)
-
-func asItIs(_ *link, result json.RawMessage) (any, error) { return result, nil }
-
-func qualified[T any](qualify func(*link, *T)) func(*link, json.RawMessage) (any, error) {
-	return func(l *link, encoded json.RawMessage) (any, error) {
-		var result T
-		err := json.Unmarshal(encoded, &result)
-		qualify(l, &result)
-		return result, err
-	}
+func hasTrait(name string, trait rpc.Trait) bool {
+	method, _ := rpc.FindRequest(name)
+	return method.Is(trait)
 }

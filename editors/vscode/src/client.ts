@@ -7,7 +7,7 @@ import {
   type Agent,
   type AgentEvent,
   type Call,
-  type Greeting,
+  type InitializeResult,
   type Message,
   messageOf,
   type Plan,
@@ -18,7 +18,7 @@ import { Roster } from "./roster";
 
 export type Link =
   | { state: "connecting" }
-  | { state: "connected"; binary: Binary; daemon: Greeting }
+  | { state: "connected"; binary: Binary; daemon: InitializeResult }
   | { state: "failed"; problem: string; daemonBehind: boolean };
 
 /** The first pause lets `agentd daemon restart` start its own daemon before ours does. */

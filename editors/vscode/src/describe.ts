@@ -28,7 +28,8 @@ export function statusOf(agent: Agent): string {
 }
 
 export function needsYou(agent: Agent): boolean {
-  return agent.needsYou ?? statusOf(agent) === "waiting";
+  // A daemon of the first release leaves the field out.
+  return agent.needsYou || statusOf(agent) === "waiting";
 }
 
 const mishaps = ["killed", "crashed", "lost"];

@@ -35,7 +35,7 @@ local chosen_window ---@type number?
 ---@class agentd.Change
 ---@field before? agentd.Agent
 ---@field after? agentd.Agent
----@field event? agentd.Event
+---@field event? agentd.AgentEvent
 ---@field message? agentd.Message One that has just failed or become unconfirmed.
 
 local load_messages
@@ -123,7 +123,7 @@ end
 --- Stands in for an event that came while there was no connection.
 ---@param before agentd.Agent
 ---@param agent agentd.Agent
----@return agentd.Event?
+---@return agentd.AgentEvent?
 local function missed(before, agent)
   local same_question = vim.tbl_get(before, "question", "id") == vim.tbl_get(agent, "question", "id")
   if agent.needsYou and not (before.needsYou and same_question) then

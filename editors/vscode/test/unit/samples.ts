@@ -1,13 +1,21 @@
 import type { Agent, Message, Option, Question } from "../../src/protocol";
 
 export function agent(name: string, more: Partial<Agent> = {}): Agent {
-  const still = { sidechain: false, unseen: false, draft: false, paused: false, queued: 0 };
+  const still = {
+    sidechain: false,
+    unseen: false,
+    draft: false,
+    needsYou: false,
+    ready: false,
+    paused: false,
+    queued: 0,
+  };
   const running = { managed: true, process: "running", activity: "idle", turn: "none" };
   return { id: name, name, kind: "claude", cwd: "/p", project: "/p", ...still, ...running, ...more };
 }
 
 export function option(label: string, more: Partial<Option> = {}): Option {
-  return { label, takes: "choice", ticked: false, note: false, refuses: false, ...more };
+  return { label, takes: "choice", selected: false, ticked: false, note: false, refuses: false, ...more };
 }
 
 export function question(id: string, more: Partial<Question> = {}): Question {
@@ -20,5 +28,6 @@ export function question(id: string, more: Partial<Question> = {}): Question {
 }
 
 export function message(id: string, status: string): Message {
-  return { id, agent: "a", text: id, status, createdAt: "2026-01-01T00:00:00Z" };
+  const plain = { when: "ready", truncated: false, command: false, dismissed: false };
+  return { id, agent: "a", text: id, status, ...plain, createdAt: "2026-01-01T00:00:00Z" };
 }

@@ -1,0 +1,380 @@
+---@meta
+-- Generated from the Go package rpc by `make generate`. Do not edit. docs/protocol.md says what the fields mean.
+
+---@class agentd.Access
+---@field dir boolean
+---@field keychain boolean
+
+---@class agentd.AccessParams
+---@field dir string
+
+---@class agentd.Agent
+---@field id string
+---@field name string
+---@field kind string
+---@field cwd? string
+---@field pid? integer
+---@field project? string
+---@field checkout? string
+---@field branch? string
+---@field title? string
+---@field host? string
+---@field managed boolean
+---@field sidechain boolean
+---@field status? string
+---@field needsYou boolean
+---@field failure? agentd.Failure
+---@field stuck? string
+---@field process? string
+---@field exitCode? integer
+---@field ending? string
+---@field signal? string
+---@field activity string
+---@field doing? string
+---@field turn string
+---@field turnNumber? integer
+---@field unseen boolean
+---@field ready boolean
+---@field heldBy? string
+---@field draft boolean
+---@field question? agentd.Question
+---@field unreadable? boolean
+---@field model? string
+---@field context? agentd.Context
+---@field transcript? agentd.Transcript
+---@field warning? string
+---@field queued integer
+---@field paused boolean
+---@field lastSend? string
+---@field lastActivity? string
+---@field stateSince? string
+
+---@class agentd.AgentChange
+---@field seq integer
+---@field agent agentd.Agent
+
+---@class agentd.AgentEvent
+---@field seq integer
+---@field type string
+---@field text string
+---@field agent agentd.Agent
+
+---@class agentd.AgentList
+---@field agents agentd.Agent[]
+---@field unreachable? agentd.Host[]
+
+---@class agentd.AgentParams
+---@field agent string
+
+---@class agentd.AgentRemoval
+---@field seq integer
+---@field id string
+
+---@class agentd.AnswerParams
+---@field agent string
+---@field question string
+---@field options? integer[]
+---@field text? string
+
+---@class agentd.AnswerResult
+---@field answered string
+---@field next? agentd.Question
+
+---@class agentd.Context
+---@field used integer
+---@field limit? integer
+
+---@class agentd.DaemonStatus
+---@field pid integer
+---@field socket string
+---@field version string
+---@field protocolVersion integer
+---@field log string
+---@field startedAt string
+---@field agents integer
+---@field clients integer
+---@field goroutines integer
+---@field problems? string[]
+
+---@class agentd.Evidence
+---@field source string
+---@field says string
+
+---@class agentd.Explanation
+---@field agent agentd.Agent
+---@field why string
+---@field evidence agentd.Evidence[]
+
+---@class agentd.Failure
+---@field kind string
+---@field text? string
+
+---@class agentd.FileDiff
+---@field path string
+---@field before string
+---@field after string
+
+---@class agentd.Host
+---@field name string
+---@field connected boolean
+---@field error? string
+
+---@class agentd.HostList
+---@field hosts agentd.Host[]
+
+---@class agentd.InitializeParams
+---@field protocolVersion? integer
+---@field clientName? string
+---@field capabilities? any
+
+---@class agentd.InitializeResult
+---@field protocolVersion integer
+---@field version string
+---@field capabilities table<string, boolean>
+---@field windowMinutes number
+---@field defaultFilter string
+
+---@class agentd.InsertParams
+---@field agent string
+---@field text string
+
+---@class agentd.KeysParams
+---@field agent string
+---@field text? string
+---@field keys? string[]
+
+---@class agentd.Kind
+---@field kind string
+---@field name string
+---@field command string[]
+---@field installed boolean
+---@field sendsInTurn boolean
+
+---@class agentd.KindList
+---@field kinds agentd.Kind[]
+
+---@class agentd.KindListParams
+---@field env? table<string, string>
+---@field host? string
+
+---@class agentd.ListParams
+---@field filter? string
+---@field windowMinutes? number
+---@field all? boolean
+---@field local? boolean
+
+---@class agentd.Message
+---@field id string
+---@field agent string
+---@field text string
+---@field truncated boolean
+---@field when string
+---@field command boolean
+---@field key? string
+---@field status string
+---@field heldBy? string
+---@field reason? string
+---@field dismissed boolean
+---@field turn? string
+---@field turnNumber? integer
+---@field reply? string
+---@field createdAt string
+---@field sentAt? string
+
+---@class agentd.MessageChange
+---@field seq integer
+---@field message agentd.Message
+
+---@class agentd.MessageEditParams
+---@field id string
+---@field text? string
+---@field when? string
+
+---@class agentd.MessageList
+---@field messages agentd.Message[]
+
+---@class agentd.MessageListParams
+---@field agent? string
+---@field open? boolean
+---@field local? boolean
+
+---@class agentd.MessageParams
+---@field id string
+
+---@class agentd.MessageWaitParams
+---@field id string
+---@field for? string
+---@field timeoutMs? integer
+
+---@class agentd.Option
+---@field label string
+---@field description? string
+---@field takes string
+---@field selected boolean
+---@field ticked boolean
+---@field note boolean
+---@field refuses boolean
+---@field grants? string
+
+---@class agentd.Plan
+---@field id string
+---@field name string
+---@field file string
+---@field cwd string
+---@field state string
+---@field parallel integer
+---@field needsEnv boolean
+---@field revision integer
+---@field tasks agentd.Task[]
+---@field startedAt string
+---@field endedAt? string
+
+---@class agentd.PlanChange
+---@field seq integer
+---@field plan agentd.Plan
+
+---@class agentd.PlanList
+---@field plans agentd.Plan[]
+
+---@class agentd.PlanParams
+---@field plan? string
+
+---@class agentd.PlanResumeParams
+---@field plan? string
+---@field env? table<string, string>
+
+---@class agentd.PlanRunParams
+---@field file string
+---@field text? string
+---@field cwd? string
+---@field env? table<string, string>
+---@field again? boolean
+
+---@class agentd.PlanWaitParams
+---@field plan? string
+---@field after? integer
+---@field timeoutMs? integer
+
+---@class agentd.Question
+---@field id string
+---@field kind string
+---@field text string
+---@field detail? string
+---@field diff? agentd.FileDiff[]
+---@field options agentd.Option[]
+---@field cut boolean
+---@field heldBy? string
+
+---@class agentd.RemoveParams
+---@field agent string
+---@field worktree? boolean
+---@field force? boolean
+---@field env? table<string, string>
+
+---@class agentd.RenameParams
+---@field agent string
+---@field name string
+
+---@class agentd.Reply
+---@field text string
+---@field turn string
+---@field turnNumber? integer
+---@field failure? agentd.Failure
+
+---@class agentd.ResumeParams
+---@field agent string
+---@field env? table<string, string>
+---@field force? boolean
+
+---@class agentd.SendParams
+---@field agent string
+---@field text string
+---@field when? string
+---@field command? boolean
+---@field key? string
+
+---@class agentd.SetupOutput
+---@field name string
+---@field branch string
+---@field text string
+
+---@class agentd.StartParams
+---@field command? string[]
+---@field name? string
+---@field kind? string
+---@field cwd? string
+---@field env? table<string, string>
+---@field prompt? string
+---@field cols? integer
+---@field rows? integer
+---@field host? string
+---@field worktree? agentd.Worktree
+
+---@class agentd.SubscribeParams
+---@field windowMinutes? number
+---@field all? boolean
+---@field local? boolean
+---@field events? boolean
+
+---@class agentd.Subscription
+---@field agents agentd.Agent[]
+---@field seq integer
+
+---@class agentd.Task
+---@field name string
+---@field kind string
+---@field after? string[]
+---@field worktree? string
+---@field state string
+---@field agent? string
+---@field agentName? string
+---@field message? string
+---@field reason? string
+---@field startedAt? string
+---@field endedAt? string
+
+---@class agentd.Terminal
+---@field socket? string
+---@field command? string[]
+
+---@class agentd.Trace
+---@field path? string
+---@field sessionId? string
+---@field boundBy? string
+---@field agent string
+---@field bound boolean
+---@field roots? string[]
+---@field why string
+
+---@class agentd.Transcript
+---@field path? string
+---@field sessionId? string
+---@field boundBy? string
+
+---@class agentd.TurnList
+---@field turns agentd.TurnSummary[]
+
+---@class agentd.TurnParams
+---@field agent string
+---@field turn? integer
+
+---@class agentd.TurnSummary
+---@field number integer
+---@field state string
+---@field prompt? string
+---@field reply? string
+---@field truncated boolean
+---@field failure? agentd.Failure
+---@field message? string
+---@field startedAt? string
+---@field endedAt? string
+
+---@class agentd.WaitParams
+---@field agent string
+---@field for string
+---@field timeoutMs? integer
+
+---@class agentd.Worktree
+---@field branch string
+---@field base? string
+---@field setup? string[]

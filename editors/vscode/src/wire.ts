@@ -1,0 +1,496 @@
+// Generated from the Go package rpc by `make generate`. Do not edit. docs/protocol.md says what the fields mean.
+
+export const protocolVersion = 1;
+
+export interface Access {
+  dir: boolean;
+  keychain: boolean;
+}
+
+export interface AccessParams {
+  dir: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  kind: string;
+  cwd?: string;
+  pid?: number;
+  project?: string;
+  checkout?: string;
+  branch?: string;
+  title?: string;
+  host?: string;
+  managed: boolean;
+  sidechain: boolean;
+  status?: string;
+  needsYou: boolean;
+  failure?: Failure;
+  stuck?: string;
+  process?: string;
+  exitCode?: number;
+  ending?: string;
+  signal?: string;
+  activity: string;
+  doing?: string;
+  turn: string;
+  turnNumber?: number;
+  unseen: boolean;
+  ready: boolean;
+  heldBy?: string;
+  draft: boolean;
+  question?: Question;
+  unreadable?: boolean;
+  model?: string;
+  context?: Context;
+  transcript?: Transcript;
+  warning?: string;
+  queued: number;
+  paused: boolean;
+  lastSend?: string;
+  lastActivity?: string;
+  stateSince?: string;
+}
+
+export interface AgentChange {
+  seq: number;
+  agent: Agent;
+}
+
+export interface AgentEvent {
+  seq: number;
+  type: string;
+  text: string;
+  agent: Agent;
+}
+
+export interface AgentList {
+  agents: Agent[];
+  unreachable?: Host[];
+}
+
+export interface AgentParams {
+  agent: string;
+}
+
+export interface AgentRemoval {
+  seq: number;
+  id: string;
+}
+
+export interface AnswerParams {
+  agent: string;
+  question: string;
+  options?: number[];
+  text?: string;
+}
+
+export interface AnswerResult {
+  answered: string;
+  next?: Question;
+}
+
+export interface Context {
+  used: number;
+  limit?: number;
+}
+
+export interface DaemonStatus {
+  pid: number;
+  socket: string;
+  version: string;
+  protocolVersion: number;
+  log: string;
+  startedAt: string;
+  agents: number;
+  clients: number;
+  goroutines: number;
+  problems?: string[];
+}
+
+export interface Evidence {
+  source: string;
+  says: string;
+}
+
+export interface Explanation {
+  agent: Agent;
+  why: string;
+  evidence: Evidence[];
+}
+
+export interface Failure {
+  kind: string;
+  text?: string;
+}
+
+export interface FileDiff {
+  path: string;
+  before: string;
+  after: string;
+}
+
+export interface Host {
+  name: string;
+  connected: boolean;
+  error?: string;
+}
+
+export interface HostList {
+  hosts: Host[];
+}
+
+export interface InitializeParams {
+  protocolVersion?: number;
+  clientName?: string;
+  capabilities?: unknown;
+}
+
+export interface InitializeResult {
+  protocolVersion: number;
+  version: string;
+  capabilities: Record<string, boolean>;
+  windowMinutes: number;
+  defaultFilter: string;
+}
+
+export interface InsertParams {
+  agent: string;
+  text: string;
+}
+
+export interface KeysParams {
+  agent: string;
+  text?: string;
+  keys?: string[];
+}
+
+export interface Kind {
+  kind: string;
+  name: string;
+  command: string[];
+  installed: boolean;
+  sendsInTurn: boolean;
+}
+
+export interface KindList {
+  kinds: Kind[];
+}
+
+export interface KindListParams {
+  env?: Record<string, string>;
+  host?: string;
+}
+
+export interface ListParams {
+  filter?: string;
+  windowMinutes?: number;
+  all?: boolean;
+  local?: boolean;
+}
+
+export interface Message {
+  id: string;
+  agent: string;
+  text: string;
+  truncated: boolean;
+  when: string;
+  command: boolean;
+  key?: string;
+  status: string;
+  heldBy?: string;
+  reason?: string;
+  dismissed: boolean;
+  turn?: string;
+  turnNumber?: number;
+  reply?: string;
+  createdAt: string;
+  sentAt?: string;
+}
+
+export interface MessageChange {
+  seq: number;
+  message: Message;
+}
+
+export interface MessageEditParams {
+  id: string;
+  text?: string;
+  when?: string;
+}
+
+export interface MessageList {
+  messages: Message[];
+}
+
+export interface MessageListParams {
+  agent?: string;
+  open?: boolean;
+  local?: boolean;
+}
+
+export interface MessageParams {
+  id: string;
+}
+
+export interface MessageWaitParams {
+  id: string;
+  for?: string;
+  timeoutMs?: number;
+}
+
+export interface Option {
+  label: string;
+  description?: string;
+  takes: string;
+  selected: boolean;
+  ticked: boolean;
+  note: boolean;
+  refuses: boolean;
+  grants?: string;
+}
+
+export interface Plan {
+  id: string;
+  name: string;
+  file: string;
+  cwd: string;
+  state: string;
+  parallel: number;
+  needsEnv: boolean;
+  revision: number;
+  tasks: Task[];
+  startedAt: string;
+  endedAt?: string;
+}
+
+export interface PlanChange {
+  seq: number;
+  plan: Plan;
+}
+
+export interface PlanList {
+  plans: Plan[];
+}
+
+export interface PlanParams {
+  plan?: string;
+}
+
+export interface PlanResumeParams {
+  plan?: string;
+  env?: Record<string, string>;
+}
+
+export interface PlanRunParams {
+  file: string;
+  text?: string;
+  cwd?: string;
+  env?: Record<string, string>;
+  again?: boolean;
+}
+
+export interface PlanWaitParams {
+  plan?: string;
+  after?: number;
+  timeoutMs?: number;
+}
+
+export interface Question {
+  id: string;
+  kind: string;
+  text: string;
+  detail?: string;
+  diff?: FileDiff[];
+  options: Option[];
+  cut: boolean;
+  heldBy?: string;
+}
+
+export interface RemoveParams {
+  agent: string;
+  worktree?: boolean;
+  force?: boolean;
+  env?: Record<string, string>;
+}
+
+export interface RenameParams {
+  agent: string;
+  name: string;
+}
+
+export interface Reply {
+  text: string;
+  turn: string;
+  turnNumber?: number;
+  failure?: Failure;
+}
+
+export interface ResumeParams {
+  agent: string;
+  env?: Record<string, string>;
+  force?: boolean;
+}
+
+export interface SendParams {
+  agent: string;
+  text: string;
+  when?: string;
+  command?: boolean;
+  key?: string;
+}
+
+export interface SetupOutput {
+  name: string;
+  branch: string;
+  text: string;
+}
+
+export interface StartParams {
+  command?: string[];
+  name?: string;
+  kind?: string;
+  cwd?: string;
+  env?: Record<string, string>;
+  prompt?: string;
+  cols?: number;
+  rows?: number;
+  host?: string;
+  worktree?: Worktree;
+}
+
+export interface SubscribeParams {
+  windowMinutes?: number;
+  all?: boolean;
+  local?: boolean;
+  events?: boolean;
+}
+
+export interface Subscription {
+  agents: Agent[];
+  seq: number;
+}
+
+export interface Task {
+  name: string;
+  kind: string;
+  after?: string[];
+  worktree?: string;
+  state: string;
+  agent?: string;
+  agentName?: string;
+  message?: string;
+  reason?: string;
+  startedAt?: string;
+  endedAt?: string;
+}
+
+export interface Terminal {
+  socket?: string;
+  command?: string[];
+}
+
+export interface Trace {
+  path?: string;
+  sessionId?: string;
+  boundBy?: string;
+  agent: string;
+  bound: boolean;
+  roots?: string[];
+  why: string;
+}
+
+export interface Transcript {
+  path?: string;
+  sessionId?: string;
+  boundBy?: string;
+}
+
+export interface TurnList {
+  turns: TurnSummary[];
+}
+
+export interface TurnParams {
+  agent: string;
+  turn?: number;
+}
+
+export interface TurnSummary {
+  number: number;
+  state: string;
+  prompt?: string;
+  reply?: string;
+  truncated: boolean;
+  failure?: Failure;
+  message?: string;
+  startedAt?: string;
+  endedAt?: string;
+}
+
+export interface WaitParams {
+  agent: string;
+  for: string;
+  timeoutMs?: number;
+}
+
+export interface Worktree {
+  branch: string;
+  base?: string;
+  setup?: string[];
+}
+
+/** Each request's params and result. */
+export interface Requests {
+  initialize: [InitializeParams, InitializeResult];
+  "daemon/status": [Record<string, never>, DaemonStatus];
+  "daemon/access": [AccessParams, Access];
+  "daemon/stop": [Record<string, never>, Record<string, never>];
+  "host/list": [Record<string, never>, HostList];
+  "kind/list": [KindListParams, KindList];
+  "agent/list": [ListParams, AgentList];
+  "agent/subscribe": [SubscribeParams, Subscription];
+  "agent/get": [AgentParams, Agent];
+  "agent/wait": [WaitParams, Agent];
+  "agent/explain": [AgentParams, Explanation];
+  "agent/trace": [AgentParams, Trace];
+  "agent/reply": [TurnParams, Reply];
+  "agent/turns": [AgentParams, TurnList];
+  "agent/terminal": [AgentParams, Terminal];
+  "agent/markSeen": [AgentParams, Agent];
+  "agent/start": [StartParams, Agent];
+  "agent/resume": [ResumeParams, Agent];
+  "agent/interrupt": [AgentParams, Agent];
+  "agent/stop": [AgentParams, Agent];
+  "agent/rename": [RenameParams, Agent];
+  "agent/remove": [RemoveParams, Agent];
+  "agent/send": [SendParams, Message];
+  "agent/insert": [InsertParams, Agent];
+  "agent/keys": [KeysParams, Agent];
+  "agent/answer": [AnswerParams, AnswerResult];
+  "agent/continue": [AgentParams, Agent];
+  "message/list": [MessageListParams, MessageList];
+  "message/get": [MessageParams, Message];
+  "message/wait": [MessageWaitParams, Message];
+  "message/cancel": [MessageParams, Message];
+  "message/edit": [MessageEditParams, Message];
+  "message/retry": [MessageEditParams, Message];
+  "message/hold": [MessageParams, Message];
+  "message/release": [MessageParams, Message];
+  "plan/run": [PlanRunParams, Plan];
+  "plan/resume": [PlanResumeParams, Plan];
+  "plan/list": [Record<string, never>, PlanList];
+  "plan/get": [PlanParams, Plan];
+  "plan/wait": [PlanWaitParams, Plan];
+  "plan/stop": [PlanParams, Plan];
+}
+
+/** Each notification's params. */
+export interface Notifications {
+  "agent/didChange": AgentChange;
+  "agent/didRemove": AgentRemoval;
+  "agent/event": AgentEvent;
+  "agent/setupOutput": SetupOutput;
+  "message/didChange": MessageChange;
+  "plan/didChange": PlanChange;
+}
