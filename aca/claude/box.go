@@ -35,6 +35,8 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 		return box{}, false
 	}
 	b.footer, b.coloured = drawn[bottom+1:], drawn[bottom].Cells[0].FG != 0
+	// Older versions have no footer under a draft, or only a notice that is set to the right.
+	footless := !slices.ContainsFunc(b.footer, func(row screen.Row) bool { return row.Text != "" && rows.Indent(row.Text) <= textColumn })
 	first := rows.Above(drawn, bottom-1, atEdge)
 	switch {
 	case first < 0:
@@ -43,7 +45,7 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 		b.top, first, b.clipped = first, first+1, true
 	case isPrompt(drawn[first]) && (first == 0 || endsInRule(drawn[first-1])):
 		b.top, b.mark = max(0, first-1), drawn[first].Cells[0].Rune
-	case isBoxRule(drawn[first]) && len(b.footer) == 0:
+	case isBoxRule(drawn[first]) && footless:
 		// Older versions scroll a tall draft with no word of it in the rule.
 		b.top, first, b.clipped = first, first+1, true
 	default:
@@ -65,12 +67,18 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 	switch {
 	case len(b.rows) == 0:
 		return box{}, false
-	case len(b.footer) == 0:
-		// Older versions have no footer under a draft. Under an empty box, it is still to be drawn.
+	case footless:
+		// Under an empty box, the footer is still to be drawn.
 		return b, !b.blank() && !b.showsPlaceholder(footer{}) && (!b.clipped || b.cursor >= 0)
 	}
 	// Without a prompt mark, this may as well be a long reply above the rule of a dialog.
 	return b, !b.clipped || b.top > 0 || readFooter(b.footer).hasMode
+}
+
+// mayScroll reports whether the box is as tall as the fullscreen renderer lets it be. Older
+// versions then scroll the text past the prompt mark, with no sign of it.
+func (b box) mayScroll(snapshot *screen.Snapshot) bool {
+	return snapshot.Modes.AltScreen && b.takesPrompts() && len(b.rows) >= max(3, len(snapshot.Rows)/2-5)
 }
 
 func isInverse(cell screen.Cell) bool { return cell.Is(screen.Inverse) }

@@ -11,6 +11,7 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/screen"
+	"agentd/rpc"
 )
 
 // The contexts of keybindings.json in which agentd presses keys.
@@ -45,7 +46,7 @@ func rebind(input *aca.Input, user aca.User) error {
 		}
 		step, err := stock(reading, snapshot, given)
 		if err == nil && step.Key != "" {
-			step.Key, err = bindings.dialogKey(step.Key, reading.Dialog)
+			step.Key, err = bindings.dialogKey(step.Key, reading)
 		}
 		return step, err
 	}
@@ -80,8 +81,10 @@ var (
 )
 
 // dialogKey returns the user's key for a stock one. It refuses a key that may now do something else.
-func (m keymap) dialogKey(key string, form aca.Dialog) (string, error) {
-	if action, inList := listActions[key]; inList && form.Focus != focusField {
+func (m keymap) dialogKey(key string, reading aca.Reading) (string, error) {
+	// Checkbox lists and text fields read the keyboard themselves.
+	followsBindings := reading.Question.Kind != rpc.QuestionMulti && reading.Dialog.Focus != focusField
+	if action, inList := listActions[key]; inList && followsBindings {
 		if own := m.keysFor(selectContext, action, key); own != key && own != "" {
 			return own, nil
 		}

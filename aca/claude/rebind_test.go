@@ -78,6 +78,7 @@ func TestTheUsersKeysInDialogs(t *testing.T) {
 		{bound("Select", `"enter": "select:cancel"`), "trust", 0, ""},
 		{bound("Select", `"up": "select:next", "down": "select:previous"`), "trust", 1, aca.Up},
 		{bound("Confirmation", `"enter": "confirm:no"`), "trust", 0, ""},
+		{bound("Select", `"up": null, "ctrl+b": "select:previous"`), "checkboxes", 1, aca.Up},
 		{bound("Confirmation", `"enter": null`), "command", 2, "3"},
 		{bound("Select", `"3": "select:accept"`), "command", 2, aca.Down},
 	} {

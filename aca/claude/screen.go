@@ -26,6 +26,7 @@ func read(snapshot *screen.Snapshot) aca.Reading {
 		return reading
 	}
 	if box, ok := findBox(drawn, cursor); ok {
+		box.clipped = box.clipped || box.mayScroll(snapshot)
 		readBox(&reading, box, drawn[:box.top])
 	} else {
 		readOverlay(&reading, drawn, snapshot.Status)

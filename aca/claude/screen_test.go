@@ -131,6 +131,8 @@ func TestBox(t *testing.T) {
 		{"held dialog with no room for options", idle + "~~~\n Do you want to go?\n ↓ 7 more lines\n  You can answer in a moment\n" + empty + mode, "empty blocked question", ""},
 		{"a task's name in the spinner", "✻ Looking for 3 files…\n" + empty + mode, "empty turn", ""},
 		{"no footer under a draft", idle + "===\n>a‹ ›\n===", "draft idle", "a"},
+		{"only a notice under a tall draft", idle + "  a\n  b‹ ›\n===\n          ● high", "draft idle clipped", "a\nb"},
+		{"a draft that may scroll unmarked", idle + "\x1b[?1049h===\n>/a" + strings.Repeat("\n  b", 9) + "‹ ›\n===", "draft idle clipped", "/a" + strings.Repeat("\nb", 9)},
 		{"no footer under a placeholder", "===\n>‹T›«ry it»\n===", "absent", ""},
 		{"the mark of an unknown mode", idle + "===\n#\u00a0‹ ›\n===\n" + mode, "draft idle", "#"},
 		{"no mode, and another interrupt key", empty + "  ctrl+q to interrupt", "empty turn", ""},

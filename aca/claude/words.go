@@ -43,7 +43,7 @@ const (
 	bannerEffort      = " with "
 	queuedPlaceholder = "Press up to edit"
 	stockPlaceholder  = `Try "`
-	pasteLabelPattern = `\[Pastedtext#\d+(\+\d+lines?)?\]`
+	pasteLabelPattern = `\[Pastedtext#\d+(\+\d+lines?)?\]|\[\.\.\.Truncatedtext#\d+\+\d+lines?\.\.\.\]`
 
 	insertMode    = "-- INSERT"
 	interruptKey  = "esc"
