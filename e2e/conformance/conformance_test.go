@@ -17,10 +17,7 @@ import (
 	"agentd/rpc"
 )
 
-var (
-	onlyChecks = flag.String("check", "", "run only the checks whose names match this regular expression")
-	oldToo     = flag.Bool("old", false, "also run TestOldVersions")
-)
+var onlyChecks = flag.String("check", "", "run only the checks whose names match this regular expression")
 
 func TestMain(m *testing.M) { testrig.Main(m) }
 
@@ -44,9 +41,6 @@ func TestConformance(t *testing.T) {
 func TestOldVersions(t *testing.T) {
 	for kind, version := range map[string]string{"claude": "2.1.195", "codex": "0.142.3"} {
 		t.Run(kind, func(t *testing.T) {
-			if kind == "claude" && !*oldToo {
-				t.Skip("this version does not pass yet; -old runs it")
-			}
 			t.Parallel()
 			conform(t, kind, testrig.Version(t, kind, version))
 		})
