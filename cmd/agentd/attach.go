@@ -15,6 +15,7 @@ import (
 	"agentd/holder"
 	"agentd/internal/attach"
 	"agentd/internal/config"
+	"agentd/internal/display"
 	"agentd/internal/home"
 	"agentd/internal/keys"
 	"agentd/internal/sock"
@@ -73,11 +74,21 @@ func attachTo(cmd *cobra.Command, nameOrID string) error {
 	case err != nil:
 		return err
 	case outcome.Exited:
-		remark(cmd, "[%s exited with code %d]", agent.Name, outcome.ExitCode)
+		remark(cmd, "[%s %s]", agent.Name, howItEnded(cmd, agent, outcome.ExitCode))
 	case ctx.Err() == nil:
 		remark(cmd, "[detached from %s with %s]", agent.Name, keyName)
 	}
 	return nil
+}
+
+// howItEnded asks the daemon, since an exit code does not tell a stop from a kill.
+func howItEnded(cmd *cobra.Command, agent rpc.Agent, code int) string {
+	const knownWithinMs = 2000
+	ended, _ := callDaemon[rpc.Agent](cmd, rpc.MethodAgentWait, rpc.WaitParams{Agent: agent.ID, For: "exited", TimeoutMs: knownWithinMs})
+	if ended.Ending == rpc.EndingStopped || ended.Ending == rpc.EndingKilled {
+		return "was " + display.Ending(&ended)
+	}
+	return fmt.Sprint("exited with code ", code)
 }
 
 // needTerminal fails unless there is a terminal to attach.

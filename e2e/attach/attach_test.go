@@ -255,7 +255,7 @@ func TestRealCLIs(t *testing.T) {
 			w.Type("\r")
 			s.AwaitPrompt("first line\nsecond line")
 			w.AwaitText("Reply to")
-			w.Resize(70, 20)
+			w.Resize(70, 26)
 			w.awaitSameAs(s, agent)
 			w.Type("\x1b[92;5u")
 			w.AwaitEnd(0)
