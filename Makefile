@@ -9,7 +9,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build generate demo test test-go test-editors matrix macos race soak fuzz lint tools bench vsix dist clean
+.PHONY: build generate demo test test-go test-editors matrix settings macos race soak fuzz lint tools bench vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -36,6 +36,11 @@ matrix:
 	@scripts/matrix $(KIND)$(if $(VERSION),@$(VERSION))
 	@cd e2e/conformance && go test -run TestMatrix -timeout 0 -parallel $(JOBS) \
 		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)' $(if $(PATIENCE),-patience $(PATIENCE))
+
+# The real CLIs with their users' themes, keys, hooks and ways of starting.
+settings:
+	@scripts/tools agents
+	go test -tags settings -count 1 -timeout 1h ./e2e/settings
 
 # The tag is described in internal/platform.
 macos:
