@@ -47,6 +47,9 @@ type Input struct {
 	// Interrupt are the keys that end a turn, pressed InterruptGap apart.
 	Interrupt    []string
 	InterruptGap time.Duration
+	// NotesInterrupts is true if an interrupt either shows in Reading.Ended or gives the prompt back,
+	// which may be long after the turn has ended.
+	NotesInterrupts bool
 
 	// Answer returns the next step towards an answer that has been checked against the
 	// question's options. The holder takes the step, waits for Question or Dialog to

@@ -72,6 +72,9 @@ func (h *holder) interruptTurn() bool {
 		}
 	}
 	ended := h.awaitScreen(interruptLimit, func(aca.Reading) bool { return !inTurn() })
+	if ended && nothingOfAPerson && input.NotesInterrupts {
+		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Ended != "" || now.Box == state.BoxDraft })
+	}
 	if nothingOfAPerson && h.awaitScreen(restoreWithin, func(now aca.Reading) bool { return now.Box == state.BoxDraft }) {
 		h.clearBox()
 	} else {

@@ -29,13 +29,14 @@ const (
 // that a dialog covers the text and takes Enter as a yes.
 func input() aca.Input {
 	return aca.Input{
-		Compose:     compose,
-		PasteLabel:  regexp.MustCompile(pasteLabelShape),
-		Clear:       clearWith(aca.Backspace, deleteKey),
-		Rebind:      rebind,
-		RebindsLive: true,
-		Interrupt:   []string{aca.Escape},
-		Answer:      answer,
+		Compose:         compose,
+		PasteLabel:      regexp.MustCompile(pasteLabelShape),
+		Clear:           clearWith(aca.Backspace, deleteKey),
+		Rebind:          rebind,
+		RebindsLive:     true,
+		Interrupt:       []string{aca.Escape},
+		NotesInterrupts: true,
+		Answer:          answer,
 		// Just after drawing a dialog, Codex may throw away what has been typed.
 		DialogDelay: 150 * time.Millisecond,
 	}

@@ -66,7 +66,7 @@ func readBox(s *screen.Snapshot, b box, t title, r *aca.Reading) {
 	r.Menu = f.overlay || (!b.empty && hasPopup(b.above))
 	// The box is drawn before the session begins, and before a trust dialog. A draft of
 	// several rows may have pushed out the footer that would tell.
-	if s.Status.State == "" && len(b.inside) == 1 {
+	if s.Status.State == "" && (b.empty || len(b.inside) == 1) {
 		unsure := !f.started && t.thread == ""
 		r.Starting = t.starting || (unsure && f.bare) || (t.thread == "" && slices.ContainsFunc(b.above, isLoading))
 		if unsure {
