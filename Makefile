@@ -39,7 +39,7 @@ matrix:
 
 # The real CLIs with their users' themes, keys, hooks and ways of starting.
 settings:
-	@scripts/tools agents
+	@scripts/tools agents old
 	go test -tags settings -count 1 -timeout 1h ./e2e/settings
 
 # The tag is described in internal/platform.
