@@ -45,9 +45,6 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 		b.top, first, b.clipped = first, first+1, true
 	case isPrompt(drawn[first]) && (first == 0 || endsInRule(drawn[first-1])):
 		b.top, b.mark = max(0, first-1), drawn[first].Cells[0].Rune
-	case isBoxRule(drawn[first]) && footless:
-		// Older versions scroll a tall draft with no word of it in the rule.
-		b.top, first, b.clipped = first, first+1, true
 	default:
 		return box{}, false
 	}
@@ -68,8 +65,10 @@ func findBox(drawn []screen.Row, cursor screen.Cursor) (b box, ok bool) {
 	case len(b.rows) == 0:
 		return box{}, false
 	case footless:
-		// Under an empty box, the footer is still to be drawn.
-		return b, !b.blank() && !b.showsPlaceholder(footer{}) && (!b.clipped || b.cursor >= 0)
+		// Under an empty box, the footer is still to be drawn. A dialog in a named session ends
+		// in a rule too, but its last row is a hint, where no cursor is.
+		atEnd := b.cursor >= (len(b.rows)-1)*len(b.rows[0].Cells)
+		return b, !b.blank() && !b.showsPlaceholder(footer{}) && (!b.clipped || atEnd)
 	}
 	// Without a prompt mark, this may as well be a long reply above the rule of a dialog.
 	return b, !b.clipped || b.top > 0 || readFooter(b.footer).hasMode

@@ -133,6 +133,8 @@ func TestBox(t *testing.T) {
 		{"no footer under a draft", idle + "===\n>a‹ ›\n===", "draft idle", "a"},
 		{"only a notice under a tall draft", idle + "  a\n  b‹ ›\n===\n          ● high", "draft idle clipped", "a\nb"},
 		{"a draft that may scroll unmarked", idle + "\x1b[?1049h===\n>/a" + strings.Repeat("\n  b", 9) + "‹ ›\n===", "draft idle clipped", "/a" + strings.Repeat("\nb", 9)},
+		{"a dialog's field in a named session", "===\n  Ask · A\n\n  When?\n    1. Now\n  ❯ 2. ‹T›ype something\n\n  enter to submit\n===", "absent blocked question", ""},
+		{"the same without its top", "  When?\n    1. Now\n  ❯ 2. ‹T›ype something\n\n  enter to submit\n===", "absent blocked question", ""},
 		{"no footer under a placeholder", "===\n>‹T›«ry it»\n===", "absent", ""},
 		{"the mark of an unknown mode", idle + "===\n#\u00a0‹ ›\n===\n" + mode, "draft idle", "#"},
 		{"no mode, and another interrupt key", empty + "  ctrl+q to interrupt", "empty turn", ""},
