@@ -69,7 +69,7 @@ func isPanel(drawn []screen.Row) bool {
 	title := strings.TrimLeft(cmp.Or(rows.Texts(body)...), " ")
 	return hasAnyPrefix(title, panelTitles...) && !strings.HasSuffix(title, "?") ||
 		slices.ContainsFunc(body, func(row screen.Row) bool {
-			return strings.HasPrefix(strings.TrimLeft(row.Text, " "+gutter), searchMark)
+			return strings.HasPrefix(strings.TrimLeft(row.Text, gutter), searchMark)
 		})
 }
 

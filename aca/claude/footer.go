@@ -96,6 +96,6 @@ func (f *footer) readModeRow(row screen.Row) {
 // On a full row, only one space parts it from a notice.
 func shows(part, hint string) bool {
 	start, _, cut := strings.Cut(part, ellipsis)
-	start = strings.TrimRight(start, separator)
+	start = strings.TrimRight(start, " "+strings.TrimSpace(separator))
 	return strings.HasPrefix(start, hint) || cut && start != "" && strings.HasPrefix(hint, start)
 }

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 )
 
 var realCLIs = []struct{ kind, name string }{{"claude", "Claude Code"}, {"codex", "Codex"}}

@@ -12,9 +12,9 @@ import (
 
 	"agentd/internal/attach/attachtest"
 	"agentd/internal/screen"
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

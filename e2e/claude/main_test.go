@@ -12,9 +12,9 @@ import (
 
 	"github.com/creack/pty"
 
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

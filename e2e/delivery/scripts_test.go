@@ -9,9 +9,9 @@ import (
 
 	"agentd/aca/all"
 	"agentd/internal/config"
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/testrig/model"
+	"agentd/internal/selftest/model"
 	"agentd/rpc"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/attach/attachtest"
-	"agentd/internal/testrig/model"
+	"agentd/internal/selftest/model"
 	"agentd/rpc"
 )
 

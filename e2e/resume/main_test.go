@@ -13,9 +13,9 @@ import (
 
 	"agentd/internal/attach/attachtest"
 	"agentd/internal/proc"
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

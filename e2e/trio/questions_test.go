@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 

@@ -16,8 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"agentd/internal/selftest/model"
 	"agentd/internal/testrig/clis"
-	"agentd/internal/testrig/model"
 	"agentd/rpc"
 )
 
@@ -82,7 +82,8 @@ func New(t T) *Sandbox {
 		"HOME": s.Home, "AGENTD_HOME": s.AgentdHome, "TMPDIR": folder("tmp"),
 		"PATH": s.Bin + ":/usr/bin:/bin", "SHELL": "/bin/sh", "TERM": "xterm-256color", "LANG": "C.UTF-8",
 	}
-	s.Model = model.Start()
+	s.Model, err = model.Start()
+	s.must(err)
 	t.Cleanup(s.close)
 	return s
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"agentd/internal/testrig/model"
+	"agentd/internal/selftest/model"
 	"agentd/rpc"
 )
 
