@@ -128,7 +128,7 @@ func freeText(w world) {
 	const text = "2 of them,\non Friday,\nor\nlater, when the others have had time to look \\"
 	w.agent.Send("[[ask When?|Now|Never]]")
 	q := w.asked(rpc.QuestionChoice)
-	if out := w.Try("answer", w.agent.ID, "3", "--text", strings.Repeat("taller than any screen\n", 50)); !strings.Contains(out.Stderr, "too long") {
+	if out := w.Try("answer", w.agent.ID, "3", "--text", strings.Repeat("taller than any screen\n", 250)); !strings.Contains(out.Stderr, "too long") {
 		w.t.Errorf("an answer that cannot be checked: %+v", out)
 	}
 	w.agent.AnswerWith(q, text, 3)
