@@ -44,9 +44,7 @@ func TestAnOldCodexRunsNoHiddenShellLine(t *testing.T) {
 	t.Parallel()
 	s := testrig.New(t)
 	s.UseVersion("codex", "0.142.3")
-	params := s.Setup("codex", clis.Options{})
-	params.Cols, params.Rows = 40, 24
-	agent := s.Start(params)
+	agent := s.StartCLI("codex", clis.Options{})
 	for _, rest := range []string{"", " #" + strings.Repeat("long ", 300), strings.Repeat("\n# tall", 70)} {
 		message := agent.Send("!touch ran" + rest)
 		s.Eventually("the message's end", func() bool { return !message.Get().Status.Pending() })

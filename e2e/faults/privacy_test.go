@@ -122,6 +122,8 @@ func TestEscapeBytesInAnAgentsTextDoNotReachTheTerminal(t *testing.T) {
 	s := sandbox(t)
 	cwd := s.Path("folder" + escapes)
 	s.WriteFile(cwd+"/.git/HEAD", "ref: refs/heads/branch"+escapes+"\n")
+	s.WriteFile(cwd+"/.git/objects/none", "")
+	s.WriteFile(cwd+"/.git/refs/none", "")
 	agent := s.StartFakeWith(rpc.StartParams{Cwd: cwd}, fake.Faults{})
 	agent.Send("message" + escapes).AwaitReply()
 	s.WriteFile(cwd+"/file.txt", "context"+escapes+"\n")

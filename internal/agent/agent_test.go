@@ -182,3 +182,13 @@ func TestAMessageThatAnUnknownScreenHoldsIsToldOf(t *testing.T) {
 		t.Errorf("the events are %v, and the agent is %+v", events, w.shown)
 	}
 }
+
+func TestAMessageWhoseBoxHasGoneAfterThePasteIsStuck(t *testing.T) {
+	w := newWorld(plainCLI())
+	w.send("hello", rpc.WhenReady)
+	w.report.View.Box = state.BoxAbsent
+	w.takeOffer(holder.OutcomePending)
+	if w.wait(time.Minute); w.shown.Stuck != rpc.HoldUnknown {
+		t.Errorf("the agent is %+v", w.shown)
+	}
+}

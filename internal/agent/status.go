@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentd/holder"
+	"agentd/internal/state"
 	"agentd/rpc"
 )
 
@@ -33,7 +34,10 @@ type stuck struct {
 
 func (a *Agent) trackStuck() {
 	var hold rpc.Hold
-	if next := a.queue.front; next != nil {
+	if view := &a.report.View; a.queue.sending != nil && view.Box == state.BoxAbsent && view.Question == nil {
+		// The holder has pasted it, and waits for the box to come back.
+		hold = rpc.HoldUnknown
+	} else if next := a.queue.front; next != nil {
 		hold = a.holdOn(next)
 	} else if a.queue.paused() && !a.queue.busy() && a.verdict.HeldBy != rpc.HoldTurn && a.verdict.HeldBy != rpc.HoldQuestion {
 		// A turn that completes would end the pause by itself.
