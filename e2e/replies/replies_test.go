@@ -48,6 +48,7 @@ func TestReplies(t *testing.T) {
 	}{{"rewind", rewind}, {"removal", removal}, {"silent turns", silentTurns}, {"clear", newConversation}}
 	for _, kind := range clis.Kinds {
 		t.Run(kind, func(t *testing.T) {
+			testrig.LeaveSlowToSoak(t, kind)
 			t.Parallel()
 			s := testrig.New(t)
 			r := &run{kind: kind, agent: s.StartCLI(kind, clis.Options{})}

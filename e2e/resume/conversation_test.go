@@ -12,7 +12,7 @@ import (
 func eachCLI(t *testing.T, test func(t *testing.T, kind string)) {
 	for _, kind := range clis.Kinds {
 		t.Run(kind, func(t *testing.T) {
-			slowToStart(t, kind)
+			testrig.LeaveSlowToSoak(t, kind)
 			test(t, kind)
 		})
 	}

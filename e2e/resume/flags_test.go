@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"
 )
@@ -59,7 +60,7 @@ func TestArgumentsThatMoveACLI(t *testing.T) {
 func TestAResumeBeforeAnyTurnMakesNoSecondWorktree(t *testing.T) {
 	for _, kind := range []string{"claude", "codex", "gemini"} {
 		t.Run(kind, func(t *testing.T) {
-			slowToStart(t, kind)
+			testrig.LeaveSlowToSoak(t, kind)
 			options := clis.Options{Args: []string{"--worktree"}}
 			if kind == "gemini" {
 				options.Settings = map[string]any{"experimental": map[string]any{"worktrees": true}}

@@ -3,7 +3,6 @@ package resume_test
 
 import (
 	"io"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -36,13 +35,6 @@ func newWorld(t *testing.T, kind string, options clis.Options) world {
 	w.sh(`git config --global user.name Test; git config --global user.email test@example.com
 		git init -q; mkdir sub; echo hello >sub/readme; git add sub; git commit -qm first`)
 	return w
-}
-
-// slowToStart leaves the two CLIs that take seconds to start to make soak.
-func slowToStart(t *testing.T, kind string) {
-	if os.Getenv("AGENTD_TEST_SOAK") == "" && (kind == "gemini" || kind == "opencode") {
-		t.Skip("left to make soak")
-	}
 }
 
 func (w world) sh(script string, args ...string) string {
