@@ -42,7 +42,7 @@ settings:
 	@scripts/tools agents old
 	go test -tags settings -count 1 -timeout 1h ./e2e/settings
 
-# The tag is described in internal/platform.
+# The tag is described in internal/system/platform.
 macos:
 	@scripts/tools agents
 	scripts/loaded go test -tags likemacos -count 1 -timeout 1h ./e2e/conformance -run TestConformance
@@ -70,15 +70,16 @@ fuzz:
 		done; \
 	done; exit $$failed
 
+# The linter's cache holds paths, so one that is shared with another checkout reports that one's files.
 lint:
 	scripts/tools lint
 	go vet ./...
-	.tools/bin/golangci-lint run
+	GOLANGCI_LINT_CACHE=$(CURDIR)/bin/lint-cache .tools/bin/golangci-lint run
 	.tools/bin/actionlint
 
 # The editors' types come from the declarations in rpc.
 generate:
-	go run ./internal/wiregen
+	go run ./rpc/internal/wiregen
 
 tools:
 	scripts/tools
