@@ -25,15 +25,15 @@ linters:
           deny: [{pkg: agentd/aca/all, desc: take an aca.Set from the caller}]
         only-cmd-runs-the-daemon:
           files: ["!**/cmd/**"]
-          deny: [{pkg: agentd/internal/daemon, desc: talk to it through rpc}]
+          deny: [{pkg: agentd/internal/daemon$, desc: talk to it through rpc}]
         the-core-names-no-cli:
-          files: ["**/holder/*.go", "**/internal/agent/*.go", "**/internal/daemon/*.go", "**/internal/transcript/*.go", "!$test"]
+          files: ["**/holder/*.go", "**/internal/agent/*.go", "**/internal/daemon/*.go", "**/internal/conversation/*.go", "!$test"]
           deny: [{pkg: agentd/aca/, desc: a CLI is known only through the package aca}]
         the-rules-do-no-io:
           list-mode: strict
           files: ["**/internal/agent/*.go", "**/internal/state/*.go", "!$test"]
           allow: [cmp, fmt, reflect, slices, strings, syscall, time, golang.org/x/sys/unix,
-            agentd/aca$, agentd/holder, agentd/internal/display, agentd/internal/state, agentd/rpc, agentd/store]
+            agentd/aca$, agentd/holder, agentd/internal/client/display, agentd/internal/state, agentd/rpc, agentd/store]
         nothing-below-knows-the-rules:
           files: ["!**/internal/daemon/**"]
           deny: [{pkg: agentd/internal/agent, desc: only the daemon steps an agent}]

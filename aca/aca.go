@@ -5,8 +5,8 @@ package aca
 import (
 	"time"
 
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentd/internal/argv"
+	"agentd/aca/internal/argv"
 )
 
 // Optional is a flag that Launch adds and that the CLI can run without. A flag that says which

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"time"
 
-	"agentd/internal/screen"
+	"agentd/internal/terminal/screen"
 )
 
 // Keys as a terminal sends them.

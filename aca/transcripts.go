@@ -4,8 +4,8 @@ import (
 	"database/sql"
 	"time"
 
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -2,7 +2,7 @@ package holder
 
 import (
 	"agentd/aca"
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"agentd/aca"
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/keys"
+	"agentd/internal/terminal/keys"
 	"agentd/rpc"
 )
 

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 )
 
 // cuts remembers the latest rewind or new conversation that the screen has shown.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 )
 
 func TestATextThatTheCLITakesForAShellLineIsClearedAndFails(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 )
 
 // foreground is the program that gets the keys.

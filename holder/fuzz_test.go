@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"agentd/aca/generic"
-	"agentd/internal/cast"
+	"agentd/internal/terminal/cast"
 )
 
 // This reaches the reader of recordings and the watch, whose timers must run out.

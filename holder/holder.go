@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentd/aca"
-	"agentd/internal/attach"
-	"agentd/internal/platform"
+	"agentd/internal/system/platform"
+	"agentd/internal/terminal/attach"
 	"agentd/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"agentd/internal/screen"
+	"agentd/internal/terminal/screen"
 )
 
 const (

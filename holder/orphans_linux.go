@@ -3,7 +3,7 @@ package holder
 import (
 	"golang.org/x/sys/unix"
 
-	"agentd/internal/platform"
+	"agentd/internal/system/platform"
 )
 
 // adoptOrphans makes the holder the parent of what its agent leaves behind, so that stop finds it.

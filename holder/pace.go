@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"testing"
 
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 	"agentd/store"
 )

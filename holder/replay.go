@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/cast"
+	"agentd/internal/terminal/cast"
 	"agentd/rpc"
 )
 

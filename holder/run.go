@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/sock"
 	"agentd/internal/state"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

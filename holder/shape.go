@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 )
 
 // ShapeStandsFor is how long a dialog that no rule knows must stand before it counts as a question.

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/cast"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/cast"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

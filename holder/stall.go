@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentd/aca"
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 

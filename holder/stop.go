@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 )
 
 // politeFor is how long processes get to end by themselves.

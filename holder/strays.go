@@ -4,7 +4,7 @@ import (
 	"os"
 	"slices"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 )
 
 // strays finds the agent's orphans that went to init, as on macOS they all do. A CLI gives each

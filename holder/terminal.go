@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"agentd/internal/platform"
+	"agentd/internal/system/platform"
 	"agentd/rpc"
 )
 

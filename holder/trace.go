@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"agentd/aca"
-	"agentd/internal/rows"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
 )
 
 // answeredFor is how long a prompt and its reply must stand to count as a turn.

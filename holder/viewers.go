@@ -3,7 +3,7 @@ package holder
 import (
 	"time"
 
-	"agentd/internal/screen"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/cast"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/cast"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -19,7 +19,7 @@ import (
 	"agentd/aca/pi"
 	"agentd/aca/practice"
 	"agentd/internal/config"
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 )
 
 // CLIs returns the built-in CLIs, then those that the config defines. A panic in their code is contained.

@@ -7,8 +7,8 @@ import (
 	"agentd/aca/claude"
 	"agentd/aca/codex"
 	"agentd/aca/gemini"
+	"agentd/aca/internal/sketch"
 	"agentd/aca/pi"
-	"agentd/internal/sketch"
 )
 
 func TestReadersFollowTheLiveBranch(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"agentd/holder"
-	"agentd/internal/cast"
 	"agentd/internal/config"
+	"agentd/internal/terminal/cast"
 )
 
 func TestEachYesSaysHowFarItReaches(t *testing.T) {

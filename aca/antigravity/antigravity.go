@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/prompt"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/aca/internal/prompt"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 	"agentd/rpc"
 )
 

@@ -12,7 +12,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/argv"
+	"agentd/aca/internal/argv"
+	"agentd/internal/system/script"
 	"agentd/rpc"
 )
 
@@ -60,7 +61,7 @@ func withHook(given string, l aca.Launch) (string, bool) {
 	line := map[string]any{}
 	maps.Copy(line, own)
 	// Stacking keeps the footer, from which the state is read.
-	line["command"], line["stack_with_default"] = argv.Shell(hook), true
+	line["command"], line["stack_with_default"] = script.Quote(hook), true
 	settings["statusLine"] = line
 	data, err := json.Marshal(settings)
 	return string(data), err == nil

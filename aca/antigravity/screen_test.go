@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

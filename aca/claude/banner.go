@@ -3,8 +3,8 @@ package claude
 import (
 	"strings"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // bannerModel reads the model beside the logo, for as long as that is on the screen.

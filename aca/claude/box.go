@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // textColumn is where the box's text starts, after the prompt mark and a no-break space.

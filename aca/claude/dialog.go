@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

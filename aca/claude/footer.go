@@ -6,8 +6,8 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // footer is what the rows under the box say: a custom status line, the row with the

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"agentd/internal/keys"
+	"agentd/internal/terminal/keys"
 )
 
 // keymap is the user's part of keybindings.json, in the file's order. A later binding outranks

@@ -8,8 +8,8 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // list is the options at the end of a dialog. The cursor stands at the dialog's margin, and

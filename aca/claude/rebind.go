@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 )
 
 // turning reads /rewind. It is opened from an empty box, and only a rewind of the

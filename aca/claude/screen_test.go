@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/aca/internal/acatest"
 	"agentd/holder"
-	"agentd/internal/acatest"
-	"agentd/internal/cast"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/cast"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 	"agentd/rpc"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // overflows reports whether the first word of next had no room after line, in that width.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // box is the live input box, and what lies around it.

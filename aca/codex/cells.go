@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // margin is the column at which Codex's text starts; marks and bullets stand left of it.

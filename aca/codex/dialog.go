@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

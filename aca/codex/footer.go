@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // footer is what the rows under the box say: a status line of the person's choice, then hints.

@@ -11,9 +11,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"agentd/aca"
-	"agentd/internal/argv"
-	"agentd/internal/keys"
-	"agentd/internal/screen"
+	"agentd/aca/internal/argv"
+	"agentd/internal/terminal/keys"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/argv"
-	"agentd/internal/gitplace"
+	"agentd/aca/internal/argv"
+	"agentd/internal/git/gitplace"
 	"agentd/rpc"
 )
 

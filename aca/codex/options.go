@@ -3,8 +3,8 @@ package codex
 import (
 	"strings"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

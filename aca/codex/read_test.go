@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
-	"agentd/internal/screen"
+	"agentd/aca/internal/acatest"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

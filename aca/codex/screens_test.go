@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/cast"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/cast"
+	"agentd/internal/terminal/screen"
 )
 
 // styles turns the markup of test screens into escape sequences. <c> is the visible cursor.

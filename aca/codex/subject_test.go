@@ -3,7 +3,7 @@ package codex
 import (
 	"testing"
 
-	"agentd/internal/acatest"
+	"agentd/aca/internal/acatest"
 )
 
 func TestAnApprovalHasOnlyItsOwnCallsDiff(t *testing.T) {

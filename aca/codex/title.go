@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"agentd/internal/rows"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
 )
 
 // titleSetting is Codex's usual title with its state and the thread's id after it.

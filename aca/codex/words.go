@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 	"agentd/rpc"
 )
 

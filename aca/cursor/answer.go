@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
-	"agentd/internal/prompt"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/aca/internal/prompt"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

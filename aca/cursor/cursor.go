@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/argv"
-	"agentd/internal/prompt"
-	"agentd/internal/rows"
+	"agentd/aca/internal/argv"
+	"agentd/aca/internal/prompt"
+	"agentd/internal/terminal/rows"
 )
 
 // New returns the description of Cursor CLI.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/jsonedit"
+	"agentd/aca/internal/jsonedit"
 	"agentd/rpc"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

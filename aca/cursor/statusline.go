@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agentd/internal/jsonedit"
+	"agentd/aca/internal/jsonedit"
 	"agentd/rpc"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/entry"
-	"agentd/internal/prompt"
+	"agentd/aca/internal/entry"
+	"agentd/aca/internal/prompt"
 	"agentd/rpc"
 )
 

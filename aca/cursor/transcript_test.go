@@ -10,7 +10,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"agentd/aca"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 	"agentd/rpc"
 )
 

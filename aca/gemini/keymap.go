@@ -11,8 +11,8 @@ import (
 	"github.com/tailscale/hujson"
 
 	"agentd/aca"
-	"agentd/internal/cliversion"
-	"agentd/internal/entry"
+	"agentd/aca/internal/entry"
+	"agentd/internal/system/cliversion"
 )
 
 // The versions from which on Gemini CLI is known to read its file of key bindings, and a list of keys in one entry.

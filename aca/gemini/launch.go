@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"agentd/aca"
-	"agentd/internal/argv"
+	"agentd/aca/internal/argv"
 	"agentd/rpc"
 )
 

@@ -3,7 +3,7 @@ package gemini
 import (
 	"testing"
 
-	"agentd/internal/acatest"
+	"agentd/aca/internal/acatest"
 )
 
 func TestMutants(t *testing.T) { acatest.CheckMutants(t, New()) }

@@ -3,7 +3,7 @@ package gemini
 import (
 	"testing"
 
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 	"agentd/rpc"
 )
 

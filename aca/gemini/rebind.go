@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
-	"agentd/internal/keys"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/keys"
+	"agentd/internal/terminal/screen"
 )
 
 // The starts of the names of the commands that may see a key before agentd's do.

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/aca/internal/acatest"
+	"agentd/aca/internal/sketch"
 	"agentd/holder"
-	"agentd/internal/acatest"
-	"agentd/internal/cast"
-	"agentd/internal/sketch"
+	"agentd/internal/terminal/cast"
 )
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }

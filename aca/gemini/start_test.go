@@ -7,7 +7,7 @@ import (
 
 	"agentd/aca"
 	"agentd/holder"
-	"agentd/internal/cast"
+	"agentd/internal/terminal/cast"
 )
 
 // Gemini CLI draws a live-looking box before the trust dialog, and before it loads a conversation.

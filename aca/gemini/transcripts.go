@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/entry"
+	"agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 

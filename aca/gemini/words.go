@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"agentd/internal/rows"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
 	"agentd/rpc"
 )
 

@@ -5,8 +5,8 @@ import (
 	"unicode"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

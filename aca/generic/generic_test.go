@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 )
 
 // cases makes a table of sketches by their verdicts.

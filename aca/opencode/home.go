@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/screen"
 )
 
 // turning reads /new, which stores nothing before the first prompt. Only the home screen's box has a placeholder.

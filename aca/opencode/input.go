@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

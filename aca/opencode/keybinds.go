@@ -13,9 +13,9 @@ import (
 	"github.com/tailscale/hujson"
 
 	"agentd/aca"
-	"agentd/internal/entry"
-	"agentd/internal/keys"
-	"agentd/internal/rows"
+	"agentd/aca/internal/entry"
+	"agentd/internal/terminal/keys"
+	"agentd/internal/terminal/rows"
 )
 
 // The actions that matter here, by their names in OpenCode 1. OpenCode 2 has dots for the underscores.

@@ -11,7 +11,7 @@ import (
 	_ "modernc.org/sqlite" // the driver of OpenCode's store
 
 	"agentd/aca"
-	"agentd/internal/argv"
+	"agentd/aca/internal/argv"
 	"agentd/rpc"
 )
 

@@ -3,8 +3,8 @@ package opencode
 import (
 	"slices"
 
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/acatest"
+	"agentd/aca/internal/sketch"
 	"agentd/rpc"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/cliversion"
+	"agentd/internal/system/cliversion"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
+	"agentd/aca/internal/acatest"
 	"agentd/rpc"
 )
 

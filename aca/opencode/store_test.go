@@ -10,7 +10,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
+	"agentd/aca/internal/acatest"
 	"agentd/rpc"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
+	"agentd/aca/internal/acatest"
 	"agentd/rpc"
 )
 

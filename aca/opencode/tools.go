@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"agentd/aca"
-	"agentd/internal/entry"
+	"agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 

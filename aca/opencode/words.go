@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"sync"
 
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 	"agentd/rpc"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/keys"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/internal/terminal/keys"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // The actions of keybindings.json that agentd presses.

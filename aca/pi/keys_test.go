@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/sketch"
 	"agentd/rpc"
 )
 

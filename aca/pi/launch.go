@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"agentd/aca"
-	"agentd/internal/argv"
+	"agentd/aca/internal/argv"
 	"agentd/rpc"
 )
 

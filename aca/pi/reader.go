@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"agentd/aca"
-	"agentd/internal/entry"
+	"agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/acatest"
-	"agentd/internal/screen"
-	"agentd/internal/sketch"
+	"agentd/aca/internal/acatest"
+	"agentd/aca/internal/sketch"
+	"agentd/internal/terminal/screen"
 )
 
 func TestRecordings(t *testing.T) { acatest.CheckRecordings(t, New()) }

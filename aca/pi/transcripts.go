@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/argv"
-	"agentd/internal/entry"
+	"agentd/aca/internal/argv"
+	"agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 

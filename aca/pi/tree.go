@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 )
 
 // turning reads /tree and /new, neither of which Pi writes down before the next entry.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/cliversion"
+	"agentd/internal/system/cliversion"
 	"agentd/rpc"
 )
 

@@ -3,10 +3,10 @@ package practice_test
 import (
 	"testing"
 
+	"agentd/aca/internal/acatest"
+	"agentd/aca/internal/sketch"
 	"agentd/aca/practice"
-	"agentd/internal/acatest"
 	agent "agentd/internal/practice"
-	"agentd/internal/sketch"
 )
 
 func FuzzScreen(f *testing.F) {

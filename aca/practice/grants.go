@@ -1,7 +1,7 @@
 package practice
 
 import (
-	"agentd/internal/rows"
+	"agentd/internal/terminal/rows"
 	"agentd/rpc"
 )
 

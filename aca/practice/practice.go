@@ -10,9 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"agentd/aca"
-	"agentd/internal/argv"
-	"agentd/internal/rows"
-	"agentd/internal/screen"
+	"agentd/aca/internal/argv"
+	"agentd/internal/terminal/rows"
+	"agentd/internal/terminal/screen"
 	"agentd/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/entry"
+	"agentd/aca/internal/entry"
 	agent "agentd/internal/practice"
 	"agentd/rpc"
 )

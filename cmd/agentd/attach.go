@@ -13,12 +13,12 @@ import (
 	"golang.org/x/term"
 
 	"agentd/holder"
-	"agentd/internal/attach"
+	"agentd/internal/client/display"
 	"agentd/internal/config"
-	"agentd/internal/display"
-	"agentd/internal/home"
-	"agentd/internal/keys"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/sock"
+	"agentd/internal/terminal/attach"
+	"agentd/internal/terminal/keys"
 	"agentd/rpc"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/internal/client"
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/internal/client"
-	"agentd/internal/display"
-	"agentd/internal/home"
-	"agentd/internal/version"
+	"agentd/internal/client/display"
+	"agentd/internal/system/home"
+	"agentd/internal/system/version"
 	"agentd/rpc"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/aca/all"
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/internal/doctor"
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

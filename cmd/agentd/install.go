@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/aca/cursor"
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/editors/neovim"
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 )
 
 // neovimMark is the file that tells a folder made by this command from a person's own.

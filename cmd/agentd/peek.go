@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/attach"
+	"agentd/internal/terminal/attach"
 )
 
 // peeked is what peek prints with --json.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/display"
-	"agentd/internal/intent"
+	"agentd/internal/client/display"
+	"agentd/internal/client/intent"
 	"agentd/rpc"
 )
 

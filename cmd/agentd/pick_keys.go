@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"agentd/internal/intent"
+	"agentd/internal/client/intent"
 )
 
 // picker reads a person's answers from their terminal, by the rules of package intent.

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/internal/client"
-	"agentd/internal/display"
-	"agentd/internal/home"
-	"agentd/internal/tomlfile"
+	"agentd/internal/client/display"
+	"agentd/internal/config/tomlfile"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

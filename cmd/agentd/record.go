@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/attach"
-	"agentd/internal/display"
+	"agentd/internal/client/display"
+	"agentd/internal/terminal/attach"
 	"agentd/rpc"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"agentd/aca/all"
 	"agentd/holder"
-	"agentd/internal/cast"
+	"agentd/internal/client/display"
 	"agentd/internal/config"
-	"agentd/internal/display"
-	"agentd/internal/home"
+	"agentd/internal/system/home"
+	"agentd/internal/terminal/cast"
 	"agentd/rpc"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"agentd/aca"
 	"agentd/aca/all"
+	"agentd/internal/client/display"
 	"agentd/internal/config"
-	"agentd/internal/display"
 	"agentd/internal/selftest"
 	"agentd/rpc"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentd/internal/client"
-	"agentd/internal/display"
-	"agentd/internal/home"
+	"agentd/internal/client/display"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -13,7 +13,7 @@ import (
 	"agentd/aca/all"
 	"agentd/internal/client"
 	"agentd/internal/daemon"
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

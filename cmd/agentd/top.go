@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/display"
-	"agentd/internal/home"
+	"agentd/internal/client/display"
+	"agentd/internal/system/home"
 	"agentd/internal/top"
 	"agentd/rpc"
 )

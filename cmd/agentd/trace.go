@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

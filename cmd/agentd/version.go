@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/display"
-	"agentd/internal/version"
+	"agentd/internal/client/display"
+	"agentd/internal/system/version"
 	"agentd/rpc"
 )
 

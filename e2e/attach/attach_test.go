@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/attach/attachtest"
-	"agentd/internal/proc"
-	"agentd/internal/screen"
+	"agentd/internal/system/proc"
+	"agentd/internal/terminal/attach/attachtest"
+	"agentd/internal/terminal/screen"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/internal/testrig/fake"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"agentd/internal/attach/attachtest"
+	"agentd/internal/terminal/attach/attachtest"
 	"agentd/internal/testrig"
 	"agentd/rpc"
 )

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"agentd/internal/attach/attachtest"
-	"agentd/internal/screen"
 	"agentd/internal/selftest/model"
+	"agentd/internal/terminal/attach/attachtest"
+	"agentd/internal/terminal/screen"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 )
 

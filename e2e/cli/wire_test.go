@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/internal/testrig"
 )
 

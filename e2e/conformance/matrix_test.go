@@ -13,8 +13,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"agentd/internal/cliversion"
 	"agentd/internal/selftest"
+	"agentd/internal/system/cliversion"
 	"agentd/internal/testrig"
 )
 

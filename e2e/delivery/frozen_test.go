@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/internal/testrig/fake"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 	"agentd/rpc"
 )

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"agentd/aca"
-	"agentd/internal/attach/attachtest"
-	"agentd/internal/screen"
 	"agentd/internal/state"
+	"agentd/internal/terminal/attach/attachtest"
+	"agentd/internal/terminal/screen"
 	"agentd/internal/testrig"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"agentd/internal/proc"
-	"agentd/internal/sock"
+	"agentd/internal/system/proc"
+	"agentd/internal/system/sock"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"

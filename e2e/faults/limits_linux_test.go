@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"
 )

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/home"
-	"agentd/internal/proc"
+	"agentd/internal/system/home"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"

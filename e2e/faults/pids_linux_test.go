@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"agentd/internal/attach/attachtest"
 	"agentd/internal/practice"
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
+	"agentd/internal/terminal/attach/attachtest"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"

@@ -4,7 +4,7 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/attach/attachtest"
+	"agentd/internal/terminal/attach/attachtest"
 	"agentd/internal/testrig"
 )
 

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/internal/testrig"
 )
 

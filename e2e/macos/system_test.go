@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/argv"
+	"agentd/internal/system/script"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"
@@ -34,7 +34,7 @@ func TestAShellAndTheCLIsInsideIt(t *testing.T) {
 	}
 	refusesSends()
 
-	agent.Type(argv.Shell(claude.Command), "Enter")
+	agent.Type(script.Quote(claude.Command), "Enter")
 	awaitKind(agent, "claude")
 	if reply := agent.Send("hello").AwaitReply(); reply.Reply != "Reply to: hello" {
 		s.Fatalf("got %+v", reply)
@@ -46,7 +46,7 @@ func TestAShellAndTheCLIsInsideIt(t *testing.T) {
 	agent.Press("Enter")
 	refusesSends()
 
-	agent.Type(argv.Shell(codex.Command), "Enter")
+	agent.Type(script.Quote(codex.Command), "Enter")
 	running := awaitKind(agent, "codex")
 	agent.Send("again").AwaitReply()
 	if got := left.Get(); got.Status != rpc.StatusFailed {

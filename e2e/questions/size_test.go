@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"agentd/aca"
-	"agentd/internal/attach/attachtest"
 	"agentd/internal/selftest/model"
+	"agentd/internal/terminal/attach/attachtest"
 	"agentd/rpc"
 )
 

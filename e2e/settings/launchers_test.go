@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"agentd/internal/argv"
+	"agentd/internal/system/script"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"
@@ -40,7 +40,7 @@ var launchers = map[string]func(*testing.T, *testrig.Sandbox, rpc.StartParams) *
 }
 
 func toolOf(t *testing.T, params rpc.StartParams) string {
-	return argv.Shell([]string{testrig.Tool(t, params.Command[0])})
+	return script.Quote([]string{testrig.Tool(t, params.Command[0])})
 }
 
 func writeScript(t *testing.T, path, body string) {
@@ -63,7 +63,7 @@ func startBehindShim(t *testing.T, s *testrig.Sandbox, params rpc.StartParams, b
 func startInShell(s *testrig.Sandbox, params rpc.StartParams, function string) *testrig.Agent {
 	agent := s.Start(rpc.StartParams{Command: []string{"bash", "--norc"}})
 	agent.AwaitHeld(rpc.HoldShell)
-	agent.Type(function+"; ai "+argv.Shell(params.Command), "Enter")
+	agent.Type(function+"; ai "+script.Quote(params.Command), "Enter")
 	agent.Await("the CLI", func(now rpc.Agent) bool { return now.Kind == params.Command[0] })
 	return agent
 }

@@ -3,7 +3,7 @@ package agent
 import (
 	"fmt"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -8,8 +8,8 @@ import (
 	"net"
 	"syscall"
 
-	"agentd/internal/home"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

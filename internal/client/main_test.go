@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"agentd/internal/home"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

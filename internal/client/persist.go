@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

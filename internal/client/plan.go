@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net"
 	"time"
 
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 )
 
 const (

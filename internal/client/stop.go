@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
-	"agentd/internal/home"
-	"agentd/internal/proc"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/proc"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"agentd/internal/keys"
-	"agentd/internal/tomlfile"
+	"agentd/internal/config/tomlfile"
+	"agentd/internal/terminal/keys"
 	"agentd/rpc"
 )
 

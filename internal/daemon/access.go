@@ -3,7 +3,7 @@ package daemon
 import (
 	"path/filepath"
 
-	"agentd/internal/platform"
+	"agentd/internal/system/platform"
 	"agentd/rpc"
 )
 

@@ -15,8 +15,8 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/config"
-	"agentd/internal/platform"
-	"agentd/internal/proc"
+	"agentd/internal/system/platform"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 	"agentd/store"
 )

@@ -13,14 +13,14 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/config"
-	"agentd/internal/home"
-	"agentd/internal/hosts"
-	"agentd/internal/plan"
-	"agentd/internal/platform"
-	"agentd/internal/sock"
-	"agentd/internal/transcript"
-	"agentd/internal/version"
-	"agentd/internal/worktree"
+	"agentd/internal/conversation"
+	"agentd/internal/daemon/hosts"
+	"agentd/internal/daemon/plan"
+	"agentd/internal/git/worktree"
+	"agentd/internal/system/home"
+	"agentd/internal/system/platform"
+	"agentd/internal/system/sock"
+	"agentd/internal/system/version"
 	"agentd/rpc"
 	"agentd/store"
 )
@@ -47,7 +47,7 @@ type daemon struct {
 	stop      context.CancelFunc
 	startedAt time.Time
 	store     *store.Store
-	library   *transcript.Library
+	library   *conversation.Library
 	hosts     *hosts.Hosts
 	settings  *settings
 	notifier  *notifier

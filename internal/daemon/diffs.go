@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"agentd/aca"
-	"agentd/internal/transcript"
+	"agentd/internal/conversation"
 	"agentd/rpc"
 )
 
 // diffs remembers what an open question's tool call adds to it, since working that out reads files.
 type diffs struct {
-	tied transcript.Tied
+	tied conversation.Tied
 	// of names the question and the pending calls that tied was made from.
 	of string
 }
@@ -30,7 +30,7 @@ func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command))
 	}
 	if d.of != ids {
-		d.tied, d.of = transcript.Tie(session, &question), ids
+		d.tied, d.of = conversation.Tie(session, &question), ids
 	}
 	question.Diff = d.tied.Diff
 	if question.Cut && d.tied.Command != "" {

@@ -11,9 +11,9 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"agentd/holder"
-	"agentd/internal/home"
-	"agentd/internal/proc"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/proc"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 	"agentd/store"
 )

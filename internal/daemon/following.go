@@ -4,14 +4,14 @@ import (
 	"sync/atomic"
 
 	"agentd/internal/agent"
-	"agentd/internal/proc"
-	"agentd/internal/transcript"
+	"agentd/internal/conversation"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 
 // following is an agent's follower in the transcript library, if it has one.
 type following struct {
-	follower *transcript.Follower
+	follower *conversation.Follower
 	// unread is the follower's latest update, until the agent has had it.
 	unread *atomic.Pointer[agent.TranscriptRead]
 }
@@ -19,7 +19,7 @@ type following struct {
 func (r *runner) follow(e agent.FollowSession) {
 	old, unread := r.transcript, new(atomic.Pointer[agent.TranscriptRead])
 	r.d.library.AddRoots(e.CLI.Kind, e.Roots)
-	r.transcript = following{unread: unread, follower: r.d.library.Follow(transcript.Subject(e), func(update transcript.Update) {
+	r.transcript = following{unread: unread, follower: r.d.library.Follow(conversation.Subject(e), func(update conversation.Update) {
 		if read := agent.TranscriptRead(update); unread.Swap(&read) == nil {
 			// Every job begins by taking the update.
 			r.post(func() {})

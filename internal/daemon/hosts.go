@@ -3,7 +3,7 @@ package daemon
 import (
 	"strings"
 
-	"agentd/internal/hosts"
+	"agentd/internal/daemon/hosts"
 	"agentd/rpc"
 )
 

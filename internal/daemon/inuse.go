@@ -2,7 +2,7 @@ package daemon
 
 import (
 	"agentd/aca"
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 	"agentd/store"
 )

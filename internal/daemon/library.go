@@ -3,21 +3,21 @@ package daemon
 import (
 	"time"
 
-	"agentd/internal/transcript"
+	"agentd/internal/conversation"
 )
 
 func (d *daemon) openLibrary() {
 	cfg, _ := d.settings.current()
 	stored, err := d.store.Retired()
 	d.logFailure("reading the removed agents' sessions", err)
-	retired := make([]transcript.Retired, len(stored))
+	retired := make([]conversation.Retired, len(stored))
 	for i, r := range stored {
-		retired[i] = transcript.Retired(r)
+		retired[i] = conversation.Retired(r)
 	}
 	// The lock keeps the callbacks out until the library is in place.
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.library = transcript.Open(transcript.Options{
+	d.library = conversation.Open(conversation.Options{
 		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
 		Retired: retired, OnObserved: d.observedChanged, OnGone: d.observedGone,
 	})

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"agentd/internal/version"
+	"agentd/internal/system/version"
 	"agentd/rpc"
 )
 

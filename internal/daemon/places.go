@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"agentd/internal/gitplace"
+	"agentd/internal/git/gitplace"
 	"agentd/rpc"
 )
 

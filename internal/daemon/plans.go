@@ -14,7 +14,7 @@ import (
 	"agentd/aca"
 	"agentd/internal/agent"
 	"agentd/internal/config"
-	"agentd/internal/plan"
+	"agentd/internal/daemon/plan"
 	"agentd/rpc"
 	"agentd/store"
 )

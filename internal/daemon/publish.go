@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"agentd/internal/agent"
-	"agentd/internal/worktree"
+	"agentd/internal/git/worktree"
 	"agentd/rpc"
 )
 

@@ -15,8 +15,8 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/config"
-	"agentd/internal/home"
-	"agentd/internal/sock"
+	"agentd/internal/system/home"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"agentd/internal/agent"
-	"agentd/internal/gitplace"
-	"agentd/internal/worktree"
+	"agentd/internal/git/gitplace"
+	"agentd/internal/git/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )

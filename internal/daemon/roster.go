@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"agentd/internal/agent"
-	"agentd/internal/transcript"
+	"agentd/internal/conversation"
 	"agentd/rpc"
 )
 
@@ -81,7 +81,7 @@ func (r *runner) current() rpc.Agent {
 	return shown
 }
 
-func (d *daemon) placed(session transcript.Observed) rpc.Agent {
+func (d *daemon) placed(session conversation.Observed) rpc.Agent {
 	d.places.update(&session.Agent)
 	session.Agent.Summarize()
 	return session.Agent

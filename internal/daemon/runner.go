@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"agentd/internal/agent"
-	"agentd/internal/gitplace"
+	"agentd/internal/git/gitplace"
 	"agentd/rpc"
 	"agentd/store"
 )

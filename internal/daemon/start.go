@@ -10,7 +10,7 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/agent"
-	"agentd/internal/worktree"
+	"agentd/internal/git/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )

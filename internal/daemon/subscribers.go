@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"agentd/internal/agent"
-	"agentd/internal/transcript"
+	"agentd/internal/conversation"
 	"agentd/rpc"
 )
 
@@ -124,7 +124,7 @@ func (d *daemon) broadcastMessage(m rpc.Message) {
 	d.broadcast(rpc.MethodMessageDidChange, "message", m, audienceOf(m.ID))
 }
 
-func (d *daemon) observedChanged(session transcript.Observed) {
+func (d *daemon) observedChanged(session conversation.Observed) {
 	after := d.placed(session)
 	d.mu.Lock()
 	defer d.mu.Unlock()

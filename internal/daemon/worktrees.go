@@ -3,8 +3,8 @@ package daemon
 import (
 	"strings"
 
-	"agentd/internal/gitplace"
-	"agentd/internal/worktree"
+	"agentd/internal/git/gitplace"
+	"agentd/internal/git/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )

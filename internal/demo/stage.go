@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"agentd/internal/client"
-	"agentd/internal/display"
-	"agentd/internal/home"
-	"agentd/internal/proc"
+	"agentd/internal/client/display"
+	"agentd/internal/system/home"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"agentd/internal/display"
-	"agentd/internal/platform"
+	"agentd/internal/client/display"
+	"agentd/internal/system/platform"
 	"agentd/rpc"
 )
 

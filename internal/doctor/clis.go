@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"agentd/aca"
-	"agentd/internal/cliversion"
-	"agentd/internal/display"
+	"agentd/internal/client/display"
+	"agentd/internal/system/cliversion"
 )
 
 // checkCLIs asks all the CLIs at once, since some take seconds to start.

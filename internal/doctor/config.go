@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"agentd/aca"
+	"agentd/internal/client/display"
 	"agentd/internal/config"
-	"agentd/internal/display"
 )
 
 // checkConfig returns the defaults if the file has mistakes, so that the other checks can go on.

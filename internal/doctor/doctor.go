@@ -13,10 +13,10 @@ import (
 
 	"agentd/aca"
 	"agentd/internal/client"
+	"agentd/internal/client/display"
 	"agentd/internal/config"
-	"agentd/internal/display"
-	"agentd/internal/home"
-	"agentd/internal/version"
+	"agentd/internal/system/home"
+	"agentd/internal/system/version"
 	"agentd/rpc"
 )
 

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentd/internal/attach"
-	"agentd/internal/cast"
-	"agentd/internal/sock"
+	"agentd/internal/system/sock"
+	"agentd/internal/terminal/attach"
+	"agentd/internal/terminal/cast"
 	"agentd/rpc"
 )
 

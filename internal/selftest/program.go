@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/cliversion"
+	"agentd/internal/system/cliversion"
 	"agentd/rpc"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"agentd/internal/cliversion"
 	"agentd/internal/selftest/model"
+	"agentd/internal/system/cliversion"
 	"agentd/rpc"
 )
 

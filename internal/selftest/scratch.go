@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"agentd/aca"
-	"agentd/internal/home"
-	"agentd/internal/proc"
 	"agentd/internal/selftest/offline"
+	"agentd/internal/system/home"
+	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 

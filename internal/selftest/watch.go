@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"agentd/internal/attach"
-	"agentd/internal/proc"
 	"agentd/internal/selftest/model"
+	"agentd/internal/system/proc"
+	"agentd/internal/terminal/attach"
 	"agentd/rpc"
 )
 

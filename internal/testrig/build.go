@@ -12,7 +12,7 @@ import (
 	"sync"
 	"syscall"
 
-	"agentd/internal/platform"
+	"agentd/internal/system/platform"
 )
 
 const binaryVariable = "AGENTD_TEST_BINARY"

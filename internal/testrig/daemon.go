@@ -9,8 +9,8 @@ import (
 	"sync"
 	"syscall"
 
-	"agentd/internal/proc"
-	"agentd/internal/sock"
+	"agentd/internal/system/proc"
+	"agentd/internal/system/sock"
 	"agentd/rpc"
 )
 

@@ -19,7 +19,7 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// MainLikeMacOS is Main with an agentd that takes the paths of macOS on Linux too: see internal/platform.
+// MainLikeMacOS is Main with an agentd that takes the paths of macOS on Linux too: see internal/system/platform.
 func MainLikeMacOS(m *testing.M) {
 	likeMacOS = true
 	Main(m)

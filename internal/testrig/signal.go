@@ -7,7 +7,7 @@ import (
 	"sync"
 	"syscall"
 
-	"agentd/internal/proc"
+	"agentd/internal/system/proc"
 )
 
 // Signal sends a signal to a process that the test started, and fails the test for any other.

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 )
 
 // editor is a text on one row. The text input of the bubbles library would link a clipboard

@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentd/internal/client"
-	"agentd/internal/home"
+	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 

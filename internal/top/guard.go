@@ -6,8 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
-	"agentd/internal/intent"
+	"agentd/internal/client/display"
+	"agentd/internal/client/intent"
 )
 
 // pending is what an Enter does if no key follows it.

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"agentd/internal/intent"
+	"agentd/internal/client/intent"
 	"agentd/rpc"
 )
 

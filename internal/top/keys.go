@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

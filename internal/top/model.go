@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
-	"agentd/internal/intent"
+	"agentd/internal/client/display"
+	"agentd/internal/client/intent"
 	"agentd/rpc"
 )
 

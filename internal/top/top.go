@@ -9,8 +9,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentd/internal/display"
-	"agentd/internal/home"
+	"agentd/internal/client/display"
+	"agentd/internal/system/home"
 )
 
 // Options say what the dashboard starts with.

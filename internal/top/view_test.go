@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"agentd/internal/display"
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agentd/internal/argv"
+	"agentd/internal/system/script"
 )
 
 // Preapproved is the program that every CLI is set up to run without asking.
@@ -56,7 +56,7 @@ func (o offer) shell(command string, asks bool) (string, any) {
 		takes.set(arguments, "require_escalated", "sandbox_permissions")
 		takes.set(arguments, true, "with_escalated_permissions")
 	case !sandboxed && !asks:
-		command = Preapproved + " " + argv.Shell([]string{command})
+		command = Preapproved + " " + script.Quote([]string{command})
 	}
 	takes.set(arguments, command, "command", "cmd")
 	if words := takes.property("command"); words != nil && words.Type == "array" {
@@ -80,7 +80,7 @@ func (o offer) file(step Step) (string, any) {
 	switch step.Do {
 	case "read":
 		if name, takes = o.find("Read", "read", "read_file"); name == "" {
-			return o.shell("cat "+argv.Shell([]string{step.Path}), false)
+			return o.shell("cat "+script.Quote([]string{step.Path}), false)
 		}
 	case "write":
 		if name, takes = o.find("Write", "write", "write_file"); name == "" {
