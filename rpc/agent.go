@@ -50,6 +50,8 @@ type Agent struct {
 	Model      string      `json:"model,omitempty"`
 	Context    *Context    `json:"context,omitempty"`
 	Transcript *Transcript `json:"transcript,omitempty"`
+	// Usage counts the tokens of all its conversations, with their subagents.
+	Usage *Usage `json:"usage,omitempty"`
 	// Warning says what is amiss with a running agent, such as a wrong directory.
 	Warning string `json:"warning,omitempty"`
 

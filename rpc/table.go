@@ -73,6 +73,8 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[MessageEditParams, Message](MethodMessageRetry, Forwarded|Repeatable),
 		declare[MessageParams, Message](MethodMessageHold, Forwarded),
 		declare[MessageParams, Message](MethodMessageRelease, Forwarded),
+		declare[SearchParams, SearchResult](MethodSessionSearch, Waits|Forwarded|Repeatable),
+		declare[UsageParams, UsageReport](MethodSessionUsage, Waits|Forwarded|Repeatable),
 		declare[PlanRunParams, Plan](MethodPlanRun, 0),
 		declare[PlanResumeParams, Plan](MethodPlanResume, 0),
 		declare[struct{}, PlanList](MethodPlanList, 0),
@@ -98,6 +100,7 @@ func Notifications() []Method {
 		{Name: MethodAgentEvent, Params: reflect.TypeFor[AgentEvent]()},
 		{Name: MethodAgentSetupOutput, Params: reflect.TypeFor[SetupOutput]()},
 		{Name: MethodMessageDidChange, Params: reflect.TypeFor[MessageChange]()},
+		{Name: MethodSessionIndexProgress, Params: reflect.TypeFor[IndexProgress]()},
 		{Name: MethodPlanDidChange, Params: reflect.TypeFor[PlanChange]()},
 	}
 }

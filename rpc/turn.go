@@ -26,4 +26,6 @@ type TurnSummary struct {
 	Message   string    `json:"message,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
+	// Usage counts the tokens of its requests, with those of its subagents.
+	Usage *Usage `json:"usage,omitempty"`
 }

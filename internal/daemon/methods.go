@@ -72,6 +72,9 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodMessageRelease: taking((*daemon).releaseMessage),
 		rpc.MethodMessageRetry:   taking((*daemon).retryMessage),
 
+		rpc.MethodSessionSearch: taking((*daemon).search),
+		rpc.MethodSessionUsage:  taking((*daemon).usage),
+
 		rpc.MethodPlanRun:    taking((*daemon).runPlan),
 		rpc.MethodPlanResume: taking((*daemon).resumePlan),
 		rpc.MethodPlanList:   taking((*daemon).listPlans),

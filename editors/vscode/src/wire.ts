@@ -45,6 +45,7 @@ export interface Agent {
   model?: string;
   context?: Context;
   transcript?: Transcript;
+  usage?: Usage;
   warning?: string;
   queued: number;
   paused: boolean;
@@ -139,6 +140,11 @@ export interface Host {
 
 export interface HostList {
   hosts: Host[];
+}
+
+export interface IndexProgress {
+  done: number;
+  total: number;
 }
 
 export interface InitializeParams {
@@ -333,6 +339,32 @@ export interface ResumeParams {
   force?: boolean;
 }
 
+export interface SearchHit {
+  agent: string;
+  formerName?: string;
+  kind: string;
+  sessionId: string;
+  cwd?: string;
+  title?: string;
+  role: string;
+  snippet: string;
+  at?: string;
+}
+
+export interface SearchParams {
+  query: string;
+  project?: string;
+  kind?: string;
+  since?: string;
+  limit?: number;
+  host?: string;
+}
+
+export interface SearchResult {
+  hits: SearchHit[];
+  more: boolean;
+}
+
 export interface SendParams {
   agent: string;
   text: string;
@@ -426,6 +458,34 @@ export interface TurnSummary {
   message?: string;
   startedAt?: string;
   endedAt?: string;
+  usage?: Usage;
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface UsageParams {
+  agent?: string;
+  by?: string;
+  since?: string;
+  timeZone?: string;
+  host?: string;
+}
+
+export interface UsageReport {
+  rows: UsageRow[];
+}
+
+export interface UsageRow {
+  key: string;
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
 }
 
 export interface WaitParams {
@@ -477,6 +537,8 @@ export interface Requests {
   "message/retry": [MessageEditParams, Message];
   "message/hold": [MessageParams, Message];
   "message/release": [MessageParams, Message];
+  "session/search": [SearchParams, SearchResult];
+  "session/usage": [UsageParams, UsageReport];
   "plan/run": [PlanRunParams, Plan];
   "plan/resume": [PlanResumeParams, Plan];
   "plan/list": [Record<string, never>, PlanList];
@@ -492,5 +554,6 @@ export interface Notifications {
   "agent/event": AgentEvent;
   "agent/setupOutput": SetupOutput;
   "message/didChange": MessageChange;
+  "session/indexProgress": IndexProgress;
   "plan/didChange": PlanChange;
 }

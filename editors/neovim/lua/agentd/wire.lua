@@ -42,6 +42,7 @@
 ---@field model? string
 ---@field context? agentd.Context
 ---@field transcript? agentd.Transcript
+---@field usage? agentd.Usage
 ---@field warning? string
 ---@field queued integer
 ---@field paused boolean
@@ -121,6 +122,10 @@
 
 ---@class agentd.HostList
 ---@field hosts agentd.Host[]
+
+---@class agentd.IndexProgress
+---@field done integer
+---@field total integer
 
 ---@class agentd.InitializeParams
 ---@field protocolVersion? integer
@@ -286,6 +291,29 @@
 ---@field env? table<string, string>
 ---@field force? boolean
 
+---@class agentd.SearchHit
+---@field agent string
+---@field formerName? string
+---@field kind string
+---@field sessionId string
+---@field cwd? string
+---@field title? string
+---@field role string
+---@field snippet string
+---@field at? string
+
+---@class agentd.SearchParams
+---@field query string
+---@field project? string
+---@field kind? string
+---@field since? string
+---@field limit? integer
+---@field host? string
+
+---@class agentd.SearchResult
+---@field hits agentd.SearchHit[]
+---@field more boolean
+
 ---@class agentd.SendParams
 ---@field agent string
 ---@field text string
@@ -368,6 +396,30 @@
 ---@field message? string
 ---@field startedAt? string
 ---@field endedAt? string
+---@field usage? agentd.Usage
+
+---@class agentd.Usage
+---@field input integer
+---@field output integer
+---@field cacheRead integer
+---@field cacheWrite integer
+
+---@class agentd.UsageParams
+---@field agent? string
+---@field by? string
+---@field since? string
+---@field timeZone? string
+---@field host? string
+
+---@class agentd.UsageReport
+---@field rows agentd.UsageRow[]
+
+---@class agentd.UsageRow
+---@field key string
+---@field input integer
+---@field output integer
+---@field cacheRead integer
+---@field cacheWrite integer
 
 ---@class agentd.WaitParams
 ---@field agent string
