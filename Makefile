@@ -32,14 +32,14 @@ test-editors:
 # make matrix KIND=codex VERSION=0.142.3 CHECK='draft|resume' narrows it. JOBS versions run at a time.
 JOBS ?= 2
 matrix:
-	@scripts/tools agents
+	@scripts/tools agents versions
 	@scripts/matrix $(KIND)$(if $(VERSION),@$(VERSION))
 	@cd e2e/conformance && go test -run TestMatrix -timeout 0 -parallel $(JOBS) \
 		-matrix '$(CURDIR)/bin/matrix' -kind '$(KIND)' -version '$(VERSION)' -check '$(CHECK)' $(if $(PATIENCE),-patience $(PATIENCE))
 
 # The real CLIs with their users' themes, keys, hooks and ways of starting.
 settings:
-	@scripts/tools agents old
+	@scripts/tools agents old versions
 	go test -tags settings -count 1 -timeout 1h ./e2e/settings
 
 # The tag is described in internal/system/platform.
