@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agentd/internal/git"
 )
 
 // keptFolder is where removed work goes: under refs/ for files and commits, and in the git directory for whole repositories.
@@ -77,18 +79,13 @@ func (w *work) record(ctx context.Context, ref string) error {
 	}
 	commit, err := w.commitTree(ctx, files, "The files of "+w.root+" when it was removed", parents)
 	if err == nil {
-		_, err = w.git.run(ctx, append(plainSettings(), "update-ref", ref, commit, "")...)
+		_, err = w.git.plain().run(ctx, "update-ref", ref, commit, "")
 	}
 	return err
 }
 
 func (w *work) commitTree(ctx context.Context, tree, subject string, parents []string) (string, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", "-m", subject, tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	// The person may have set no name for git.
-	return w.git.with("GIT_AUTHOR_NAME=agentd", "GIT_AUTHOR_EMAIL=agentd@localhost", "GIT_COMMITTER_NAME=agentd", "GIT_COMMITTER_EMAIL=agentd@localhost").run(ctx, args...)
+	return git.Git(w.git).CommitTree(ctx, tree, subject, parents...)
 }
 
 // copyInto makes a bare copy of the repository in a folder, and returns its path. A fetch would

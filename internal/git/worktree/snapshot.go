@@ -60,7 +60,7 @@ func (r repository) writeTrees(ctx context.Context, x index) (staged, files stri
 	// After a failure, the later steps do nothing.
 	step := func(input string, args ...string) (out string) {
 		if err == nil {
-			out, err = git.reading(input).run(ctx, append(plainSettings(), args...)...)
+			out, err = git.reading(input).plain().run(ctx, args...)
 		}
 		return out
 	}
@@ -81,14 +81,4 @@ func (r repository) writeTrees(ctx context.Context, x index) (staged, files stri
 	step(untracked.String(), "update-index", "--add", "--replace", "-z", "--stdin")
 	files = step("", "write-tree")
 	return staged, files, err
-}
-
-// plainSettings make git look at every file, and run no hook.
-func plainSettings() (args []string) {
-	for _, setting := range []string{
-		"core.sparseCheckout=false", "core.splitIndex=false", "core.ignoreStat=false", "core.fsmonitor=", "core.safecrlf=false", "core.hooksPath=/dev/null",
-	} {
-		args = append(args, "-c", setting)
-	}
-	return args
 }
