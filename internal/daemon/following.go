@@ -5,6 +5,7 @@ import (
 
 	"agentd/internal/agent"
 	"agentd/internal/conversation"
+	"agentd/internal/launch"
 	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
@@ -70,11 +71,11 @@ func (r *runner) inspectProgram(e agent.InspectProgram) agent.Input {
 		env = r.d.Env
 	}
 	command, _ := proc.Args(e.PID)
-	launched := r.d.readCommand(e.CLI, command, e.Cwd)
+	launched := r.d.launcher().ReadCommand(e.CLI, command, e.Cwd)
 	info, _ := proc.Stat(e.PID)
 	return agent.ProgramInspected{
 		Roots: e.CLI.Transcripts.Roots(env, command[min(1, len(command)):], e.Cwd),
-		Dir:   elsewhere(launched.Dir, e.Cwd), Moves: launched.Moves, StartedAt: info.Started,
+		Dir:   launch.Elsewhere(launched.Dir, e.Cwd), Moves: launched.Moves, StartedAt: info.Started,
 	}
 }
 
@@ -82,7 +83,7 @@ func findDirectory(e agent.FindDirectory) agent.Input {
 	if e.Dir == "" {
 		e.Dir = e.CLI.Directory(e.Current, e.SessionID)
 	}
-	if dir := elsewhere(e.Dir, e.Current); dir != "" {
+	if dir := launch.Elsewhere(e.Dir, e.Current); dir != "" {
 		return agent.DirectoryFound{Dir: dir}
 	}
 	return nil

@@ -1,17 +1,15 @@
 package daemon
 
 import (
-	"agentd/aca"
-	"agentd/internal/system/proc"
 	"agentd/rpc"
 	"agentd/store"
 )
 
 // checkUnused refuses a session that is open elsewhere. Short of force, it also refuses one that may be.
 func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bool) error {
-	holder, runs := d.runningCLIs(record, sessionID)
-	if holder != "" {
-		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is open in the agent %s; stop that first", record.Name, holder)
+	owner, runs := d.runningCLIs(record, sessionID)
+	if owner != "" {
+		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is open in the agent %s; stop that first", record.Name, owner)
 	}
 	if d.library.InUse(sessionID) {
 		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is still running in its own process; quit that first", record.Name)
@@ -20,7 +18,7 @@ func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bo
 	if force || cli.Transcripts == nil || cli.Transcripts.Locate != nil {
 		return nil
 	}
-	if pid := d.mayHaveOpen(cli, sessionID, dir, runs); pid != 0 {
+	if pid := d.launcher().MayHaveOpen(cli, sessionID, dir, runs); pid != 0 {
 		return rpc.Errorf(rpc.CodeRefused, "maybeInUse",
 			"the session of %s may be open in %s (pid %d), which does not show what it has open; quit that, or if you know better, use --force",
 			record.Name, cli.Name, pid)
@@ -30,7 +28,7 @@ func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bo
 
 // runningCLIs looks at the other running agents of a kind. It names the one that has the session, and
 // returns the process groups of those that are known to have another or none.
-func (d *daemon) runningCLIs(record store.Agent, sessionID string) (holder string, groups map[int]bool) {
+func (d *daemon) runningCLIs(record store.Agent, sessionID string) (owner string, groups map[int]bool) {
 	groups = map[int]bool{}
 	for _, r := range d.runners() {
 		s := r.snapshot.Load()
@@ -39,27 +37,12 @@ func (d *daemon) runningCLIs(record store.Agent, sessionID string) (holder strin
 		}
 		bound := sessionOf(&s.Agent)
 		if bound == sessionID {
-			holder = s.Agent.Name
+			owner = s.Agent.Name
 		}
 		// What a person has typed into a shell is not known.
-		if bound != "" || !s.InShell && !d.readCommand(s.CLI, s.Record.Launch.Command, s.Record.Launch.Cwd).Picks {
+		if bound != "" || !s.InShell && !d.launcher().ReadCommand(s.CLI, s.Record.Launch.Command, s.Record.Launch.Cwd).Picks {
 			groups[s.Group] = true
 		}
 	}
-	return holder, groups
-}
-
-// mayHaveOpen returns a process of the CLI, outside some groups and their sessions, that works in dir or was told to open the session.
-func (d *daemon) mayHaveOpen(cli *aca.CLI, sessionID, dir string, apartFrom map[int]bool) (pid int) {
-	clis := d.settings.clis()
-	for _, process := range proc.All() {
-		command, _ := proc.Args(process.PID)
-		if process.Zombie || apartFrom[process.Group] || apartFrom[process.Session] || clis.ByCommand(command) != cli {
-			continue
-		}
-		if cwd, _ := proc.Cwd(process.PID); cwd == dir || d.readCommand(cli, command, cwd).SessionID == sessionID {
-			return process.PID
-		}
-	}
-	return 0
+	return owner, groups
 }

@@ -65,9 +65,9 @@ func (d *daemon) vetTask(ctx context.Context, task store.TaskSpec, cwd string, e
 		return "name", err
 	}
 	cfg, _ := d.settings.current()
-	launch, err := resolveLaunch(nil, task.Kind, cfg, d.settings.clis())
+	launch, err := d.launcher().Resolve(nil, task.Kind)
 	if launch.Cwd = cwd; err == nil {
-		err = d.checkProgram(launch, env)
+		err = d.launcher().CheckProgram(launch, env)
 	} else if launch.Profile == "" {
 		err = fmt.Errorf("there is no kind or profile %.40q to start; use one of %s, or add [agents.NAME] to config.toml",
 			task.Kind, strings.Join(startable(cfg, d.settings.clis()), ", "))

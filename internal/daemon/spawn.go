@@ -6,24 +6,31 @@ import (
 
 	"agentd/holder"
 	"agentd/internal/agent"
+	"agentd/internal/launch"
 	"agentd/rpc"
 )
 
 // startWithin is how long a new holder may take to start its program, and again to answer.
 const startWithin = 30 * time.Second
 
+// launcher works out runs under the last good config.
+func (d *daemon) launcher() launch.Launcher {
+	cfg, _ := d.settings.current()
+	return launch.Launcher{Config: cfg, CLIs: d.settings.clis(), Binary: d.Binary, Files: d.files, Now: now}
+}
+
 // spawn starts a run's holder, and returns once the daemon has heard from it.
-func (d *daemon) spawn(run *run, prompt string) (rpc.Agent, error) {
+func (d *daemon) spawn(run *launch.Run, prompt string) (rpc.Agent, error) {
 	process, err := d.spawnHolder(run)
 	if err != nil {
-		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", run.spec.Args[0], err)
+		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", run.Spec.Args[0], err)
 	}
 	d.mu.Lock()
-	r := d.agents[run.record.ID]
+	r := d.agents[run.Record.ID]
 	d.mu.Unlock()
 	isNew := r == nil
 	if isNew {
-		r = d.newRunner(run.record)
+		r = d.newRunner(run.Record)
 	}
 	var connected <-chan struct{}
 	err = r.ask(func() error {
@@ -41,18 +48,18 @@ func (d *daemon) spawn(run *run, prompt string) (rpc.Agent, error) {
 	}
 	// A holder that is slow to answer leaves the agent listed as starting.
 	_ = waitFor(d.ctx, startWithin, connected, nil)
-	d.Log.Info("agent started", "agent", r.id, "kind", run.record.Launch.Kind)
+	d.Log.Info("agent started", "agent", r.id, "kind", run.Record.Launch.Kind)
 	return r.shown(), nil
 }
 
 // spawnHolder gives up on a program that hangs as it starts, as on a disk that does not answer.
-func (d *daemon) spawnHolder(run *run) (*os.Process, error) {
+func (d *daemon) spawnHolder(run *launch.Run) (*os.Process, error) {
 	var process *os.Process
 	var err error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		process, err = holder.Spawn(d.Binary, run.record.Launch.Kind, run.spec)
+		process, err = holder.Spawn(d.Binary, run.Record.Launch.Kind, run.Spec)
 	}()
 	if late := waitFor(d.ctx, startWithin, done, nil); late != nil {
 		go func() {
@@ -66,11 +73,11 @@ func (d *daemon) spawnHolder(run *run) (*os.Process, error) {
 }
 
 // register stores a run that has started, as a new agent's first or as an old one's next.
-func (r *runner) register(run *run, prompt string) error {
+func (r *runner) register(run *launch.Run, prompt string) error {
 	// The agent may have been renamed meanwhile.
-	run.record.Name = r.agent.Record().Name
-	launched := agent.Launched{Record: run.record, Binding: run.binding}
-	if err := r.commit("the agent", func() error { return r.d.store.PutAgent(&run.record) }, launched); err != nil || prompt == "" {
+	run.Record.Name = r.agent.Record().Name
+	launched := agent.Launched{Record: run.Record, Binding: run.Binding}
+	if err := r.commit("the agent", func() error { return r.d.store.PutAgent(&run.Record) }, launched); err != nil || prompt == "" {
 		return err
 	}
 	_, err := r.enqueue(rpc.SendParams{Text: prompt})
@@ -82,8 +89,8 @@ func (r *runner) register(run *run, prompt string) error {
 }
 
 // discard ends a run that could not be stored.
-func (d *daemon) discard(run *run, process *os.Process) {
-	client, _, err := holder.Adopt(d.ctx, run.spec.Files, func(holder.Report) {})
+func (d *daemon) discard(run *launch.Run, process *os.Process) {
+	client, _, err := holder.Adopt(d.ctx, run.Spec.Files, func(holder.Report) {})
 	if d.ctx.Err() != nil {
 		return // The next daemon adopts it.
 	}
@@ -92,5 +99,5 @@ func (d *daemon) discard(run *run, process *os.Process) {
 		client.Close()
 	}
 	_, _ = process.Wait()
-	run.spec.Files.Remove()
+	run.Spec.Files.Remove()
 }

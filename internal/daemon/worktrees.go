@@ -5,29 +5,23 @@ import (
 
 	"agentd/internal/git/gitplace"
 	"agentd/internal/git/worktree"
+	"agentd/internal/launch"
 	"agentd/rpc"
 	"agentd/store"
 )
 
 // clientGit returns the git on a client's PATH.
 func clientGit(dir string, env rpc.Env) (worktree.Git, error) {
-	program, err := findProgram("git", env, "/")
+	program, err := launch.FindProgram("git", env, "/")
 	return worktree.Git{Program: program, Dir: dir, Env: env}, err
 }
 
-// checkProgram finds a launch's program, before anything is made for it.
-func (d *daemon) checkProgram(launch store.Launch, env rpc.Env) error {
-	cfg, _ := d.settings.current()
-	_, err := findProgram(launch.Command[0], d.agentEnv(env, &store.Agent{Launch: launch}, cfg), launch.Cwd)
-	return err
-}
-
 // openWorktree readies the worktree for an agent that is being started, and shows the client its set-up.
-func (d *daemon) openWorktree(c *call, name string, launch store.Launch, env rpc.Env, want rpc.Worktree) (dir string, release func(), err error) {
-	if err := d.checkProgram(launch, env); err != nil {
+func (d *daemon) openWorktree(c *call, name string, what store.Launch, env rpc.Env, want rpc.Worktree) (dir string, release func(), err error) {
+	if err := d.launcher().CheckProgram(what, env); err != nil {
 		return "", nil, err
 	}
-	git, err := clientGit(launch.Cwd, env)
+	git, err := clientGit(what.Cwd, env)
 	if err != nil {
 		return "", nil, err
 	}

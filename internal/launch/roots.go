@@ -1,4 +1,4 @@
-package daemon
+package launch
 
 import (
 	"cmp"
@@ -12,17 +12,16 @@ import (
 )
 
 // looksIn reports whether an agent's CLI would look for a session's file where that lies.
-func (d *daemon) looksIn(path string, record store.Agent, env rpc.Env) bool {
-	cfg, _ := d.settings.current()
+func (l Launcher) looksIn(path string, record store.Agent, env rpc.Env) bool {
 	launch := record.Launch
-	transcripts := d.settings.cli(launch.Kind).Transcripts
-	return transcripts == nil || spelledUnder(path, transcripts.Roots(d.agentEnv(env, &record, cfg), launch.Command[1:], launch.Cwd)) != ""
+	transcripts := l.cli(launch.Kind).Transcripts
+	return transcripts == nil || spelledUnder(path, transcripts.Roots(l.agentEnv(env, &record), launch.Command[1:], launch.Cwd)) != ""
 }
 
 // envFor returns the client's environment, changed so that the CLI looks for a session's file
 // where that lies. It returns nil if no change does that, short of one to HOME.
-func (d *daemon) envFor(path string, record store.Agent, client rpc.Env) rpc.Env {
-	variables := d.variablesFor(path, record)
+func (l Launcher) envFor(path string, record store.Agent, client rpc.Env) rpc.Env {
+	variables := l.variablesFor(path, record)
 	without := rpc.Env{}
 	maps.Copy(without, client)
 	with := maps.Clone(without)
@@ -37,22 +36,22 @@ func (d *daemon) envFor(path string, record store.Agent, client rpc.Env) rpc.Env
 	}
 	// A variable that names the usual folder is not always the same as none.
 	for _, env := range []rpc.Env{without, with} {
-		if d.looksIn(path, record, env) {
+		if l.looksIn(path, record, env) {
 			return env
 		}
 	}
 	return nil
 }
 
-func (d *daemon) variablesFor(path string, record store.Agent) rpc.Env {
-	if cli := d.settings.cli(record.Launch.Kind); cli.Variables != nil {
+func (l Launcher) variablesFor(path string, record store.Agent) rpc.Env {
+	if cli := l.cli(record.Launch.Kind); cli.Variables != nil {
 		return cli.Variables(cmp.Or(spelledUnder(path, record.State.Roots), path))
 	}
 	return nil
 }
 
-func (d *daemon) otherRoots(path string, record store.Agent) error {
-	pairs := slices.DeleteFunc(d.variablesFor(path, record).Pairs(), func(pair string) bool { return strings.HasSuffix(pair, "=") })
+func (l Launcher) otherRoots(path string, record store.Agent) error {
+	pairs := slices.DeleteFunc(l.variablesFor(path, record).Pairs(), func(pair string) bool { return strings.HasSuffix(pair, "=") })
 	return rpc.Errorf(rpc.CodeRefused, "otherRoots",
 		"the conversation of %s is %s, where this environment does not make the CLI look; resume it with %s",
 		record.Name, path, cmp.Or(strings.Join(pairs, " "), "the variables that it was started with"))
