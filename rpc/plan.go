@@ -33,6 +33,12 @@ type Task struct {
 	Agent     string `json:"agent,omitempty"`
 	AgentName string `json:"agentName,omitempty"`
 	Message   string `json:"message,omitempty"`
+	// Retried counts the times that a failure went back to the agent.
+	Retried int `json:"retried,omitempty"`
+	// CheckLog is the file that holds the whole output of the latest check.
+	CheckLog string `json:"checkLog,omitempty"`
+	// Landed is the commit to which the task's landing moved its target.
+	Landed string `json:"landed,omitempty"`
 	// Reason says what the task waits for, or why it failed. It may have several lines.
 	Reason    string    `json:"reason,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
@@ -60,6 +66,7 @@ const (
 	TaskRunning  TaskState = "running"
 	TaskWaiting  TaskState = "waiting"
 	TaskChecking TaskState = "checking"
+	TaskLanding  TaskState = "landing"
 	TaskDone     TaskState = "done"
 	TaskFailed   TaskState = "failed"
 	TaskBlocked  TaskState = "blocked"
@@ -68,7 +75,7 @@ const (
 
 // Active reports whether the task has begun and not ended.
 func (s TaskState) Active() bool {
-	return s == TaskStarting || s == TaskRunning || s == TaskWaiting || s == TaskChecking
+	return s == TaskStarting || s == TaskRunning || s == TaskWaiting || s == TaskChecking || s == TaskLanding
 }
 
 // PlanRunParams runs a plan. Cwd and Env default to those of the client's process.

@@ -75,6 +75,11 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodSessionSearch: taking((*daemon).search),
 		rpc.MethodSessionUsage:  taking((*daemon).usage),
 
+		rpc.MethodAgentLand:    taking((*daemon).land),
+		rpc.MethodAgentPrune:   taking((*daemon).prune),
+		rpc.MethodProjectGet:   taking((*daemon).getProject),
+		rpc.MethodProjectTrust: taking((*daemon).trustProject),
+
 		rpc.MethodPlanRun:    taking((*daemon).runPlan),
 		rpc.MethodPlanResume: taking((*daemon).resumePlan),
 		rpc.MethodPlanList:   taking((*daemon).listPlans),

@@ -189,6 +189,52 @@ export interface KindListParams {
   host?: string;
 }
 
+export interface LandParams {
+  agent: string;
+  into?: string;
+  squash?: boolean;
+  message?: string;
+  check?: string;
+  noCheck?: boolean;
+  keep?: boolean;
+  fix?: boolean;
+  dryRun?: boolean;
+  env?: Record<string, string>;
+}
+
+export interface LandProgress {
+  agent: string;
+  name: string;
+  step: string;
+  text?: string;
+  output?: string;
+}
+
+export interface LandedCommit {
+  id: string;
+  subject: string;
+}
+
+export interface Landing {
+  agent: string;
+  name: string;
+  branch: string;
+  into: string;
+  worktree: string;
+  commits: LandedCommit[];
+  uncommitted: string[];
+  message?: string;
+  check?: string;
+  untrusted: boolean;
+  conflicts?: string[];
+  steps?: string[];
+  commit?: string;
+  fixes: number;
+  removed: boolean;
+  recovered?: string;
+  warning?: string;
+}
+
 export interface ListParams {
   filter?: string;
   windowMinutes?: number;
@@ -303,6 +349,40 @@ export interface PlanWaitParams {
   timeoutMs?: number;
 }
 
+export interface Project {
+  file: string;
+  setup: string[];
+  check?: string;
+  base?: string;
+  digest?: string;
+  trusted: boolean;
+}
+
+export interface ProjectParams {
+  agent?: string;
+  cwd?: string;
+  host?: string;
+}
+
+export interface PruneParams {
+  dryRun?: boolean;
+  env?: Record<string, string>;
+  host?: string;
+}
+
+export interface PruneResult {
+  removed: Pruned[];
+  kept: Pruned[];
+}
+
+export interface Pruned {
+  agent: string;
+  name: string;
+  branch?: string;
+  worktree: string;
+  why?: string;
+}
+
 export interface Question {
   id: string;
   kind: string;
@@ -413,6 +493,9 @@ export interface Task {
   agent?: string;
   agentName?: string;
   message?: string;
+  retried?: number;
+  checkLog?: string;
+  landed?: string;
   reason?: string;
   startedAt?: string;
   endedAt?: string;
@@ -437,6 +520,14 @@ export interface Transcript {
   path?: string;
   sessionId?: string;
   boundBy?: string;
+}
+
+export interface TrustParams {
+  agent?: string;
+  cwd?: string;
+  host?: string;
+  digest?: string;
+  revoke?: boolean;
 }
 
 export interface TurnList {
@@ -524,6 +615,10 @@ export interface Requests {
   "agent/stop": [AgentParams, Agent];
   "agent/rename": [RenameParams, Agent];
   "agent/remove": [RemoveParams, Agent];
+  "agent/land": [LandParams, Landing];
+  "agent/prune": [PruneParams, PruneResult];
+  "project/get": [ProjectParams, Project];
+  "project/trust": [TrustParams, Project];
   "agent/send": [SendParams, Message];
   "agent/insert": [InsertParams, Agent];
   "agent/keys": [KeysParams, Agent];
@@ -553,6 +648,7 @@ export interface Notifications {
   "agent/didRemove": AgentRemoval;
   "agent/event": AgentEvent;
   "agent/setupOutput": SetupOutput;
+  "agent/landProgress": LandProgress;
   "message/didChange": MessageChange;
   "session/indexProgress": IndexProgress;
   "plan/didChange": PlanChange;

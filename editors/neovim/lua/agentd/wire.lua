@@ -162,6 +162,48 @@
 ---@field env? table<string, string>
 ---@field host? string
 
+---@class agentd.LandParams
+---@field agent string
+---@field into? string
+---@field squash? boolean
+---@field message? string
+---@field check? string
+---@field noCheck? boolean
+---@field keep? boolean
+---@field fix? boolean
+---@field dryRun? boolean
+---@field env? table<string, string>
+
+---@class agentd.LandProgress
+---@field agent string
+---@field name string
+---@field step string
+---@field text? string
+---@field output? string
+
+---@class agentd.LandedCommit
+---@field id string
+---@field subject string
+
+---@class agentd.Landing
+---@field agent string
+---@field name string
+---@field branch string
+---@field into string
+---@field worktree string
+---@field commits agentd.LandedCommit[]
+---@field uncommitted string[]
+---@field message? string
+---@field check? string
+---@field untrusted boolean
+---@field conflicts? string[]
+---@field steps? string[]
+---@field commit? string
+---@field fixes integer
+---@field removed boolean
+---@field recovered? string
+---@field warning? string
+
 ---@class agentd.ListParams
 ---@field filter? string
 ---@field windowMinutes? number
@@ -260,6 +302,35 @@
 ---@field after? integer
 ---@field timeoutMs? integer
 
+---@class agentd.Project
+---@field file string
+---@field setup string[]
+---@field check? string
+---@field base? string
+---@field digest? string
+---@field trusted boolean
+
+---@class agentd.ProjectParams
+---@field agent? string
+---@field cwd? string
+---@field host? string
+
+---@class agentd.PruneParams
+---@field dryRun? boolean
+---@field env? table<string, string>
+---@field host? string
+
+---@class agentd.PruneResult
+---@field removed agentd.Pruned[]
+---@field kept agentd.Pruned[]
+
+---@class agentd.Pruned
+---@field agent string
+---@field name string
+---@field branch? string
+---@field worktree string
+---@field why? string
+
 ---@class agentd.Question
 ---@field id string
 ---@field kind string
@@ -357,6 +428,9 @@
 ---@field agent? string
 ---@field agentName? string
 ---@field message? string
+---@field retried? integer
+---@field checkLog? string
+---@field landed? string
 ---@field reason? string
 ---@field startedAt? string
 ---@field endedAt? string
@@ -378,6 +452,13 @@
 ---@field path? string
 ---@field sessionId? string
 ---@field boundBy? string
+
+---@class agentd.TrustParams
+---@field agent? string
+---@field cwd? string
+---@field host? string
+---@field digest? string
+---@field revoke? boolean
 
 ---@class agentd.TurnList
 ---@field turns agentd.TurnSummary[]
