@@ -37,6 +37,8 @@ type SubscribeParams struct {
 	Local         bool    `json:"local,omitempty"`
 	// Events also brings agent/event notifications.
 	Events bool `json:"events,omitempty"`
+	// Reviews also brings review/didChange: at once for each review that has comments, and then at each change.
+	Reviews bool `json:"reviews,omitempty"`
 }
 
 // WaitParams waits For ready, idle, working, waiting or exited.

@@ -79,6 +79,15 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[MessageParams, Message](MethodMessageRelease, Forwarded),
 		declare[SearchParams, SearchResult](MethodSessionSearch, Waits|Forwarded|Repeatable),
 		declare[UsageParams, UsageReport](MethodSessionUsage, Waits|Forwarded|Repeatable),
+		declare[AgentParams, Review](MethodReviewGet, Forwarded|Repeatable),
+		declare[CommentParams, Comment](MethodReviewComment, Forwarded),
+		declare[CommentEditParams, Comment](MethodReviewEdit, Forwarded),
+		declare[CommentDeleteParams, Review](MethodReviewDelete, Forwarded),
+		declare[ReviewSendParams, Message](MethodReviewSend, Forwarded),
+		declare[ReviewAcceptParams, Agent](MethodReviewAccept, Forwarded),
+		declare[AgentParams, Review](MethodReviewDiscard, Forwarded),
+		declare[UndoParams, Undo](MethodAgentUndo, Waits|Forwarded),
+		declare[RedoParams, Undo](MethodAgentRedo, Waits|Forwarded),
 		declare[PlanRunParams, Plan](MethodPlanRun, 0),
 		declare[PlanResumeParams, Plan](MethodPlanResume, 0),
 		declare[struct{}, PlanList](MethodPlanList, 0),
@@ -106,6 +115,7 @@ func Notifications() []Method {
 		{Name: MethodAgentLandProgress, Params: reflect.TypeFor[LandProgress]()},
 		{Name: MethodMessageDidChange, Params: reflect.TypeFor[MessageChange]()},
 		{Name: MethodSessionIndexProgress, Params: reflect.TypeFor[IndexProgress]()},
+		{Name: MethodReviewDidChange, Params: reflect.TypeFor[ReviewChange]()},
 		{Name: MethodPlanDidChange, Params: reflect.TypeFor[PlanChange]()},
 	}
 }

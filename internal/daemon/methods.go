@@ -80,6 +80,16 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodProjectGet:   taking((*daemon).getProject),
 		rpc.MethodProjectTrust: taking((*daemon).trustProject),
 
+		rpc.MethodReviewGet:     taking((*daemon).getReview),
+		rpc.MethodReviewComment: taking((*daemon).addComment),
+		rpc.MethodReviewEdit:    taking((*daemon).editComment),
+		rpc.MethodReviewDelete:  taking((*daemon).deleteComment),
+		rpc.MethodReviewSend:    taking((*daemon).sendReview),
+		rpc.MethodReviewAccept:  taking((*daemon).acceptReview),
+		rpc.MethodReviewDiscard: taking((*daemon).discardReview),
+		rpc.MethodAgentUndo:     taking((*daemon).undo),
+		rpc.MethodAgentRedo:     taking((*daemon).redo),
+
 		rpc.MethodPlanRun:    taking((*daemon).runPlan),
 		rpc.MethodPlanResume: taking((*daemon).resumePlan),
 		rpc.MethodPlanList:   taking((*daemon).listPlans),

@@ -92,6 +92,39 @@ export interface AnswerResult {
   next?: Question;
 }
 
+export interface Comment {
+  id: number;
+  path: string;
+  line: number;
+  endLine: number;
+  text: string;
+  code: string;
+  outdated: boolean;
+  old: boolean;
+  createdAt: string;
+}
+
+export interface CommentDeleteParams {
+  agent: string;
+  comment: number;
+}
+
+export interface CommentEditParams {
+  agent: string;
+  comment: number;
+  text: string;
+}
+
+export interface CommentParams {
+  agent: string;
+  path: string;
+  line: number;
+  endLine?: number;
+  text: string;
+  code?: string;
+  old?: boolean;
+}
+
 export interface Context {
   used: number;
   limit?: number;
@@ -394,6 +427,13 @@ export interface Question {
   heldBy?: string;
 }
 
+export interface RedoParams {
+  agent: string;
+  dryRun?: boolean;
+  tell?: boolean;
+  expect?: string;
+}
+
 export interface RemoveParams {
   agent: string;
   worktree?: boolean;
@@ -417,6 +457,27 @@ export interface ResumeParams {
   agent: string;
   env?: Record<string, string>;
   force?: boolean;
+}
+
+export interface Review {
+  agent: string;
+  comments: Comment[];
+}
+
+export interface ReviewAcceptParams {
+  agent: string;
+  through?: number;
+}
+
+export interface ReviewChange {
+  seq: number;
+  review: Review;
+}
+
+export interface ReviewSendParams {
+  agent: string;
+  text?: string;
+  through?: number;
 }
 
 export interface SearchHit {
@@ -477,6 +538,7 @@ export interface SubscribeParams {
   all?: boolean;
   local?: boolean;
   events?: boolean;
+  reviews?: boolean;
 }
 
 export interface Subscription {
@@ -550,6 +612,35 @@ export interface TurnSummary {
   startedAt?: string;
   endedAt?: string;
   usage?: Usage;
+}
+
+export interface Undo {
+  turn: number;
+  dryRun: boolean;
+  files: UndoFile[];
+  token: string;
+  notes: string[];
+  tell: string;
+  message?: string;
+}
+
+export interface UndoFile {
+  path: string;
+  status: string;
+  added: number;
+  removed: number;
+  binary: boolean;
+  merged: boolean;
+}
+
+export interface UndoParams {
+  agent: string;
+  turn?: number;
+  paths?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+  tell?: boolean;
+  expect?: string;
 }
 
 export interface Usage {
@@ -634,6 +725,15 @@ export interface Requests {
   "message/release": [MessageParams, Message];
   "session/search": [SearchParams, SearchResult];
   "session/usage": [UsageParams, UsageReport];
+  "review/get": [AgentParams, Review];
+  "review/comment": [CommentParams, Comment];
+  "review/edit": [CommentEditParams, Comment];
+  "review/delete": [CommentDeleteParams, Review];
+  "review/send": [ReviewSendParams, Message];
+  "review/accept": [ReviewAcceptParams, Agent];
+  "review/discard": [AgentParams, Review];
+  "agent/undo": [UndoParams, Undo];
+  "agent/redo": [RedoParams, Undo];
   "plan/run": [PlanRunParams, Plan];
   "plan/resume": [PlanResumeParams, Plan];
   "plan/list": [Record<string, never>, PlanList];
@@ -651,5 +751,6 @@ export interface Notifications {
   "agent/landProgress": LandProgress;
   "message/didChange": MessageChange;
   "session/indexProgress": IndexProgress;
+  "review/didChange": ReviewChange;
   "plan/didChange": PlanChange;
 }

@@ -81,6 +81,35 @@
 ---@field answered string
 ---@field next? agentd.Question
 
+---@class agentd.Comment
+---@field id integer
+---@field path string
+---@field line integer
+---@field endLine integer
+---@field text string
+---@field code string
+---@field outdated boolean
+---@field old boolean
+---@field createdAt string
+
+---@class agentd.CommentDeleteParams
+---@field agent string
+---@field comment integer
+
+---@class agentd.CommentEditParams
+---@field agent string
+---@field comment integer
+---@field text string
+
+---@class agentd.CommentParams
+---@field agent string
+---@field path string
+---@field line integer
+---@field endLine? integer
+---@field text string
+---@field code? string
+---@field old? boolean
+
 ---@class agentd.Context
 ---@field used integer
 ---@field limit? integer
@@ -341,6 +370,12 @@
 ---@field cut boolean
 ---@field heldBy? string
 
+---@class agentd.RedoParams
+---@field agent string
+---@field dryRun? boolean
+---@field tell? boolean
+---@field expect? string
+
 ---@class agentd.RemoveParams
 ---@field agent string
 ---@field worktree? boolean
@@ -361,6 +396,23 @@
 ---@field agent string
 ---@field env? table<string, string>
 ---@field force? boolean
+
+---@class agentd.Review
+---@field agent string
+---@field comments agentd.Comment[]
+
+---@class agentd.ReviewAcceptParams
+---@field agent string
+---@field through? integer
+
+---@class agentd.ReviewChange
+---@field seq integer
+---@field review agentd.Review
+
+---@class agentd.ReviewSendParams
+---@field agent string
+---@field text? string
+---@field through? integer
 
 ---@class agentd.SearchHit
 ---@field agent string
@@ -414,6 +466,7 @@
 ---@field all? boolean
 ---@field local? boolean
 ---@field events? boolean
+---@field reviews? boolean
 
 ---@class agentd.Subscription
 ---@field agents agentd.Agent[]
@@ -478,6 +531,32 @@
 ---@field startedAt? string
 ---@field endedAt? string
 ---@field usage? agentd.Usage
+
+---@class agentd.Undo
+---@field turn integer
+---@field dryRun boolean
+---@field files agentd.UndoFile[]
+---@field token string
+---@field notes string[]
+---@field tell string
+---@field message? string
+
+---@class agentd.UndoFile
+---@field path string
+---@field status string
+---@field added integer
+---@field removed integer
+---@field binary boolean
+---@field merged boolean
+
+---@class agentd.UndoParams
+---@field agent string
+---@field turn? integer
+---@field paths? string[]
+---@field dryRun? boolean
+---@field force? boolean
+---@field tell? boolean
+---@field expect? string
 
 ---@class agentd.Usage
 ---@field input integer
