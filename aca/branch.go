@@ -35,11 +35,7 @@ func (s *Session) Rewound() bool { return s.rewound }
 
 // Rewind makes these turns the conversation. None stands also for a point that is not known.
 func (s *Session) Rewind(branch []Turn, at time.Time) {
-	if last := len(branch) - 1; last >= 0 && branch[last].State == rpc.TurnRunning {
-		branch = slices.Clone(branch)
-		branch[last].State = rpc.TurnInterrupted
-	}
-	s.Earlier, s.rewound, s.RewoundAt = branch, true, at
+	s.Apply(Event{Kind: EventRewind, Branch: branch, At: at})
 }
 
 // ForgetTurns drops all that was read of turns, as before a gap in the lines.

@@ -38,6 +38,8 @@ type Session struct {
 	Calls []Call
 	// Results are the ids of the calls that returned last.
 	Results []string
+
+	listener *Listener
 }
 
 // Base is the start of another file, which holds a session's earlier turns.
@@ -60,11 +62,16 @@ type Turn struct {
 	Reply string
 	// Failure is the CLI's own error text, for a turn that failed.
 	Failure string
+	// Place is Listener.Place at its latest event. In a rewind's branch, it says how much of the turn is left.
+	Place int64
 }
 
 // Call is a tool call.
 type Call struct {
-	ID    string
+	ID string
+	// Name is the CLI's name for the tool. Input is its arguments as the CLI wrote them, most often JSON.
+	Name  string
+	Input []byte
 	Doing rpc.Doing
 	// Asks is true for a tool that waits for a person's answer.
 	Asks bool
@@ -103,7 +110,7 @@ func (s *Session) Doing() rpc.Doing {
 // Clone returns a copy that later entries do not change.
 func (s *Session) Clone() Session {
 	clone := *s
-	clone.Turns, clone.Calls = slices.Clone(s.Turns), slices.Clone(s.Calls)
+	clone.Turns, clone.Calls, clone.listener = slices.Clone(s.Turns), slices.Clone(s.Calls), nil
 	return clone
 }
 
@@ -129,79 +136,52 @@ func (s *Session) Touch(at time.Time) {
 }
 
 // Begin starts a turn. One that still runs was cut short without a record.
-func (s *Session) Begin(at time.Time) {
-	if s.Latest().State == rpc.TurnRunning {
-		s.End(rpc.TurnInterrupted, at)
-	}
-	s.Touch(at)
-	s.Earlier, s.rewound = s.Branch(), false
-	if len(s.Turns) == KeptTurns {
-		s.Turns = slices.Delete(s.Turns, 0, 1)
-	}
-	s.Turns = append(s.Turns, Turn{State: rpc.TurnRunning, StartedAt: at})
-}
+// Like the methods below, it is short for Apply with one kind of event.
+func (s *Session) Begin(at time.Time) { s.Apply(Event{Kind: EventBegin, At: at}) }
 
 // Prompted adds a person's prompt to the running turn.
 func (s *Session) Prompted(text string, at time.Time) {
-	turn := s.Running(at)
-	turn.Prompts = append(slices.Clip(turn.Prompts), text)
+	s.Apply(Event{Kind: EventPrompt, Text: text, At: at})
 }
 
 // Said notes the agent's latest text in the running turn.
 func (s *Session) Said(text string, at time.Time) {
-	s.Running(at).Reply = text
+	s.Apply(Event{Kind: EventText, Text: text, At: at})
 }
 
 // Called notes a tool call in the running turn.
 func (s *Session) Called(call Call, at time.Time) {
-	s.Running(at)
-	s.dropCall(call.ID)
-	s.Calls = append(s.Calls, call)
+	s.Apply(Event{Kind: EventCall, Call: call, At: at})
 }
 
 // Returned notes the result of the call with that id.
 func (s *Session) Returned(id string, at time.Time) {
-	s.Touch(at)
-	s.dropCall(id)
-	// Clones share the list, so it is never changed in place.
-	s.Results = append(slices.Clip(s.Results[max(0, len(s.Results)+1-keptResults):]), id)
+	s.Apply(Event{Kind: EventResult, ID: id, At: at})
 }
 
-func (s *Session) dropCall(id string) {
-	s.Calls = slices.DeleteFunc(s.Calls, func(call Call) bool { return call.ID == id })
+// Used notes the tokens of a request. One that has none is left out.
+func (s *Session) Used(usage Usage, at time.Time) {
+	if usage.Input+usage.Output+usage.CacheRead+usage.CacheWrite > 0 {
+		s.Apply(Event{Kind: EventUsage, Usage: usage, At: at})
+	}
 }
 
 // End ends the latest turn, or corrects how it ended.
-func (s *Session) End(how rpc.Turn, at time.Time) {
-	if len(s.Turns) == 0 {
-		s.Begin(at)
-	}
-	s.Touch(at)
-	turn := &s.Turns[len(s.Turns)-1]
-	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = how, at, false, ""
-	s.Calls = nil
-}
+func (s *Session) End(how rpc.Turn, at time.Time) { s.Apply(Event{Kind: EventEnd, How: how, At: at}) }
 
 // Fail ends the latest turn as failed, with the CLI's own words for why.
 func (s *Session) Fail(why string, at time.Time) {
-	s.End(rpc.TurnError, at)
-	s.Turns[len(s.Turns)-1].Failure = why
+	s.Apply(Event{Kind: EventFailure, Text: why, At: at})
 }
 
 // SeemsEnded completes the latest turn for a CLI that writes no end record.
 // Further work without a Begin takes the guess back.
 func (s *Session) SeemsEnded(at time.Time) {
-	s.End(rpc.TurnCompleted, at)
-	s.Turns[len(s.Turns)-1].Guessed = true
+	s.Apply(Event{Kind: EventEnd, How: rpc.TurnCompleted, Guessed: true, At: at})
 }
 
 // Running returns the running turn. It starts one where the turn's start was not read.
 func (s *Session) Running(at time.Time) *Turn {
-	s.Touch(at)
-	if latest := s.Latest(); s.rewound || latest.State != rpc.TurnRunning && !latest.Guessed {
-		s.Begin(at)
-	}
-	turn := &s.Turns[len(s.Turns)-1]
-	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = rpc.TurnRunning, time.Time{}, false, ""
-	return turn
+	s.Apply(Event{Kind: EventWork, At: at})
+	return &s.Turns[len(s.Turns)-1]
 }

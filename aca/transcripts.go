@@ -32,6 +32,8 @@ type Transcripts struct {
 	Query func(db *sql.DB, since time.Time) ([]Session, error)
 	// QueryTurns reads all the turns of one session from it, oldest first, where Query gives only the latest.
 	QueryTurns func(db *sql.DB, sessionID string) ([]Turn, error)
+	// QueryEvents gives all the events of the session with that ID to it, for those who listen.
+	QueryEvents func(db *sql.DB, session *Session) error
 
 	// Turning reads from the screen the rewinds and new conversations that are not written down at once.
 	Turning func(*screen.Snapshot, *Reading) Turning
@@ -44,7 +46,7 @@ type Transcripts struct {
 	ReadLive   func(data []byte) (Live, bool)
 }
 
-// Reader folds a transcript's lines into a Session. For a first look it gets the file's
+// Reader gives a line's events to a Session. For a first look it gets the file's
 // first lines and then its last ones, so it must cope with a gap. It skips entries that it
 // does not know, and returns an error only for a line that is not JSON.
 type Reader func(line []byte, session *Session) error

@@ -1,10 +1,12 @@
 package conversation
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"math"
+	"os"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -15,6 +17,8 @@ const (
 	// Of a packed file, only this much of the start and at least this much of the end is kept.
 	packedHead, packedTail = 1 << 20, 16 << 20
 	wholeFile              = math.MaxInt64
+	// unpackingKeeps is more than all but the rarest lines.
+	unpackingKeeps = 4 << 20
 )
 
 // source is the text of a transcript.
@@ -86,4 +90,57 @@ func (u *unpacked) ReadAt(into []byte, offset int64) (n int, err error) {
 		}
 	}
 	return n, nil
+}
+
+// openWhole opens all of a transcript's text, for reading it in order. A packed file's size is not known.
+func openWhole(path string) (source, error) {
+	if !strings.HasSuffix(path, packedSuffix) {
+		return openSource(path, wholeFile)
+	}
+	file, info, err := openRegular(path)
+	if err != nil {
+		return source{}, err
+	}
+	decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return source{}, errors.Join(err, file.Close())
+	}
+	text := &unpacking{file: file, decoder: decoder}
+	return source{text, text, info, wholeFile}, nil
+}
+
+// unpacking reads a packed file as it goes. It keeps the latest text, so that a long line can be read
+// again. To go further back it has to start over.
+type unpacking struct {
+	file    *os.File
+	decoder *zstd.Decoder
+	// recent is the text that ends at position.
+	recent   bytes.Buffer
+	position int64
+}
+
+func (u *unpacking) ReadAt(into []byte, offset int64) (int, error) {
+	if offset < u.position-int64(u.recent.Len()) {
+		u.recent.Reset()
+		u.position = 0
+		if err := u.decoder.Reset(io.NewSectionReader(u.file, 0, wholeFile)); err != nil {
+			return 0, err
+		}
+	}
+	var err error
+	for end := offset + int64(len(into)); u.position < end && err == nil; {
+		u.recent.Next(max(u.recent.Len()-max(unpackingKeeps, len(into)), 0))
+		var n int64
+		n, err = io.CopyN(&u.recent, u.decoder, min(end-u.position, bufferSize))
+		u.position += n
+	}
+	if offset >= u.position {
+		return 0, err
+	}
+	return copy(into, u.recent.Bytes()[int64(u.recent.Len())-(u.position-offset):]), err
+}
+
+func (u *unpacking) Close() error {
+	u.decoder.Close()
+	return u.file.Close()
 }
