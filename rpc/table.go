@@ -52,6 +52,7 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[AgentParams, Trace](MethodAgentTrace, Forwarded|Repeatable),
 		declare[TurnParams, Reply](MethodAgentReply, Waits|Forwarded|Repeatable),
 		declare[AgentParams, TurnList](MethodAgentTurns, Waits|Forwarded|Repeatable),
+		declare[LogParams, LogPage](MethodAgentLog, Waits|Forwarded|Repeatable),
 		declare[AgentParams, Terminal](MethodAgentTerminal, Forwarded),
 		declare[AgentParams, Agent](MethodAgentMarkSeen, Forwarded),
 		declare[StartParams, Agent](MethodAgentStart, Forwarded),

@@ -47,6 +47,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodAgentTrace:     taking((*daemon).trace),
 		rpc.MethodAgentReply:     taking((*daemon).reply),
 		rpc.MethodAgentTurns:     taking((*daemon).listTurns),
+		rpc.MethodAgentLog:       taking((*daemon).readLog),
 		rpc.MethodAgentTerminal:  taking((*daemon).terminal),
 		rpc.MethodAgentMarkSeen:  taking((*daemon).markSeen),
 

@@ -275,6 +275,44 @@ export interface ListParams {
   local?: boolean;
 }
 
+export interface LogEntry {
+  id: string;
+  turn?: number;
+  opens?: boolean;
+  role: string;
+  text: string;
+  tool?: string;
+  input?: string;
+  result?: string;
+  note?: string;
+  failed?: boolean;
+  pending?: boolean;
+  truncated?: boolean;
+  at?: string;
+}
+
+export interface LogPage {
+  entries: LogEntry[];
+  before?: string;
+  after: string;
+  more: boolean;
+  reset?: boolean;
+  focus?: string;
+}
+
+export interface LogParams {
+  agent: string;
+  first?: boolean;
+  last?: number;
+  turn?: number;
+  unseen?: boolean;
+  at?: string;
+  before?: string;
+  after?: string;
+  wait?: boolean;
+  tools?: boolean;
+}
+
 export interface Message {
   id: string;
   agent: string;
@@ -698,6 +736,7 @@ export interface Requests {
   "agent/trace": [AgentParams, Trace];
   "agent/reply": [TurnParams, Reply];
   "agent/turns": [AgentParams, TurnList];
+  "agent/log": [LogParams, LogPage];
   "agent/terminal": [AgentParams, Terminal];
   "agent/markSeen": [AgentParams, Agent];
   "agent/start": [StartParams, Agent];

@@ -239,6 +239,41 @@
 ---@field all? boolean
 ---@field local? boolean
 
+---@class agentd.LogEntry
+---@field id string
+---@field turn? integer
+---@field opens? boolean
+---@field role string
+---@field text string
+---@field tool? string
+---@field input? string
+---@field result? string
+---@field note? string
+---@field failed? boolean
+---@field pending? boolean
+---@field truncated? boolean
+---@field at? string
+
+---@class agentd.LogPage
+---@field entries agentd.LogEntry[]
+---@field before? string
+---@field after string
+---@field more boolean
+---@field reset? boolean
+---@field focus? string
+
+---@class agentd.LogParams
+---@field agent string
+---@field first? boolean
+---@field last? integer
+---@field turn? integer
+---@field unseen? boolean
+---@field at? string
+---@field before? string
+---@field after? string
+---@field wait? boolean
+---@field tools? boolean
+
 ---@class agentd.Message
 ---@field id string
 ---@field agent string
