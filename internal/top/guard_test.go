@@ -116,3 +116,16 @@ func TestAPasteDisarms(t *testing.T) {
 		t.Error("the Enter after a paste answered")
 	}
 }
+
+func TestATextThatRanOnFromItsOptionIsKeptAndWaitsForTab(t *testing.T) {
+	p := newTypist(t, asking("api", approval))
+	p.types("a3", time.Second)
+	p.types("\rnot today\r", 0)
+	if view := ansi.Strip(p.View().Content); p.answered() || !strings.Contains(view, "not today") || !strings.Contains(view, "Press Tab") {
+		t.Fatalf("the view is:\n%s", view)
+	}
+	p.update(tea.KeyPressMsg{Code: tea.KeyTab}, p.at)
+	if p.types("\r", 0); !p.answered() {
+		t.Error("Tab and Enter did not answer")
+	}
+}

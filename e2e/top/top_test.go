@@ -1,4 +1,4 @@
-package worktrees_test
+package top_test
 
 import (
 	"fmt"
@@ -9,40 +9,9 @@ import (
 	"time"
 
 	"agentd/internal/practice"
-	"agentd/internal/terminal/attach/attachtest"
 	"agentd/internal/terminal/screen"
-	"agentd/internal/testrig"
 	"agentd/rpc"
 )
-
-// terminal is an agentd command in a person's window.
-type terminal struct{ *attachtest.Window }
-
-func (s team) inTerminal(cols, rows int, args ...string) terminal {
-	s.t.Helper()
-	window := attachtest.NewWindow(s.t, attachtest.Options{Cols: cols, Rows: rows})
-	window.Shell(s.Command(args...))
-	return terminal{window}
-}
-
-// shows waits for a screen that matches a pattern, in which a dot also matches a line end.
-func (w terminal) shows(pattern string) {
-	w.Await(pattern, func(term *screen.Terminal) bool {
-		return !term.InFrame() && regexp.MustCompile("(?s)"+pattern).MatchString(term.Snapshot().Text())
-	})
-}
-
-func (w terminal) lacks(text string) {
-	w.Await("no "+text, func(term *screen.Terminal) bool {
-		return !term.InFrame() && !strings.Contains(term.Snapshot().Text(), text)
-	})
-}
-
-func (s team) startReady(name string) *testrig.Agent {
-	agent := s.Start(rpc.StartParams{Name: name, Kind: "fake"})
-	agent.AwaitReady()
-	return agent
-}
 
 func TestTopSortsFiltersAndOutlivesTheDaemon(t *testing.T) {
 	s := newTeam(t)
@@ -105,7 +74,7 @@ func TestTopSendsAttachesAndStops(t *testing.T) {
 	w.shows("❯ api")
 	w.Type("squit x\x1b[200~\rsecond line\x1b[201~\r")
 	w.shows("Last reply.*You said: quit x")
-	equal(t, "prompts", s.prompts(), []string{"quit x\nsecond line"})
+	s.awaitLogged(practice.EntryPrompt, "quit x\nsecond line")
 
 	w.Type("\r")
 	w.shows("Type a prompt")
@@ -126,7 +95,7 @@ func TestTopSendsAttachesAndStops(t *testing.T) {
 	w.Type("r")
 	w.shows("api: resumed")
 	w.Type("s\r")
-	s.awaitPrompts("quit x\nsecond line", "kept")
+	s.awaitLogged(practice.EntryPrompt, "quit x\nsecond line", "kept")
 }
 
 func TestTopAnswersEveryKind(t *testing.T) {
@@ -139,9 +108,9 @@ func TestTopAnswersEveryKind(t *testing.T) {
 	w.shows("1-9/↑↓ choose")
 	w.Type("\r")
 	w.shows("No option is chosen")
-	w.Type("\t4\rOdin\r")
-	w.shows("Odin.*Press Tab|Press Tab.*Odin")
-	w.Type("\t\r")
+	w.Type("\t4\r")
+	w.shows("Your text:.*enter answer")
+	w.Type("Odin\r")
 	w.shows("api asks.*Which checks.*space tick")
 	w.Type("1jj ")
 	w.shows(`\[x\] Lint.*\[ \] Tests.*\[x\] Race`)
@@ -154,7 +123,7 @@ func TestTopAnswersEveryKind(t *testing.T) {
 	w.Type("not today\r")
 	w.shows("STATE.*api: answered")
 	agent.AwaitReady()
-	equal(t, "answers", s.logged(practice.EntryAnswer), []string{"Odin", "Lint, Race detector", "Yes", "No: not today"})
+	s.awaitLogged(practice.EntryAnswer, "Odin", "Lint, Race detector", "Yes", "No: not today")
 }
 
 func TestTopNeverAnswersAQuestionThatItDidNotShow(t *testing.T) {
@@ -173,7 +142,7 @@ func TestTopNeverAnswersAQuestionThatItDidNotShow(t *testing.T) {
 	w.Type("\r")
 	w.shows("read the new one")
 	equal(t, "the open question", agent.Get().Question.ID, second.ID)
-	equal(t, "answers", s.logged(practice.EntryAnswer), []string{"Yes"})
+	s.awaitLogged(practice.EntryAnswer, "Yes")
 }
 
 func TestOtherCommandsSendTheTerminalNoQuery(t *testing.T) {
@@ -184,5 +153,7 @@ func TestOtherCommandsSendTheTerminalNoQuery(t *testing.T) {
 	if rest := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(w.Received(), ""); strings.Contains(rest, "\x1b") || !strings.Contains(rest, "api") {
 		t.Errorf("list wrote %q", rest)
 	}
-	s.refuses(2, "needs a terminal", "top")
+	if out := s.Try("top"); out.Code != 2 || !strings.Contains(out.Stderr, "needs a terminal") {
+		t.Errorf("top in a pipe exited %d with %q", out.Code, out.Stderr)
+	}
 }
