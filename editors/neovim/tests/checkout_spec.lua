@@ -78,11 +78,15 @@ return {
 
       editor:command("edit src/x.lua | Agentd attach side")
       editor:sees("> see src/x.lua:2")
-      editor:command("call search('src/x')")
+      -- The agent may still be drawing, so the name is found and used in one step.
+      local function on_the_name(keys)
+        editor:becomes(("vim.fn.search('src/x.lua:2') > 0 and vim.cmd.normal(%q) and true"):format(keys), true)
+      end
+      editor:command("")
       editor:eval("(function() vim.ui.open = function(path) vim.g.opened = path; return {} end end)()")
-      editor:type("gx")
+      on_the_name("gx")
       editor:becomes("vim.g.opened", tree .. "/src/x.lua")
-      editor:type("gf")
+      on_the_name("gf")
       editor:becomes("{ vim.fn.expand('%:p'), vim.fn.line('.') }", { tree .. "/src/x.lua", 2 })
     end,
   },

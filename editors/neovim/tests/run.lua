@@ -1,64 +1,25 @@
--- Runs tests/*_spec.lua. Each returns a list of { name, function(world, open) }, where `open`
--- starts an editor. An argument keeps only the tests whose file or name matches it.
-package.path = "tests/?.lua;" .. package.path
-vim.opt.runtimepath:prepend(".")
+-- Runs tests/*_spec.lua in several workers, since a test mostly waits. An argument keeps only the
+-- tests whose file or name matches it.
+local WORKERS = tonumber(vim.env.WORKERS) or 4
 
-local Editor = require("support.editor")
-local World = require("support.world")
+local claims = vim.fn.tempname()
+vim.fn.mkdir(claims)
 
-local function say(format, ...)
-  io.write(format:format(...), "\n")
+local function show(_, chunk)
+  io.write(chunk or "")
   io.flush()
 end
 
-local clis = vim.tbl_filter(function(cli)
-  return vim.uv.fs_stat("../../.tools/bin/" .. cli) ~= nil
-end, { "claude", "codex" })
-local world = World.new(clis)
-
---- Returns what went wrong, if anything did.
-local function run(body)
-  local editors, problems = {}, {}
-  local passed, problem = xpcall(body, debug.traceback, world, function(options)
-    table.insert(editors, Editor.new(world, options or {}))
-    return editors[#editors]
-  end)
-  problems[1] = not passed and problem or nil
-  for _, editor in ipairs(editors) do
-    if not passed and editor.job then
-      table.insert(problems, (editor:screen():gsub("\n~ *\n[~ \n]*\n", "\n")))
-      editor:type("<Esc>")
-      table.insert(problems, vim.inspect(select(2, pcall(editor.eval, editor, "vim.g.told"))))
-    end
-    problems[#problems + 1] = editor:quit()
-  end
-  problems[#problems + 1] = select(2, pcall(world.reset, world))
-  return problems[1] and table.concat(problems, "\n")
+local workers, code = {}, 0
+for number = 1, WORKERS do
+  local command = { vim.v.progpath, "--clean", "-l", "tests/worker.lua", claims, arg[1] or "" }
+  workers[number] = vim.system(command, { stdout = show, stderr = show })
 end
-
-local ran, failed = 0, 0
-for _, file in ipairs(vim.fn.glob("tests/*_spec.lua", true, true)) do
-  for _, test in ipairs(dofile(file)) do
-    local name = file:match("(%w+)_spec") .. ": " .. test[1]
-    if name:find(arg[1] or "") then
-      local began, problem = vim.uv.hrtime(), nil
-      if test.needs and not vim.list_contains(clis, test.needs) then
-        say("SKIPPED: %s is not installed; run make tools", test.needs)
-        problem = vim.env.CI == "true" and "CI needs every tool" or nil
-      else
-        problem = run(test[2])
-      end
-      ran, failed = ran + 1, failed + (problem and 1 or 0)
-      say(
-        "%s %4.1fs %s%s",
-        problem and "FAIL" or "ok  ",
-        (vim.uv.hrtime() - began) / 1e9,
-        name,
-        problem and "\n" .. problem or ""
-      )
-    end
-  end
+for _, worker in ipairs(workers) do
+  local result = worker:wait()
+  code = math.max(code, result.code, result.signal)
 end
-world:close()
-say("%d of %d Neovim tests passed", ran - failed, ran)
-os.exit((failed > 0 or ran == 0) and 1 or 0)
+local ran, passed = #vim.fn.readdir(claims), #vim.fn.glob(claims .. "/*/passed", true, true)
+io.write(("%d of %d Neovim tests passed\n"):format(passed, ran))
+vim.fn.delete(claims, "rf")
+os.exit((code > 0 or passed < ran or ran == 0) and 1 or 0)

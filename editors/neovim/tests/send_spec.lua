@@ -115,7 +115,8 @@ return {
       editor:type("Iedited <C-s>")
       editor:sees("held by turn +edited xxx")
       editor:command("Agentd queue")
-      editor:type("jx")
+      editor:type("j")
+      editor:press("x")
       editor:sees("Queue %(2%)")
       editor:press("s")
       world:received("api", { "urgent" }, "queued")
@@ -145,7 +146,7 @@ return {
       editor:is_told("a message to api failed")
       editor:sees("api +failed")
       launch()
-      editor:type("r")
+      editor:press("r")
       editor:sees("Nothing is waiting")
       world:received("api", { "lost" })
 
@@ -154,7 +155,7 @@ return {
       editor:is_told("queued for api, held by turn")
       editor:command("Agentd interrupt")
       editor:sees("held by paused")
-      editor:type("c")
+      editor:press("c")
       world:received("api", { "lost", "hold", "afterwards" })
     end,
   },

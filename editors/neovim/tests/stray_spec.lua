@@ -45,7 +45,8 @@ return {
         answered(editor, 0, prose)
       end
       check.equal({ world:run("get", "api").question.id, (vim.uv.fs_stat(world:path("ran"))) }, { id })
-      editor:type("<Down>1")
+      editor:type("<Down>")
+      editor:press("1")
       check.await("the command to run", function()
         return vim.uv.fs_stat(world:path("ran"))
       end)
@@ -82,7 +83,8 @@ return {
       vim.fn.chansend(editor.job, "\27[200~1\n\27[201~")
       editor:is_told("pasted text answers nothing")
       answered(editor, 0, "a paste")
-      editor:type("<Down>1")
+      editor:type("<Down>")
+      editor:press("1")
       world:received("api", { "Yes" }, "answer")
     end,
   },
@@ -102,7 +104,7 @@ return {
       editor:eval([[vim.api.nvim_buf_attach(0, false, { on_lines = function(_, buffer)
         return vim.fn.match(vim.fn.getbufline(buffer, 1, "$"), "two") >= 0 and vim.api.nvim_input("1") > 0
       end })]])
-      editor:type("1")
+      editor:press("1")
       editor:sees("│ two")
       answered(editor, 1, "a repeat")
       check.equal(world:run("get", "api").question.detail, "two")
@@ -115,6 +117,8 @@ return {
       local id = world:prompt("api", "approve", "waiting").question.id
       local editor = open()
       editor:go_to("api")
+      -- The terminal takes longer to open than a pause lasts, as on a busy machine.
+      editor:command("autocmd TermOpen * ++once lua _G.clock = _G.clock + 700")
       editor:write("try 1\r")
       editor:sees("> approve")
       editor:pause()
@@ -123,6 +127,18 @@ return {
       editor:write("quite 1\r")
       editor:pause()
       check.equal(vim.tbl_get(world:run("get", "api"), "question", "id"), id)
+    end,
+  },
+  {
+    "with the real clock, a digit that follows a pause answers",
+    function(world, open)
+      world:start("api")
+      world:prompt("api", "approve", "waiting")
+      local editor = open({ real_time = true })
+      ask(editor)
+      editor:sees("api asks")
+      editor:eval("vim.defer_fn(function() vim.api.nvim_input('1') end, 1000) and true")
+      world:received("api", { "Yes" }, "answer")
     end,
   },
   {
@@ -153,9 +169,27 @@ return {
       editor:sees("Queue %(2%)")
       -- The second key follows the redraw at once, however busy the machine is.
       editor:command("autocmd User AgentdChanged if line('$') == 2 | call feedkeys('x', 't') | endif")
-      editor:type("x")
+      editor:press("x")
       editor:is_told("has just moved here")
       check.equal(world:run("get", "api").queued, 1)
+    end,
+  },
+  {
+    "a key that does the same to both rows is not refused when one takes the other's place",
+    function(world, open)
+      world:start("api")
+      world:prompt("api", "hold", "working")
+      local first = world:run("send", "api", "first")
+      world:run("send", "api", "second")
+      world:run("interrupt", "api")
+      local editor = open()
+      editor:command("Agentd queue")
+      editor:sees("Queue %(2%).*held by paused")
+      editor:command(
+        "autocmd User AgentdChanged if line('$') == 2 && getline(2) =~ 'paused' | call feedkeys('c', 't') | endif"
+      )
+      world:run("cancel", first.id)
+      world:received("api", { "hold", "second" })
     end,
   },
 }

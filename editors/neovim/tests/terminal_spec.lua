@@ -59,7 +59,7 @@ return {
       end)(require("agentd.client"))]])
       editor:knows(1)
       editor:go_to("api")
-      editor:type("R")
+      editor:press("R")
       editor:sees("api may be open")
       editor:pick("Resume it all the same")
       editor:is_in("agentd_terminal")

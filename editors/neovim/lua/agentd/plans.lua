@@ -12,6 +12,7 @@ local M = {}
 
 ---@class agentd.TaskRow
 ---@field id string
+---@field plan_id string
 ---@field plan agentd.Plan
 ---@field task agentd.Task
 
@@ -81,7 +82,7 @@ local function render(width)
   local rows = {} ---@type agentd.TaskRow[]
   for _, plan in ipairs(plans) do
     for _, task in ipairs(plan.tasks) do
-      table.insert(rows, { id = plan.id .. "/" .. task.name, plan = plan, task = task })
+      table.insert(rows, { id = plan.id .. "/" .. task.name, plan_id = plan.id, plan = plan, task = task })
     end
   end
   local titles, lines = columns.lay_out(COLUMNS, rows, width)
@@ -132,6 +133,7 @@ M.panel = Panel.new({
       name = "continue",
       keys = { "c" },
       careful = true,
+      about = "plan_id",
       hint = true,
       desc = "Go on after a daemon restart",
       run = continue,

@@ -122,7 +122,14 @@ M.panel = Panel.new({
       desc = "Cancel or dismiss it",
       run = asking("message/cancel"),
     },
-    { name = "continue", keys = { "c" }, careful = true, desc = "Let the paused queue go on", run = continue },
+    {
+      name = "continue",
+      keys = { "c" },
+      careful = true,
+      about = "agent",
+      desc = "Let the paused queue go on",
+      run = continue,
+    },
     Panel.close,
   },
 })

@@ -14,7 +14,10 @@ local text_at, in_text = -math.huge, false
 --- Of the key that is being handled: the ms since that time, and whether it and the one before are text.
 local gap, continues = math.huge, false
 local dropping, has_dropped = false, false
+--- Whether Neovim has yet to finish with the latest text. The time that it takes is no pause.
+local is_busy = false
 
+--- Is the clock of every guard on keys.
 ---@return number ms
 function M.now()
   return vim.uv.hrtime() / 1e6
@@ -72,10 +75,18 @@ end
 ---@type (fun(key: string, typed: string): boolean?)?
 M.filter = nil
 
+local function finish()
+  text_at, is_busy = M.now(), false
+end
+
 vim.on_key(function(key, typed)
   if typed ~= "" then
     local now, is_text = M.now(), M.is_text(typed)
-    gap, continues = now - text_at, in_text and is_text
+    gap, continues = is_busy and 0 or now - text_at, in_text and is_text
+    if is_text and not is_busy then
+      is_busy = true
+      vim.schedule(finish)
+    end
     text_at, in_text = is_text and now or text_at, is_text
     dropping = dropping and M.continues_text(M.PAUSE_MS) and (key ~= ":" or vim.fn.mode() == "t")
   end

@@ -7,10 +7,22 @@ Editor.__index = Editor
 --- Keeps notifications, and so that none of them waits for a key, shows none.
 local RECORD = "lua vim.g.told = {}; vim.notify = function(text) vim.g.told = vim.list_extend(vim.g.told, { text }) end"
 
+--- The guards on keys get a clock that stands still until a test moves it. So a key is too early or
+--- in time because the test says so, and never because of the machine's speed.
+local STOP_CLOCK = [[lua _G.clock = 0; package.preload["agentd.typing"] = function()
+  local typing = dofile(vim.api.nvim_get_runtime_file("lua/agentd/typing.lua", false)[1])
+  typing.now = function() return _G.clock end
+  return typing
+end]]
+
+--- Longer than any guard waits.
+local LOOK_MS = 3000
+
 local WRITE = [[(function(keys, pace)
   local timer = vim.uv.new_timer()
   vim.g.written = false
   timer:start(0, pace, function()
+    _G.clock = _G.clock + pace
     vim.api.nvim_input(table.remove(keys, 1))
     if #keys == 0 then
       timer:close()
@@ -20,7 +32,7 @@ local WRITE = [[(function(keys, pace)
 end)(...)]]
 
 --- Starts Neovim in the sandbox. The options are `setup`, `env`, `cwd`, `args`, `installed` (do not
---- add this folder to the runtime path) and `plain` (leave vim.notify as it is).
+--- add this folder to the runtime path), `plain` (leave vim.notify as it is) and `real_time`.
 function Editor.new(world, options)
   local socket = vim.fn.tempname()
   local command = { vim.v.progpath, "-u", "NORC", "-i", "NONE", "-n", "--listen", socket }
@@ -32,6 +44,9 @@ function Editor.new(world, options)
   end
   if not options.plain then
     first(RECORD)
+  end
+  if not options.real_time then
+    first((STOP_CLOCK:gsub("\n", " ")))
   end
   if options.setup then
     first(("lua require('agentd').setup(%s)"):format(vim.inspect(options.setup, { newline = " " })))
@@ -57,17 +72,18 @@ function Editor:type(keys)
   vim.rpcrequest(self.channel, "nvim_input", keys)
 end
 
---- Keeps the hands off the keys for longer than any run of typing does. The pause is part of the
---- input, and a busy machine only makes it longer.
-function Editor:pause(ms)
+--- Lets time pass for the guards, and then types some keys, if any. Nothing can happen in between.
+function Editor:press(keys)
+  -- The keys so far are done with first.
   self:eval("true")
-  vim.wait(ms or 700)
+  self:eval("(function(ms, keys) _G.clock = _G.clock + ms; vim.api.nvim_input(keys) end)(...)", LOOK_MS, keys or "")
 end
 
---- Presses one key as someone does who has read the screen.
-function Editor:press(key)
-  self:pause(1050)
-  self:type(key)
+--- Is a pause in which a key that waits for one takes effect. It serves to show that there was none.
+function Editor:pause()
+  self:eval("true")
+  vim.wait(700)
+  self:press()
 end
 
 --- Types a text at a person's pace. The editor's own timers keep it, however busy the machine is.

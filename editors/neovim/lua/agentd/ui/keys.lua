@@ -15,6 +15,7 @@ local M = {}
 ---@field hint? boolean Its key is shown on the window.
 ---@field label? string Stands for its keys in the help, where they are too many.
 ---@field careful? boolean It acts at once, so it must not meet a row that has just moved.
+---@field about? string The field of a row that names what a careful action acts on, if that is not its `id`.
 ---@field also? string Another mode in which its first key works.
 
 ---@param view string

@@ -24,7 +24,7 @@ local SETTLE_MS = 1000
 ---@field drawn? fun()
 ---@field buffer? integer
 ---@field page? agentd.Page
----@field moved table<string, number> When each item took another's place.
+---@field unsettled table<string, number> Until when each aim is refused, as its row took another's place.
 ---@field timer? uv.uv_timer_t
 local Panel = {}
 Panel.__index = Panel
@@ -73,22 +73,39 @@ function Panel:select(shown, id)
   end
 end
 
---- Notes the items that stand where another did. One that has kept the cursor is no surprise.
+--- Returns what an action would act on, were its key pressed on an item.
+---@param action agentd.Action
+---@param item table
+---@return string
+local function aim(action, item)
+  return action.name .. " " .. item[action.about or "id"]
+end
+
+--- Notes that an item stands where another did. A key that does the same to both is no surprise.
+---@private
+function Panel:note_move(item, displaced)
+  if not (item and displaced) or item.id == displaced.id then
+    return
+  end
+  for _, action in ipairs(self.actions) do
+    if action.careful and aim(action, item) ~= aim(action, displaced) then
+      self.unsettled[aim(action, item)] = typing.now() + SETTLE_MS
+    end
+  end
+end
+
+--- Notes the items that have moved. One that has kept the cursor is no surprise.
 ---@private
 ---@param earlier agentd.Page
 ---@param selected? {id: string} What was under the cursor.
 ---@param shown integer
 function Panel:note_moves(earlier, selected, shown)
-  local now, kept = typing.now(), selected and selected.id
   for row, item in pairs(self.page.items) do
-    if earlier.items[row] and earlier.items[row].id ~= item.id and item.id ~= kept then
-      self.moved[item.id] = now
+    if not selected or item.id ~= selected.id then
+      self:note_move(item, earlier.items[row])
     end
   end
-  local under_cursor = self:item(shown)
-  if kept and under_cursor and under_cursor.id ~= kept then
-    self.moved[under_cursor.id] = now
-  end
+  self:note_move(self:item(shown), selected)
 end
 
 --- Returns the item that an action is for.
@@ -96,9 +113,9 @@ end
 ---@param action agentd.Action
 function Panel:subject(action)
   local item = self:item()
-  if item and action.careful and typing.now() - (self.moved[item.id] or -math.huge) < SETTLE_MS then
+  if item and action.careful and typing.now() < (self.unsettled[aim(action, item)] or 0) then
     -- A key that is held down must not get through by lasting.
-    self.moved[item.id] = typing.now()
+    self.unsettled[aim(action, item)] = typing.now() + SETTLE_MS
     return say.news("this row has just moved here; look, and press the key again", vim.log.levels.WARN)
   end
   return item
@@ -148,7 +165,7 @@ end
 ---@private
 function Panel:make_buffer()
   local buffer = window.scratch("agentd_" .. self.name)
-  self.buffer, self.page, self.moved = buffer, nil, {}
+  self.buffer, self.page, self.unsettled = buffer, nil, {}
   window.name(buffer, self.name, function()
     self.page = nil
     self:redraw()
