@@ -35,7 +35,7 @@ func TestAHolderKilledInADeliveryLeavesItsMessageUnconfirmed(t *testing.T) {
 			behind.AwaitHeld(rpc.HoldPaused)
 			agent.Do(rpc.MethodAgentContinue)
 			agent.Answer(agent.AwaitQuestion(), 1)
-			wantPrompts(t, s, agent, "behind")
+			agent.WantPrompts("behind")
 			wantStatus(t, s, caught, rpc.StatusUnconfirmed)
 		})
 	}
@@ -52,7 +52,7 @@ func TestAMessageThatAPersonSubmitsByAccidentIsNotSentAgain(t *testing.T) {
 	window.Type("\r\r")
 	window.AwaitText("You said: once")
 	s.Eventually("the transcript to prove the message", func() bool { return m.Get().Status == rpc.StatusDelivered })
-	wantPrompts(t, s, agent, "once")
+	agent.WantPrompts("once")
 }
 
 func TestAMessageNeverGetsAnotherTurnsReply(t *testing.T) {
@@ -81,7 +81,7 @@ func TestAStalledHolderHoldsUpNobodyAndObeysTheLatestDaemon(t *testing.T) {
 	thaw()
 	m.AwaitReply()
 	agent.Send("afterwards")
-	wantPrompts(t, s, agent, "while it stalls", "afterwards")
+	agent.WantPrompts("while it stalls", "afterwards")
 }
 
 // A daemon that dies while it starts a holder must not leave an agent that no daemon knows.
@@ -119,7 +119,7 @@ func TestTwentyClientsStartOneDaemonOverAStaleSocket(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	wantPrompts(t, s, agent, strings.Fields(strings.Repeat("hello ", 20))...)
+	agent.WantPrompts(strings.Fields(strings.Repeat("hello ", 20))...)
 	log, err := os.ReadFile(pathsOf(s).Log)
 	must(t, err)
 	if daemons := strings.Count(string(log), "msg=serving"); daemons != 2 {
@@ -159,7 +159,7 @@ func TestADamagedStoreIsSetAsideAndItsAgentsAreAdopted(t *testing.T) {
 			next := agent.Send("next")
 			s.Release("gate")
 			next.AwaitReply()
-			wantPrompts(t, s, agent, "hold gate", "next")
+			agent.WantPrompts("hold gate", "next")
 		})
 	}
 }

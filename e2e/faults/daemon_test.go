@@ -39,7 +39,7 @@ func TestNoMessageIsAcceptedIntoAStoreThatHasGone(t *testing.T) {
 			}
 			s.RestartDaemon()
 			agent.Send("accepted")
-			wantPrompts(t, s, agent, "accepted")
+			agent.WantPrompts("accepted")
 		})
 	}
 }

@@ -26,7 +26,7 @@ func TestOneDaemonGoesOnWhateverIsDeletedFromTheRunFolder(t *testing.T) {
 			}
 			s.Eventually("the terminal's socket", func() bool { return s.Try("peek", agent.Name).Code == 0 })
 			s.Release("gate")
-			wantPrompts(t, s, agent, "hold gate", "queued")
+			agent.WantPrompts("hold gate", "queued")
 		})
 	}
 }
@@ -41,7 +41,7 @@ func TestAnAgentIsFoundAgainAfterItsSocketsWereDeletedWithNoDaemon(t *testing.T)
 		t.Fatalf("an agent that still runs is listed as %+v", got)
 	}
 	s.Release("gate")
-	wantPrompts(t, s, agent, "hold gate", "queued")
+	agent.WantPrompts("hold gate", "queued")
 }
 
 func TestADaemonWhoseFolderIsDeletedEnds(t *testing.T) {

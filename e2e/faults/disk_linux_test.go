@@ -62,7 +62,7 @@ func TestAFullDiskRefusesASendAndKeepsTheQueue(t *testing.T) {
 		t.Errorf("a message that cannot be marked on disk is %s", status)
 	}
 	disk.free()
-	wantPrompts(t, s, agent, "hold gate", "accepted")
+	agent.WantPrompts("hold gate", "accepted")
 }
 
 // The store still says "sending" of a message that has gone in. Once the holder has had another,
@@ -82,7 +82,7 @@ func TestAFateThatAFullDiskKeptFromTheStoreIsNotForgotten(t *testing.T) {
 	disk.free()
 	agent.Send("second").AwaitReply()
 	s.KillDaemon()
-	wantPrompts(t, s, agent, "first", "second")
+	agent.WantPrompts("first", "second")
 }
 
 func TestNoCommandReportsWhatAFullDiskKeptFromTheStore(t *testing.T) {

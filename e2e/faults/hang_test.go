@@ -38,7 +38,7 @@ func TestALockedStoreHoldsUpOnlyThoseWhoWrite(t *testing.T) {
 	}
 	must(t, lock.Rollback())
 	writer.AwaitScreen("You said: hello")
-	wantPrompts(t, s, writer, "hello")
+	writer.WantPrompts("hello")
 }
 
 func TestAFrozenHolderHoldsUpOnlyRequestsAboutItsAgent(t *testing.T) {
@@ -53,7 +53,7 @@ func TestAFrozenHolderHoldsUpOnlyRequestsAboutItsAgent(t *testing.T) {
 	conn.Notify(rpc.MethodAgentKeys, rpc.KeysParams{Agent: frozen.ID, Keys: []string{"Enter"}})
 	must(t, conn.Call(context.Background(), rpc.MethodAgentGet, rpc.AgentParams{Agent: frozen.ID}, nil))
 	must(t, conn.Call(context.Background(), rpc.MethodAgentSend, rpc.SendParams{Agent: other.ID, Text: "hello"}, nil))
-	wantPrompts(t, s, other, "hello")
+	other.WantPrompts("hello")
 	thaw()
 	frozen.AwaitScreen("You said: one two three")
 }

@@ -32,7 +32,7 @@ func TestEachLimitIsReachedButNotPassed(t *testing.T) {
 	wantLimit(t, s.Call(rpc.MethodAgentInsert, rpc.InsertParams{Agent: agent.ID, Text: largest + "<"}, nil), "1 MiB")
 	wantLimit(t, s.Call(rpc.MethodAgentKeys, rpc.KeysParams{Agent: agent.ID, Text: largest + "<"}, nil), "1 MiB")
 	must(t, send(largest))
-	wantPrompts(t, s, agent, largest)
+	agent.WantPrompts(largest)
 
 	agent.Send("hold gate").AwaitDelivered()
 	for range rpc.MaxQueued {
@@ -72,7 +72,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	vast(pathsOf(s).Config)
 	refuses("1 MiB", "list")
 	must(t, os.Remove(pathsOf(s).Config))
-	wantPrompts(t, s, agent)
+	agent.WantPrompts()
 }
 
 func TestAFrameOverTheLimitIsRefusedInBoundedMemory(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"syscall"
 	"testing"
@@ -96,15 +95,6 @@ func kill(t *testing.T, s *testrig.Sandbox, pid int) {
 	t.Helper()
 	s.Signal(pid, syscall.SIGKILL)
 	s.Eventually("a killed process to end", func() bool { return !testrig.Alive(pid) })
-}
-
-// wantPrompts checks all that an agent has been given, once its queue has drained.
-func wantPrompts(t *testing.T, s *testrig.Sandbox, agent *testrig.Fake, want ...string) {
-	t.Helper()
-	agent.AwaitReady()
-	if got := agent.Prompts(); !slices.Equal(got, want) {
-		s.Fatalf("the agent got %.100q, want %.100q", got, want)
-	}
 }
 
 func wantStatus(t *testing.T, s *testrig.Sandbox, m *testrig.Message, want rpc.Status) (settled rpc.Message) {

@@ -56,7 +56,7 @@ func TestAnotherUserCanNeitherConnectNorRead(t *testing.T) {
 	must(t, os.Chmod(paths.State, 0o755))
 	must(t, os.Chmod(paths.Run, 0o755))
 	wantDenied()
-	wantPrompts(t, s, agent, "private")
+	agent.WantPrompts("private")
 }
 
 func TestTextAndEnvironmentReachNoLog(t *testing.T) {

@@ -34,6 +34,6 @@ func TestAnUpgradeInATurnDisturbsNothing(t *testing.T) {
 		t.Errorf("the turn's reply is %q", reply)
 	}
 	agent.Send("sent after")
-	wantPrompts(t, s, agent, "approve", "queued before", "sent after")
+	agent.WantPrompts("approve", "queued before", "sent after")
 	startFakes(s, 1, fake.Faults{})[0].Send("under the new daemon").AwaitReply()
 }

@@ -1,5 +1,5 @@
-// Package trio_test runs the real Pi, Gemini CLI and OpenCode through what the conformance suite leaves out.
-package trio_test
+// Package sessions runs the real Pi, Gemini CLI and OpenCode through what the conformance suite leaves out.
+package sessions
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package others
+package programs
 
 import (
 	"os"

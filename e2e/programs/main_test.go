@@ -1,6 +1,6 @@
-// Package others tests shells, wrappers, unknown programs, observed sessions and doctor
+// Package programs tests shells, wrappers, unknown programs, observed sessions and doctor
 // against the real binary.
-package others
+package programs
 
 import (
 	"os"

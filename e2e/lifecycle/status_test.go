@@ -1,4 +1,4 @@
-package core
+package lifecycle
 
 import (
 	"context"
@@ -71,7 +71,7 @@ func TestAnEndingSaysWhetherItWasAskedFor(t *testing.T) {
 }
 
 func TestAQueueThatOnlyAPersonCanUnblockNeedsThem(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	events := s.Events()
 	agent.Type("a draft")
 	agent.AwaitHeld(rpc.HoldDraft)
@@ -86,9 +86,9 @@ func TestAQueueThatOnlyAPersonCanUnblockNeedsThem(t *testing.T) {
 }
 
 func TestARefusedSubscriptionLeavesTheFirst(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	events := s.Events()
-	wantReason(t, events.Conn.Call(context.Background(), rpc.MethodAgentSubscribe, rpc.SubscribeParams{WindowMinutes: -1}, nil), "badWindow")
+	testrig.WantReason(t, events.Conn.Call(context.Background(), rpc.MethodAgentSubscribe, rpc.SubscribeParams{WindowMinutes: -1}, nil), "badWindow")
 	agent.Send("hello")
 	events.Await("finished: practice has finished")
 }

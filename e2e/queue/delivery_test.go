@@ -1,4 +1,4 @@
-package core
+package queue
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ import (
 )
 
 func TestNoByteReachesAnOpenApproval(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	_, agent := testrig.WithFake(t, fake.Faults{})
 	agent.Send("approve")
 	question := agent.AwaitQuestion()
 	before := agent.Input()
@@ -25,29 +25,29 @@ func TestNoByteReachesAnOpenApproval(t *testing.T) {
 		t.Errorf("the agent got %q", after[len(before):])
 	}
 	agent.Answer(question, 1)
-	wantPrompts(s, agent, "approve", "now", "ready")
+	agent.WantPrompts("approve", "now", "ready")
 }
 
 func TestAnEnterTakenAsANewlineIsPressedAgain(t *testing.T) {
-	s, agent := started(t, fake.Faults{NewlineWithin: 300 * time.Millisecond})
+	_, agent := testrig.WithFake(t, fake.Faults{NewlineWithin: 300 * time.Millisecond})
 	var want []string
 	for i := range 20 {
 		want = append(want, fmt.Sprint("message ", i))
 		agent.Send(want[i])
 	}
-	wantPrompts(s, agent, want...)
+	agent.WantPrompts(want...)
 }
 
 func TestAnEnterThatIsNeverTakenFailsAndLeavesNoText(t *testing.T) {
-	s, agent := started(t, fake.Faults{NewlineWithin: time.Hour})
-	if got := fate(s, agent.Send("stuck")); got.Status != rpc.StatusFailed || got.Text != "stuck" {
+	_, agent := testrig.WithFake(t, fake.Faults{NewlineWithin: time.Hour})
+	if got := agent.Send("stuck").Fate(); got.Status != rpc.StatusFailed || got.Text != "stuck" {
 		t.Errorf("got %+v", got)
 	}
-	wantPrompts(s, agent)
+	agent.WantPrompts()
 }
 
 func TestAnAgentThatLooksBusyLateGetsOneCopy(t *testing.T) {
-	s, agent := started(t, fake.Faults{BusyAfter: 5 * time.Second})
+	s, agent := testrig.WithFake(t, fake.Faults{BusyAfter: 5 * time.Second})
 	agent.Send("hold gate")
 	second := agent.Send("second")
 	agent.Await("the turn", func(a rpc.Agent) bool { return a.Activity == rpc.ActivityWorking })
@@ -56,11 +56,11 @@ func TestAnAgentThatLooksBusyLateGetsOneCopy(t *testing.T) {
 		t.Errorf("the agent got %q", input)
 	}
 	s.Release("gate")
-	wantPrompts(s, agent, "hold gate", "second")
+	agent.WantPrompts("hold gate", "second")
 }
 
 func TestNowGoesIntoTheAgentsOwnQueue(t *testing.T) {
-	s, agent := inTurn(t)
+	s, agent := testrig.WithBusyFake(t)
 	agent.Send("later")
 	now := agent.SendWith(rpc.SendParams{Text: "now", When: rpc.WhenNow})
 	now.AwaitDelivered()
@@ -68,18 +68,18 @@ func TestNowGoesIntoTheAgentsOwnQueue(t *testing.T) {
 	if reply := now.AwaitReply().Reply; reply != "You said: now" {
 		t.Errorf("the reply is %q", reply)
 	}
-	wantPrompts(s, agent, "hold gate", "now", "later")
+	agent.WantPrompts("hold gate", "now", "later")
 }
 
 func TestAnInterruptingMessagePausesNothing(t *testing.T) {
-	s, agent := inTurn(t)
+	_, agent := testrig.WithBusyFake(t)
 	agent.Send("later")
 	agent.SendWith(rpc.SendParams{Text: "urgent", When: rpc.WhenInterrupt})
-	wantPrompts(s, agent, "hold gate", "urgent", "later")
+	agent.WantPrompts("hold gate", "urgent", "later")
 }
 
 func TestADraftHoldsAMessageAndIsLeftAlone(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	agent.Type("half a sent")
 	for _, when := range []rpc.When{rpc.WhenInterrupt, rpc.WhenNow, rpc.WhenReady} {
 		agent.SendWith(rpc.SendParams{Text: string(when), When: when}).AwaitHeld(rpc.HoldDraft)
@@ -87,11 +87,11 @@ func TestADraftHoldsAMessageAndIsLeftAlone(t *testing.T) {
 	s.Run("insert", agent.Name, "ence")
 	agent.AwaitScreen("half a sentence")
 	agent.Press("C-u")
-	wantPrompts(s, agent, "interrupt", "now", "ready")
+	agent.WantPrompts("interrupt", "now", "ready")
 }
 
 func TestFiveSendersGetFiveTurnsInTheOrderAccepted(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	var senders sync.WaitGroup
 	for i := range 5 {
 		senders.Go(func() { s.Try("send", agent.Name, fmt.Sprint("from ", i)) })
@@ -102,11 +102,11 @@ func TestFiveSendersGetFiveTurnsInTheOrderAccepted(t *testing.T) {
 	if len(accepted) != 5 {
 		t.Fatalf("%d were accepted", len(accepted))
 	}
-	wantPrompts(s, agent, accepted[0].Text, accepted[1].Text, accepted[2].Text, accepted[3].Text, accepted[4].Text)
+	agent.WantPrompts(accepted[0].Text, accepted[1].Text, accepted[2].Text, accepted[3].Text, accepted[4].Text)
 }
 
 func TestCancelEditRetryAndKeys(t *testing.T) {
-	s, agent := inTurn(t)
+	s, agent := testrig.WithBusyFake(t)
 	first, second := agent.Send("first"), agent.Send("second")
 	third := agent.SendWith(rpc.SendParams{Text: "third", Key: "k"})
 	if again := agent.SendWith(rpc.SendParams{Text: "third", Key: "k"}); again.ID != third.ID {
@@ -115,16 +115,16 @@ func TestCancelEditRetryAndKeys(t *testing.T) {
 	s.Run("cancel", second.ID)
 	s.MustCall(rpc.MethodMessageEdit, rpc.MessageEditParams{ID: first.ID, Text: "edited"}, nil)
 	s.Release("gate")
-	wantPrompts(s, agent, "hold gate", "edited", "third")
-	wantReason(t, s.Call(rpc.MethodMessageCancel, rpc.MessageParams{ID: first.ID}, nil), "tooLate")
+	agent.WantPrompts("hold gate", "edited", "third")
+	testrig.WantReason(t, s.Call(rpc.MethodMessageCancel, rpc.MessageParams{ID: first.ID}, nil), "tooLate")
 	for range 2 {
 		s.MustCall(rpc.MethodMessageRetry, rpc.MessageEditParams{ID: second.ID}, nil)
 	}
-	wantPrompts(s, agent, "hold gate", "edited", "third", "second")
+	agent.WantPrompts("hold gate", "edited", "third", "second")
 }
 
 func TestAWaitingMessageSurvivesItsSenderAndTheDaemon(t *testing.T) {
-	s, agent := inTurn(t)
+	s, agent := testrig.WithBusyFake(t)
 	pid := agent.Get().PID
 	sender := s.Command("send", agent.Name, "queued", "--wait")
 	if err := sender.Start(); err != nil {
@@ -138,11 +138,11 @@ func TestAWaitingMessageSurvivesItsSenderAndTheDaemon(t *testing.T) {
 		t.Errorf("after the kill: %+v", got)
 	}
 	s.Release("gate")
-	wantPrompts(s, agent, "hold gate", "queued")
+	agent.WantPrompts("hold gate", "queued")
 }
 
 func TestAQuestionBetweenPasteAndEnterIsNotAnswered(t *testing.T) {
-	s, agent := started(t, fake.Faults{Ambushes: 1})
+	s, agent := testrig.WithFake(t, fake.Faults{Ambushes: 1})
 	message := agent.Send("mine")
 	question := agent.AwaitQuestion()
 	s.KillDaemon()
@@ -157,7 +157,7 @@ func TestAQuestionBetweenPasteAndEnterIsNotAnswered(t *testing.T) {
 }
 
 func TestAMessageCancelledBehindAQuestionLeavesNoText(t *testing.T) {
-	s, agent := started(t, fake.Faults{Ambushes: 1})
+	s, agent := testrig.WithFake(t, fake.Faults{Ambushes: 1})
 	message := agent.Send("mine")
 	question := agent.AwaitQuestion()
 	s.Run("cancel", message.ID)
@@ -175,7 +175,7 @@ func TestATurnThatGoesWrongPausesTheQueue(t *testing.T) {
 		"an error":          func(s *testrig.Sandbox, _ *testrig.Fake) { s.Release("gate") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, agent := started(t, fake.Faults{})
+			s, agent := testrig.WithFake(t, fake.Faults{})
 			agent.Send("hold gate; fail").AwaitDelivered()
 			queued := agent.Send("queued")
 			endTurn(s, agent)
@@ -184,17 +184,17 @@ func TestATurnThatGoesWrongPausesTheQueue(t *testing.T) {
 			queued.AwaitHeld(rpc.HoldPaused)
 			if name == "an error" {
 				agent.Do(rpc.MethodAgentContinue)
-				wantPrompts(s, agent, "hold gate; fail", "queued")
+				agent.WantPrompts("hold gate; fail", "queued")
 				return
 			}
 			agent.Send("afterwards")
-			wantPrompts(s, agent, "hold gate; fail", "afterwards", "queued")
+			agent.WantPrompts("hold gate; fail", "afterwards", "queued")
 		})
 	}
 }
 
 func TestAnUnknownScreenHoldsEverything(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	for _, key := range []string{fake.UnknownScreenKey, fake.MenuKey} {
 		agent.Press(key)
 		if got := agent.AwaitHeld(rpc.HoldUnknown); got.Activity != rpc.ActivityUnknown {
@@ -205,26 +205,26 @@ func TestAnUnknownScreenHoldsEverything(t *testing.T) {
 		if sent.Code != 3 || !strings.Contains(sent.Stderr, "unknown") || agent.Input() != before {
 			t.Errorf("send gave %+v, and the agent has %q", sent, agent.Input())
 		}
-		wantReason(t, s.Call(rpc.MethodAgentInsert, rpc.InsertParams{Agent: agent.ID, Text: "x"}, nil), "noInputBox")
+		testrig.WantReason(t, s.Call(rpc.MethodAgentInsert, rpc.InsertParams{Agent: agent.ID, Text: "x"}, nil), "noInputBox")
 		if why := s.Run("explain", agent.Name); !strings.Contains(why, "no rule knows this screen") {
 			t.Errorf("explain says %s", why)
 		}
 		agent.Press("Escape")
-		wantPrompts(s, agent)
+		agent.WantPrompts()
 	}
 }
 
 func TestControlBytesCannotLeaveThePaste(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	_, agent := testrig.WithFake(t, fake.Faults{})
 	agent.Send("one\x1b[201~\r\ntwo\x03\u009b201~\x1b\x1b[201~[201~")
 	agent.Send("/quit")
-	wantPrompts(s, agent, "one\ntwo201~[201~", "/quit")
+	agent.WantPrompts("one\ntwo201~[201~", "/quit")
 	agent.SendWith(rpc.SendParams{Text: "/quit", Command: true}).AwaitDelivered()
 	agent.AwaitHeld(rpc.HoldExited)
 }
 
 func TestEachQueuedMessageGetsItsOwnReply(t *testing.T) {
-	_, agent := started(t, fake.Faults{})
+	_, agent := testrig.WithFake(t, fake.Faults{})
 	texts := []string{"go", "go on", "go", "on", "go"}
 	var messages []*testrig.Message
 	for _, text := range texts {
@@ -238,7 +238,7 @@ func TestEachQueuedMessageGetsItsOwnReply(t *testing.T) {
 }
 
 func TestAnInterruptWaitsForATurnThatIsYetToShow(t *testing.T) {
-	s, agent := started(t, fake.Faults{BusyAfter: time.Second})
+	s, agent := testrig.WithFake(t, fake.Faults{BusyAfter: time.Second})
 	held := agent.Send("hold gate")
 	s.Eventually("the Enter", func() bool { return strings.Contains(agent.Input(), "\r") })
 	agent.Do(rpc.MethodAgentInterrupt)
@@ -248,7 +248,7 @@ func TestAnInterruptWaitsForATurnThatIsYetToShow(t *testing.T) {
 }
 
 func TestAnAgentIsNotReadyOnceAMessageIsOnItsWay(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	// Both requests are read before the holder can report.
 	said := s.TryWith(`{"jsonrpc":"2.0","id":1,"method":"agent/send","params":{"agent":"`+agent.ID+`","text":"hold gate"}}
 {"jsonrpc":"2.0","id":2,"method":"agent/get","params":{"agent":"`+agent.ID+`"}}

@@ -1,4 +1,4 @@
-package core
+package questions
 
 import (
 	"encoding/json"
@@ -17,7 +17,7 @@ import (
 )
 
 func TestABadAnswerPressesNoKey(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	agent.Send("approve; approve")
 	first := agent.AwaitQuestion()
 	agent.Answer(first, 1)
@@ -35,16 +35,16 @@ func TestABadAnswerPressesNoKey(t *testing.T) {
 		"textNotTaken":     {Question: second.ID, Options: []int{1}, Text: "why not"},
 	} {
 		params.Agent = agent.ID
-		wantReason(t, s.Call(rpc.MethodAgentAnswer, params, nil), reason)
+		testrig.WantReason(t, s.Call(rpc.MethodAgentAnswer, params, nil), reason)
 	}
-	wantReason(t, s.Call(rpc.MethodAgentInterrupt, rpc.AgentParams{Agent: agent.ID}, nil), "question")
+	testrig.WantReason(t, s.Call(rpc.MethodAgentInterrupt, rpc.AgentParams{Agent: agent.ID}, nil), "question")
 	if after := agent.Input(); after != before {
 		t.Errorf("the agent got %q", after[len(before):])
 	}
 }
 
 func TestTicksTextAndASeries(t *testing.T) {
-	_, agent := started(t, fake.Faults{})
+	_, agent := testrig.WithFake(t, fake.Faults{})
 	agent.Send("tick; choose; several")
 	question := agent.AwaitQuestion()
 	want := []string{question.Options[0].Label + ", " + question.Options[2].Label}
@@ -67,7 +67,7 @@ func TestTicksTextAndASeries(t *testing.T) {
 
 // Each racer picks another option, so the agent's log shows who won and that the others pressed nothing.
 func TestTwoClientsAndAKeyboardRace(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	attach := s.Command("attach", agent.Name)
 	keyboard, err := pty.StartWithSize(attach, &pty.Winsize{Cols: 100, Rows: 30})
 	if err != nil {
@@ -105,7 +105,7 @@ func TestTwoClientsAndAKeyboardRace(t *testing.T) {
 		winner := 2
 		for i, err := range errs {
 			if err != nil {
-				wantReason(t, err, "staleQuestion")
+				testrig.WantReason(t, err, "staleQuestion")
 			} else if winner == 2 {
 				winner = i
 			} else {
@@ -125,7 +125,7 @@ func TestTwoClientsAndAKeyboardRace(t *testing.T) {
 }
 
 func TestNotifyCommandGetsEventsAndMayHang(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	config := `notify_command = "cat >> ` + s.Path("events") + `; exec sleep 600"`
 	if err := os.WriteFile(s.AgentdHome+"/config.toml", []byte(config), 0o600); err != nil {
 		t.Fatal(err)

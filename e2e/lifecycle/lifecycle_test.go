@@ -1,4 +1,4 @@
-package core
+package lifecycle
 
 import (
 	"os"
@@ -68,7 +68,7 @@ func TestAnExitWithNoDaemonIsNotMissed(t *testing.T) {
 func TestACrashInATurnIsAnErrorAndAnAskedEndIsNot(t *testing.T) {
 	for signal, want := range map[syscall.Signal]rpc.Turn{syscall.SIGKILL: rpc.TurnError, syscall.SIGTERM: rpc.TurnInterrupted} {
 		t.Run(signal.String(), func(t *testing.T) {
-			s, agent := inTurn(t)
+			s, agent := testrig.WithBusyFake(t)
 			s.Signal(agent.Get().PID, signal)
 			if got := agent.AwaitHeld(rpc.HoldExited).Turn; got != want {
 				t.Errorf("the turn is %s, want %s", got, want)
@@ -88,7 +88,7 @@ func TestACrashInATurnIsAnErrorAndAnAskedEndIsNot(t *testing.T) {
 }
 
 func TestResumeAllAfterAKilledHolder(t *testing.T) {
-	s, agent := inTurn(t)
+	s, agent := testrig.WithBusyFake(t)
 	before := agent.Await("a transcript", func(a rpc.Agent) bool { return a.Transcript != nil && a.Transcript.Path != "" })
 	agent.Send("queued")
 	holder, _ := strconv.Atoi(regexp.MustCompile(`held by pid (\d+)`).FindStringSubmatch(s.Run("explain", agent.Name))[1])
@@ -96,16 +96,16 @@ func TestResumeAllAfterAKilledHolder(t *testing.T) {
 	s.Signal(holder, syscall.SIGKILL)
 	s.Eventually("the agent's end", func() bool { return !testrig.Alive(before.PID) })
 	agent.AwaitHeld(rpc.HoldExited)
-	wantReason(t, s.Call(rpc.MethodAgentSend, rpc.SendParams{Agent: agent.ID, Text: "x"}, nil), "exited")
+	testrig.WantReason(t, s.Call(rpc.MethodAgentSend, rpc.SendParams{Agent: agent.ID, Text: "x"}, nil), "exited")
 	s.Run("resume", "--all")
-	wantPrompts(s, agent, "hold gate", "queued")
+	agent.WantPrompts("hold gate", "queued")
 	if after := agent.Get(); after.Name != before.Name || after.Transcript.Path != before.Transcript.Path {
 		t.Errorf("before %+v, after %+v", before.Transcript, after.Transcript)
 	}
 }
 
 func TestRemoveCancelsTheQueue(t *testing.T) {
-	s, agent := inTurn(t)
+	s, agent := testrig.WithBusyFake(t)
 	queued := agent.Send("queued")
 	s.Run("rm", agent.Name)
 	if got := queued.Get(); got.Status != rpc.StatusCancelled || got.Text != "queued" {
@@ -117,7 +117,7 @@ func TestRemoveCancelsTheQueue(t *testing.T) {
 }
 
 func TestUnseenLastsUntilSomeoneLooks(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	for _, look := range []func(){func() { agent.Do(rpc.MethodAgentMarkSeen) }, func() { agent.Press("C-u") }} {
 		// An answer on the way is no look at the turn's end.
 		agent.Send("approve")

@@ -1,9 +1,10 @@
-package core
+package queue
 
 import (
 	"context"
 	"testing"
 
+	"agentd/internal/testrig"
 	"agentd/rpc"
 )
 
@@ -21,7 +22,7 @@ func TestAMessageStaysWhileItIsEdited(t *testing.T) {
 		"the editor goes away": {func(editor *rpc.Conn, _ string) error { return editor.Close() }, "old"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, agent := inTurn(t)
+			s, agent := testrig.WithBusyFake(t)
 			edited, behind, editor := agent.Send("old"), agent.Send("behind"), s.Connect(nil)
 			if err := editor.Call(context.Background(), rpc.MethodMessageHold, rpc.MessageParams{ID: edited.ID}, nil); err != nil {
 				t.Fatal(err)
@@ -35,8 +36,8 @@ func TestAMessageStaysWhileItIsEdited(t *testing.T) {
 			if err := c.end(editor, edited.ID); err != nil {
 				t.Fatal(err)
 			}
-			wantPrompts(s, agent, "hold gate", c.want, "behind")
-			wantReason(t, s.Call(rpc.MethodMessageHold, rpc.MessageParams{ID: edited.ID}, nil), "tooLate")
+			agent.WantPrompts("hold gate", c.want, "behind")
+			testrig.WantReason(t, s.Call(rpc.MethodMessageHold, rpc.MessageParams{ID: edited.ID}, nil), "tooLate")
 		})
 	}
 }

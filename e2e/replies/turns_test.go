@@ -1,4 +1,4 @@
-package core
+package replies
 
 import (
 	"fmt"
@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 	"agentd/rpc"
 )
 
 func TestEveryTurnKeepsItsNumberAndItsReply(t *testing.T) {
-	s, agent := started(t, fake.Faults{})
+	s, agent := testrig.WithFake(t, fake.Faults{})
 	var want []string
 	sent := func(text string, state rpc.Turn, reply string) {
 		m := agent.Send(text).AwaitReply()

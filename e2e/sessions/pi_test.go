@@ -1,4 +1,4 @@
-package trio_test
+package sessions
 
 import (
 	"slices"
