@@ -157,7 +157,11 @@ func dialTerminal(agent rpc.Agent, terminal rpc.Terminal) (net.Conn, error) {
 		// It ends when its stdin does, which is when this process ends.
 		remote := exec.Command(terminal.Command[0], terminal.Command[1:]...)
 		remote.Stderr = os.Stderr
-		return sock.Start(remote)
+		conn, err := sock.Start(remote)
+		if err != nil {
+			return nil, err
+		}
+		return sock.PastGreeting(conn, attach.FirstBytes), nil
 	}
 	conn, err := sock.Dial(terminal.Socket)
 	if err != nil && agent.Process == rpc.ProcessExited {

@@ -48,6 +48,13 @@ func TestAFrozenDaemonIsNamedAndCanBeRestarted(t *testing.T) {
 	s, agent := started(t, fake.Faults{})
 	frozen := s.Daemon().PID
 	s.Freeze(frozen)
+	wantNamedAndReplaced(t, s, frozen)
+	agent.Send("hello").AwaitReply()
+}
+
+// wantNamedAndReplaced checks what a person can learn and do when the daemon does not answer.
+func wantNamedAndReplaced(t *testing.T, s *testrig.Sandbox, pid int) {
+	t.Helper()
 	list := s.Command("list")
 	stderr, err := list.StderrPipe()
 	must(t, err)
@@ -56,10 +63,9 @@ func TestAFrozenDaemonIsNamedAndCanBeRestarted(t *testing.T) {
 	if said, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(said, "waiting for the daemon (pid ") {
 		t.Errorf("list said %q", said)
 	}
-	if s.RestartDaemon(); testrig.Alive(frozen) {
-		t.Error("the frozen daemon is still there")
+	if s.RestartDaemon(); testrig.Alive(pid) {
+		t.Error("the old daemon is still there")
 	}
-	agent.Send("hello").AwaitReply()
 }
 
 func TestStopEndsAProgramThatOutlivedItsHolder(t *testing.T) {

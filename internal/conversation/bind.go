@@ -47,14 +47,14 @@ func explain(by string) string {
 // rebind looks at all the evidence, and tells of any change.
 func (f *Follower) rebind() {
 	binding, why, signal, e := f.binding, f.why, f.signal, f.entry
-	if f.subject.PID != 0 {
+	if f.agent.PID != 0 {
 		var location aca.Location
 		if location, f.identified = f.identify(); f.identified {
 			f.bindTo(location)
 		}
 	}
 	f.findEntry()
-	if f.subject.PID != 0 && !f.identified {
+	if f.agent.PID != 0 && !f.identified {
 		f.guess()
 	}
 	if f.why == "" {
@@ -67,15 +67,15 @@ func (f *Follower) rebind() {
 
 // identify returns the session that the CLI itself names, by the freshest means that it has.
 func (f *Follower) identify() (aca.Location, bool) {
-	cli, status := f.subject.CLI, f.status
+	cli, status := f.agent.CLI, f.status
 	f.status, f.signal = aca.Status{}, state.SignalNone
 	if cli.Transcripts.Locate != nil || cli.Transcripts.ReadLive != nil {
-		if location, ok := f.ask(f.subject.PID); ok {
+		if location, ok := f.ask(f.agent.PID); ok {
 			return location, true
 		}
 		// A launcher's child is asked only if the launcher has no answer, so a second CLI never is.
 		if !f.identified || len(f.family) > 1 {
-			f.family = family(f.subject.PID, cli)
+			f.family = family(f.agent.PID, cli)
 			for _, pid := range f.family[1:] {
 				if location, ok := f.ask(pid); ok {
 					return location, true
@@ -95,7 +95,7 @@ func (f *Follower) identify() (aca.Location, bool) {
 
 // ask returns the session that one process names.
 func (f *Follower) ask(pid int) (location aca.Location, ok bool) {
-	cli := f.subject.CLI
+	cli := f.agent.CLI
 	if n := f.l.noteOf(func(n *note) bool { return n.cli == cli && n.PID == pid }); n != nil {
 		f.signal = n.Signal
 		return aca.Location{SessionID: n.SessionID, By: byPIDFile}, true
@@ -104,7 +104,7 @@ func (f *Follower) ask(pid int) (location aca.Location, ok bool) {
 		return location, false
 	}
 	process := aca.Process{
-		PID: pid, Roots: f.subject.Roots, Session: f.shown,
+		PID: pid, Roots: f.agent.Roots, Session: f.shown,
 		OpenFiles: sync.OnceValue(func() []string { return proc.OpenFiles(pid) }),
 	}
 	if err := contain(func() { location, ok = cli.Transcripts.Locate(process) }); err != nil {
@@ -121,7 +121,7 @@ func (f *Follower) ask(pid int) (location aca.Location, ok bool) {
 
 // owns reports whether a process is, or may be, this run of the CLI.
 func (f *Follower) owns(pid int) bool {
-	return f.subject.PID != 0 && (pid == f.subject.PID || !f.identified || slices.Contains(f.family, pid))
+	return f.agent.PID != 0 && (pid == f.agent.PID || !f.identified || slices.Contains(f.family, pid))
 }
 
 // bindKnown starts from what was stored or given at launch.
@@ -132,7 +132,7 @@ func (f *Follower) bindKnown(known rpc.Transcript) {
 		return
 	}
 	for _, s := range f.l.stores {
-		if s.cli == f.subject.CLI && !s.covered.IsZero() {
+		if s.cli == f.agent.CLI && !s.covered.IsZero() {
 			f.l.refresh(s, time.Time{})
 		}
 	}
@@ -144,7 +144,7 @@ func (f *Follower) bindTo(location aca.Location) {
 		return
 	}
 	binding := rpc.Transcript{Path: location.Path, SessionID: location.SessionID, BoundBy: location.By}
-	e := f.l.entryOf(f.subject.CLI, binding)
+	e := f.l.entryOf(f.agent.CLI, binding)
 	sameID := binding.SessionID != "" && (binding.SessionID == f.binding.SessionID ||
 		len(binding.SessionID) >= minPrefix && strings.HasPrefix(f.binding.SessionID, binding.SessionID))
 	switch {
@@ -171,7 +171,7 @@ func (f *Follower) move(binding rpc.Transcript, why string) {
 
 // findEntry connects the binding to its file, once there is one.
 func (f *Follower) findEntry() {
-	l, cli := f.l, f.subject.CLI
+	l, cli := f.l, f.agent.CLI
 	if f.entry != nil || f.binding == (rpc.Transcript{}) {
 		return
 	}
@@ -216,7 +216,7 @@ func (l *Library) entryOf(cli *aca.CLI, binding rpc.Transcript) *entry {
 
 func (l *Library) runningOwner(e *entry) *Follower {
 	for f := range l.followers {
-		if f.entry == e && f.subject.PID != 0 {
+		if f.entry == e && f.agent.PID != 0 {
 			return f
 		}
 	}
@@ -229,10 +229,10 @@ func (l *Library) offer(e *entry) {
 	// The first look may have come between the file's creation and its first line.
 	isNew := e.turn.state == "" || (e.turn.state == rpc.TurnNone && e.withheld.IsZero() && e.published == nil)
 	for f := range l.followers {
-		if f.subject.CLI != e.cli {
+		if f.agent.CLI != e.cli {
 			continue
 		}
-		near := f.subject.PID != 0 && l.recent(e.modified) && f.sharesDirectory(e)
+		near := f.agent.PID != 0 && l.recent(e.modified) && f.sharesDirectory(e)
 		if near && (isNew || !f.identified) || f.entry == nil && f.awaits(e) {
 			f.rebind()
 		}

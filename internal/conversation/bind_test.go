@@ -128,11 +128,11 @@ func TestOpenFilesAreThoseOfTheCLIsOwnProcesses(t *testing.T) {
 	}
 	w.open()
 	launcher, _ := w.spawn(child("/toy-native", "own"))
-	w.follow(Subject{PID: launcher}).bound("own openFile")
+	w.follow(Managed{PID: launcher}).bound("own openFile")
 	withTool, _ := w.spawn(child("/tool", "tool"))
-	w.follow(Subject{PID: withTool}).stays("")
+	w.follow(Managed{PID: withTool}).stays("")
 	withSecond, _ := w.spawn(fmt.Sprintf("exec 5<'%s'\n%s 5<&-", w.path("tool"), child("/toy-second", "second")))
-	w.follow(Subject{PID: withSecond}).stays("tool openFile")
+	w.follow(Managed{PID: withSecond}).stays("tool openFile")
 }
 
 func TestNoteOfAnEarlierProcessWithTheSamePIDIsIgnored(t *testing.T) {
@@ -145,7 +145,7 @@ func TestNoteOfAnEarlierProcessWithTheSamePIDIsIgnored(t *testing.T) {
 	path := w.note(pid, "", "")
 	w.put(path, fmt.Sprintf(`{"PID":%d,"SessionID":"old"}`, pid), os.O_TRUNC)
 	w.must(os.Chtimes(path, time.Time{}, info.Started.Add(-time.Minute)))
-	w.open().follow(Subject{PID: pid}).stays("")
+	w.open().follow(Managed{PID: pid}).stays("")
 	w.shows("old", "exited unknown interrupted")
 }
 
@@ -224,7 +224,7 @@ func TestSessionsStayClaimedAfterExitAndOutOfTheWindowAfterRemoval(t *testing.T)
 	w.beginAgo(time.Minute, "earlier", "prompt", "end")
 	w.beginAgo(time.Minute, "s", "prompt:a")
 	pid, _ := w.open().spawn("")
-	m := w.follow(Subject{PID: pid, Known: rpc.Transcript{SessionID: "s", BoundBy: "title"}, Earlier: []string{"earlier"}})
+	m := w.follow(Managed{PID: pid, Known: rpc.Transcript{SessionID: "s", BoundBy: "title"}, Earlier: []string{"earlier"}})
 	w.shows("s", "")
 	w.shows("earlier", "")
 	w.must(w.watcher.events.Remove(w.root))
@@ -246,7 +246,7 @@ func TestSessionsStayClaimedAfterExitAndOutOfTheWindowAfterRemoval(t *testing.T)
 func TestFollowsAFileOutsideTheRoots(t *testing.T) {
 	w := newWorld(t).open()
 	path := w.home + "/.kept/chat.log"
-	m := w.follow(Subject{Known: rpc.Transcript{Path: path}})
+	m := w.follow(Managed{Known: rpc.Transcript{Path: path}})
 	w.put(path, now("id:s", "prompt:a"), 0)
 	m.has("a> running")
 	w.put(path, now("end"), os.O_APPEND)
@@ -257,7 +257,7 @@ func TestFollowsAFileOutsideTheRoots(t *testing.T) {
 func TestAgentWithoutTranscriptsIsToldWhy(t *testing.T) {
 	w := newWorld(t).open()
 	why := make(chan string)
-	f := w.Follow(Subject{CLI: &aca.CLI{}}, func(u Update) { why <- u.Why })
+	f := w.Follow(Managed{CLI: &aca.CLI{}}, func(u Update) { why <- u.Why })
 	f.Recheck()
 	f.Exited()
 	if got := <-why; !strings.Contains(got, "no transcript") {

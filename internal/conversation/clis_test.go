@@ -108,7 +108,7 @@ func TestCodexThreadIsFollowedFromFileToFile(t *testing.T) {
 	day, archive := w.root+"/2026/01/01/", w.home+"/archived_sessions/"
 	kept := codexHeader("") + codexTurn("kept")
 	w.put(day+first, kept+codexTurn("dropped"), os.O_TRUNC)
-	m := w.open().follow(Subject{Known: rpc.Transcript{SessionID: thread}})
+	m := w.open().follow(Managed{Known: rpc.Transcript{SessionID: thread}})
 	follows := func(path, reply string) {
 		t.Helper()
 		w.expect(path+" "+reply, func() string { return m.latest.Binding.Path + " " + m.latest.Session.Current().Reply })
@@ -160,7 +160,7 @@ func TestGeminiSessionThatBeginsTwice(t *testing.T) {
 	first, second := w.root+"/shop/chats/session-T-"+thread[:8]+".jsonl", w.root+"/shop/chats/session-T-1-"+thread[:8]+".jsonl"
 	header := timed(`"sessionId":"` + thread + `"`)
 	w.put(first, header, os.O_TRUNC)
-	m := w.open().follow(Subject{Known: rpc.Transcript{SessionID: thread}})
+	m := w.open().follow(Managed{Known: rpc.Transcript{SessionID: thread}})
 	state := func() string { return m.latest.Binding.Path + " " + m.latest.Session.Current().Reply }
 	w.expect(first+" ", state)
 	w.put(second, header+timed(`"id":"1","type":"user","content":"go"`, `"id":"2","type":"gemini","content":"done"`), os.O_TRUNC)

@@ -10,8 +10,8 @@ import (
 	"agentd/rpc"
 )
 
-// Subject is a managed agent whose session is to be followed.
-type Subject struct {
+// Managed is an agent that agentd started, and whose session is to be followed.
+type Managed struct {
 	CLI *aca.CLI
 	// PID is zero for an agent that has exited.
 	PID       int
@@ -41,7 +41,7 @@ type Follower struct {
 	closed   atomic.Bool
 
 	// The rest belongs to the loop.
-	subject Subject
+	agent   Managed
 	binding rpc.Transcript
 	why     string
 	signal  state.Signal
@@ -64,16 +64,16 @@ type Follower struct {
 const keptMoments = 8
 
 // Follow binds an agent to its session, and calls onUpdate at first and with each change.
-func (l *Library) Follow(subject Subject, onUpdate func(Update)) *Follower {
-	f := &Follower{l: l, subject: subject, onUpdate: onUpdate}
-	if subject.CLI == nil || subject.CLI.Transcripts == nil {
+func (l *Library) Follow(agent Managed, onUpdate func(Update)) *Follower {
+	f := &Follower{l: l, agent: agent, onUpdate: onUpdate}
+	if agent.CLI == nil || agent.CLI.Transcripts == nil {
 		f.why = "this kind of agent keeps no transcript that agentd can read"
 		f.notify()
 		return f
 	}
 	// The caller may have made its CLIs anew, and the library tells them apart by address.
-	if known := l.opts.CLIs.ByKind(subject.CLI.Kind); known != nil && known.Transcripts != nil {
-		f.subject.CLI = known
+	if known := l.opts.CLIs.ByKind(agent.CLI.Kind); known != nil && known.Transcripts != nil {
+		f.agent.CLI = known
 	}
 	l.loop.add(f.begin)
 	return f
@@ -82,12 +82,12 @@ func (l *Library) Follow(subject Subject, onUpdate func(Update)) *Follower {
 func (f *Follower) begin() {
 	l := f.l
 	l.followers[f] = true
-	f.subject.Cwd = resolve(f.subject.Cwd)
-	l.addRoots(f.subject.CLI, f.subject.Roots)
-	for _, id := range f.subject.Earlier {
-		f.leave(sessionKey{f.subject.CLI.Kind, id})
+	f.agent.Cwd = resolve(f.agent.Cwd)
+	l.addRoots(f.agent.CLI, f.agent.Roots)
+	for _, id := range f.agent.Earlier {
+		f.leave(sessionKey{f.agent.CLI.Kind, id})
 	}
-	if known := f.subject.Known; known.SessionID != "" || known.Path != "" {
+	if known := f.agent.Known; known.SessionID != "" || known.Path != "" {
 		f.bindKnown(known)
 	}
 	f.rebind()
@@ -140,7 +140,7 @@ func (f *Follower) Sending(text string) {
 func (f *Follower) Exited() {
 	f.do(func() {
 		f.rebind()
-		f.subject.PID, f.family, f.signal = 0, nil, state.SignalNone
+		f.agent.PID, f.family, f.signal = 0, nil, state.SignalNone
 		if e := f.entry; e != nil && e.store == nil {
 			f.l.read(e)
 		}
@@ -160,7 +160,7 @@ func (f *Follower) Close() {
 	})
 }
 
-func (f *Follower) key() sessionKey { return sessionKey{f.subject.CLI.Kind, f.binding.SessionID} }
+func (f *Follower) key() sessionKey { return sessionKey{f.agent.CLI.Kind, f.binding.SessionID} }
 
 // leave makes a session one of the agent's earlier ones.
 func (f *Follower) leave(key sessionKey) {

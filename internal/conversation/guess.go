@@ -35,7 +35,7 @@ func (m message) in(e *entry) bool {
 func (f *Follower) guess() {
 	var free, prompted, fresh []*entry
 	for e := range f.l.warm {
-		if e.cli == f.subject.CLI && f.mayTake(e) {
+		if e.cli == f.agent.CLI && f.mayTake(e) {
 			free = append(free, e)
 		}
 	}
@@ -80,18 +80,18 @@ func (f *Follower) mayTake(e *entry) bool {
 		}
 	}
 	pid := f.l.liveOf(e).PID
-	return pid == 0 && f.l.ended[e.key].IsZero() || pid == f.subject.PID
+	return pid == 0 && f.l.ended[e.key].IsZero() || pid == f.agent.PID
 }
 
 // sharesDirectory is also true for a session that names no directory.
 func (f *Follower) sharesDirectory(e *entry) bool {
 	cwd := e.session.Cwd
-	return cwd == "" || cwd == f.subject.Cwd || resolve(cwd) == f.subject.Cwd
+	return cwd == "" || cwd == f.agent.Cwd || resolve(cwd) == f.agent.Cwd
 }
 
 // predates reports whether a session is older than the agent. A time in whole seconds has been rounded down.
 func (f *Follower) predates(e *entry) bool {
-	started := f.subject.StartedAt.Truncate(time.Millisecond)
+	started := f.agent.StartedAt.Truncate(time.Millisecond)
 	if e.session.StartedAt.Nanosecond() == 0 {
 		started = started.Truncate(time.Second)
 	}
@@ -143,7 +143,7 @@ func (f *Follower) aloneInStep(e *entry) bool {
 // hasRival reports whether another agent that fits must guess in the same directory.
 func (f *Follower) hasRival(fits func(*Follower) bool) bool {
 	for r := range f.l.followers {
-		if r != f && r.subject.PID != 0 && !r.identified && r.subject.CLI == f.subject.CLI && r.subject.Cwd == f.subject.Cwd && fits(r) {
+		if r != f && r.agent.PID != 0 && !r.identified && r.agent.CLI == f.agent.CLI && r.agent.Cwd == f.agent.Cwd && fits(r) {
 			return true
 		}
 	}
@@ -155,7 +155,7 @@ func (f *Follower) markContested(entries []*entry) {
 	if !slices.ContainsFunc(entries, func(e *entry) bool { return !e.contested }) {
 		return
 	}
-	if f.hasRival(func(*Follower) bool { return true }) || runsIn(f.subject.Cwd, f.subject.CLI, f.l.managedPIDs(f.subject.CLI)) {
+	if f.hasRival(func(*Follower) bool { return true }) || runsIn(f.agent.Cwd, f.agent.CLI, f.l.managedPIDs(f.agent.CLI)) {
 		for _, e := range entries {
 			e.contested = true
 		}

@@ -20,10 +20,10 @@ type managed struct {
 // manage starts an agent, with a session id unless that is empty.
 func (w *world) manage(session string) *managed {
 	pid, _ := w.spawn("")
-	return w.follow(Subject{PID: pid, Known: rpc.Transcript{SessionID: session}})
+	return w.follow(Managed{PID: pid, Known: rpc.Transcript{SessionID: session}})
 }
 
-func (w *world) follow(s Subject) *managed {
+func (w *world) follow(s Managed) *managed {
 	remade := *w.cli // as after a change to the config
 	s.CLI, s.Cwd, s.StartedAt, s.Roots = &remade, w.cwd, time.Now(), []string{w.root}
 	m := &managed{w: w, pid: s.PID}

@@ -74,7 +74,7 @@ func (l *Library) noteEnded(n *note) {
 
 func (l *Library) noteChanged(n *note) {
 	for f := range l.followers {
-		if f.subject.CLI == n.cli && f.owns(n.PID) {
+		if f.agent.CLI == n.cli && f.owns(n.PID) {
 			f.rebind()
 		}
 	}

@@ -183,8 +183,8 @@ func heldOpen(path, sessionID string) bool {
 func (l *Library) managedPIDs(cli *aca.CLI) []int {
 	var pids []int
 	for f := range l.followers {
-		if f.subject.CLI == cli && f.subject.PID != 0 {
-			pids = append(pids, f.subject.PID)
+		if f.agent.CLI == cli && f.agent.PID != 0 {
+			pids = append(pids, f.agent.PID)
 		}
 	}
 	return pids

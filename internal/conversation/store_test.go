@@ -80,7 +80,7 @@ func TestStoreIsFollowed(t *testing.T) {
 			w.shows("s", "")
 			w.lists(time.Time{}, "old")
 
-			w.follow(Subject{Known: *w.Observed(time.Time{})[0].Agent.Transcript}).has("a>long ago completed")
+			w.follow(Managed{Known: *w.Observed(time.Time{})[0].Agent.Transcript}).has("a>long ago completed")
 			m := w.manage("")
 			db.set(time.Now(), "own", "prompt:b")
 			m.has("b> running")

@@ -88,7 +88,7 @@ func (l *link) connect(connected func()) error {
 		return err
 	}
 	notifications := make(chan *rpc.Request, 256)
-	conn := rpc.NewClient(pastGreeting(socket), func(ctx context.Context, req *rpc.Request) (any, error) {
+	conn := rpc.NewClient(sock.PastGreeting(socket, "Content-Length:"), func(ctx context.Context, req *rpc.Request) (any, error) {
 		if req.Method == rpc.MethodAgentSetupOutput {
 			// At once, so that it comes before the start's result.
 			l.tellStarters(req)

@@ -46,6 +46,9 @@ const (
 	kindTheme  = 'T' // screen.Theme
 )
 
+// FirstBytes is how a holder's stream begins: a hello, whose length fits in one byte.
+const FirstBytes = string(kindHello) + "\x00\x00\x00"
+
 // What a client has come for.
 const (
 	roleAttach = "attach"
