@@ -52,6 +52,8 @@ type Agent struct {
 	Transcript *Transcript `json:"transcript,omitempty"`
 	// Usage counts the tokens of all its conversations, with their subagents.
 	Usage *Usage `json:"usage,omitempty"`
+	// Changes counts what is to review: what its ended turns changed since the reviewed mark. It is nil until a turn has a checkpoint.
+	Changes *Changes `json:"changes,omitempty"`
 	// Warning says what is amiss with a running agent, such as a wrong directory.
 	Warning string `json:"warning,omitempty"`
 

@@ -45,7 +45,7 @@ type Diff struct {
 	Changes   Changes  `json:"changes"`
 	Truncated bool     `json:"truncated"`
 	Patch     *Content `json:"patch,omitempty"`
-	// Through is the latest turn that it covers. Running is true if that has not ended.
+	// Through is the latest ended turn that it covers. Running is true if it also covers one that has not ended.
 	Through int  `json:"through,omitempty"`
 	Running bool `json:"running"`
 	// Approximate and Shared are true if they are of any turn in it.
@@ -65,9 +65,9 @@ type FileChange struct {
 	Binary  bool       `json:"binary"`
 	// Skipped is true for a file or folder that a checkpoint left out for its size. It has no contents.
 	Skipped bool `json:"skipped"`
-	// OldID and NewID name its two sides for agent/file. A side that does not exist, or is a submodule, has none.
-	OldID string `json:"oldId,omitempty"`
-	NewID string `json:"newId,omitempty"`
+	// OldBlob and NewBlob name its two sides for agent/file. A side that does not exist, or is a submodule, has none.
+	OldBlob string `json:"oldBlob,omitempty"`
+	NewBlob string `json:"newBlob,omitempty"`
 	// The modes are git's: 100644, 100755, 120000 for a link and 160000 for a submodule.
 	OldMode string `json:"oldMode,omitempty"`
 	NewMode string `json:"newMode,omitempty"`
@@ -95,10 +95,10 @@ type Hunk struct {
 	Text string `json:"text"`
 }
 
-// FileParams names one side of a changed file by its ID, or else by its Path a file as it is now.
+// FileParams names one side of a changed file by its Blob, or else by its Path a file as it is now.
 type FileParams struct {
 	Agent string `json:"agent"`
-	ID    string `json:"id,omitempty"`
+	Blob  string `json:"blob,omitempty"`
 	// Path is absolute, or from the work tree's root. It must lie in the work tree.
 	Path string `json:"path,omitempty"`
 }

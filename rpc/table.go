@@ -53,6 +53,8 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[TurnParams, Reply](MethodAgentReply, Waits|Forwarded|Repeatable),
 		declare[AgentParams, TurnList](MethodAgentTurns, Waits|Forwarded|Repeatable),
 		declare[LogParams, LogPage](MethodAgentLog, Waits|Forwarded|Repeatable),
+		declare[DiffParams, Diff](MethodAgentDiff, Waits|Forwarded|Repeatable),
+		declare[FileParams, Content](MethodAgentFile, Waits|Forwarded|Repeatable),
 		declare[AgentParams, Terminal](MethodAgentTerminal, Forwarded),
 		declare[AgentParams, Agent](MethodAgentMarkSeen, Forwarded),
 		declare[StartParams, Agent](MethodAgentStart, Forwarded),

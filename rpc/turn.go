@@ -26,6 +26,14 @@ type TurnSummary struct {
 	Message   string    `json:"message,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
+	// Changes counts what it did to the files. A turn that has not ended has none, and nor has one with NoCheckpoint, which says why.
+	Changes      *Changes `json:"changes,omitempty"`
+	NoCheckpoint string   `json:"noCheckpoint,omitempty"`
+	// Approximate is true if its checkpoints may lack some of its changes, or hold others.
+	Approximate bool `json:"approximate"`
+	// Shared is true if another agent's turn overlapped it in the same work tree.
+	Shared bool `json:"shared"`
+	Undone bool `json:"undone"`
 	// Usage counts the tokens of its requests, with those of its subagents.
 	Usage *Usage `json:"usage,omitempty"`
 }

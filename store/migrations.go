@@ -93,6 +93,27 @@ CREATE TABLE turns (
 	ended_at    INTEGER NOT NULL,
 	PRIMARY KEY (agent_id, number)
 ) STRICT;
+
+-- These outlive their agent, until its refs have been dropped.
+CREATE TABLE checkpoints (
+	agent_id    TEXT NOT NULL,
+	turn        INTEGER NOT NULL,
+	root        TEXT NOT NULL,
+	repository  TEXT NOT NULL,
+	start_tree  TEXT NOT NULL,
+	end_tree    TEXT NOT NULL,
+	missing     TEXT NOT NULL,
+	approximate INTEGER NOT NULL,
+	from_time   INTEGER NOT NULL,
+	until_time  INTEGER NOT NULL,
+	shared      INTEGER NOT NULL DEFAULT 0,
+	changes     TEXT NOT NULL DEFAULT 'null',
+	undone      TEXT NOT NULL DEFAULT '{}',
+	removed_at  INTEGER NOT NULL DEFAULT 0,
+	PRIMARY KEY (agent_id, turn)
+) STRICT;
+CREATE INDEX checkpoints_by_root ON checkpoints (root, until_time);
+
 ALTER TABLE messages ADD COLUMN turn_number INTEGER NOT NULL DEFAULT 0;
 `}
 

@@ -48,6 +48,8 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodAgentReply:     taking((*daemon).reply),
 		rpc.MethodAgentTurns:     taking((*daemon).listTurns),
 		rpc.MethodAgentLog:       taking((*daemon).readLog),
+		rpc.MethodAgentDiff:      taking((*daemon).diff),
+		rpc.MethodAgentFile:      taking((*daemon).fileContent),
 		rpc.MethodAgentTerminal:  taking((*daemon).terminal),
 		rpc.MethodAgentMarkSeen:  taking((*daemon).markSeen),
 

@@ -46,6 +46,7 @@ export interface Agent {
   context?: Context;
   transcript?: Transcript;
   usage?: Usage;
+  changes?: Changes;
   warning?: string;
   queued: number;
   paused: boolean;
@@ -92,6 +93,12 @@ export interface AnswerResult {
   next?: Question;
 }
 
+export interface Changes {
+  files: number;
+  added: number;
+  removed: number;
+}
+
 export interface Comment {
   id: number;
   path: string;
@@ -125,6 +132,13 @@ export interface CommentParams {
   old?: boolean;
 }
 
+export interface Content {
+  text?: string;
+  base64?: string;
+  size: number;
+  binary: boolean;
+}
+
 export interface Context {
   used: number;
   limit?: number;
@@ -143,6 +157,30 @@ export interface DaemonStatus {
   problems?: string[];
 }
 
+export interface Diff {
+  root: string;
+  files: FileChange[];
+  changes: Changes;
+  truncated: boolean;
+  patch?: Content;
+  through?: number;
+  running: boolean;
+  approximate: boolean;
+  shared: boolean;
+  notes?: string[];
+}
+
+export interface DiffParams {
+  agent: string;
+  turn?: number;
+  all?: boolean;
+  branch?: boolean;
+  base?: string;
+  paths?: string[];
+  patch?: boolean;
+  hunks?: boolean;
+}
+
 export interface Evidence {
   source: string;
   says: string;
@@ -159,10 +197,31 @@ export interface Failure {
   text?: string;
 }
 
+export interface FileChange {
+  path: string;
+  oldPath?: string;
+  status: string;
+  added: number;
+  removed: number;
+  binary: boolean;
+  skipped: boolean;
+  oldBlob?: string;
+  newBlob?: string;
+  oldMode?: string;
+  newMode?: string;
+  hunks?: Hunk[];
+}
+
 export interface FileDiff {
   path: string;
   before: string;
   after: string;
+}
+
+export interface FileParams {
+  agent: string;
+  blob?: string;
+  path?: string;
 }
 
 export interface Host {
@@ -173,6 +232,14 @@ export interface Host {
 
 export interface HostList {
   hosts: Host[];
+}
+
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  text: string;
 }
 
 export interface IndexProgress {
@@ -649,6 +716,11 @@ export interface TurnSummary {
   message?: string;
   startedAt?: string;
   endedAt?: string;
+  changes?: Changes;
+  noCheckpoint?: string;
+  approximate: boolean;
+  shared: boolean;
+  undone: boolean;
   usage?: Usage;
 }
 
@@ -737,6 +809,8 @@ export interface Requests {
   "agent/reply": [TurnParams, Reply];
   "agent/turns": [AgentParams, TurnList];
   "agent/log": [LogParams, LogPage];
+  "agent/diff": [DiffParams, Diff];
+  "agent/file": [FileParams, Content];
   "agent/terminal": [AgentParams, Terminal];
   "agent/markSeen": [AgentParams, Agent];
   "agent/start": [StartParams, Agent];

@@ -129,3 +129,6 @@ func readFile(path string) string {
 func WorktreeOf(gitDir string) string {
 	return resolve(gitDir, filepath.Dir(readLine(filepath.Join(gitDir, "gitdir"))))
 }
+
+// GitDir returns the git directory of the work tree with that root, which holds its index and HEAD.
+func GitDir(root string) string { return gitDirOf(root) }

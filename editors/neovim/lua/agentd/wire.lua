@@ -43,6 +43,7 @@
 ---@field context? agentd.Context
 ---@field transcript? agentd.Transcript
 ---@field usage? agentd.Usage
+---@field changes? agentd.Changes
 ---@field warning? string
 ---@field queued integer
 ---@field paused boolean
@@ -81,6 +82,11 @@
 ---@field answered string
 ---@field next? agentd.Question
 
+---@class agentd.Changes
+---@field files integer
+---@field added integer
+---@field removed integer
+
 ---@class agentd.Comment
 ---@field id integer
 ---@field path string
@@ -110,6 +116,12 @@
 ---@field code? string
 ---@field old? boolean
 
+---@class agentd.Content
+---@field text? string
+---@field base64? string
+---@field size integer
+---@field binary boolean
+
 ---@class agentd.Context
 ---@field used integer
 ---@field limit? integer
@@ -126,6 +138,28 @@
 ---@field goroutines integer
 ---@field problems? string[]
 
+---@class agentd.Diff
+---@field root string
+---@field files agentd.FileChange[]
+---@field changes agentd.Changes
+---@field truncated boolean
+---@field patch? agentd.Content
+---@field through? integer
+---@field running boolean
+---@field approximate boolean
+---@field shared boolean
+---@field notes? string[]
+
+---@class agentd.DiffParams
+---@field agent string
+---@field turn? integer
+---@field all? boolean
+---@field branch? boolean
+---@field base? string
+---@field paths? string[]
+---@field patch? boolean
+---@field hunks? boolean
+
 ---@class agentd.Evidence
 ---@field source string
 ---@field says string
@@ -139,10 +173,29 @@
 ---@field kind string
 ---@field text? string
 
+---@class agentd.FileChange
+---@field path string
+---@field oldPath? string
+---@field status string
+---@field added integer
+---@field removed integer
+---@field binary boolean
+---@field skipped boolean
+---@field oldBlob? string
+---@field newBlob? string
+---@field oldMode? string
+---@field newMode? string
+---@field hunks? agentd.Hunk[]
+
 ---@class agentd.FileDiff
 ---@field path string
 ---@field before string
 ---@field after string
+
+---@class agentd.FileParams
+---@field agent string
+---@field blob? string
+---@field path? string
 
 ---@class agentd.Host
 ---@field name string
@@ -151,6 +204,13 @@
 
 ---@class agentd.HostList
 ---@field hosts agentd.Host[]
+
+---@class agentd.Hunk
+---@field oldStart integer
+---@field oldLines integer
+---@field newStart integer
+---@field newLines integer
+---@field text string
 
 ---@class agentd.IndexProgress
 ---@field done integer
@@ -565,6 +625,11 @@
 ---@field message? string
 ---@field startedAt? string
 ---@field endedAt? string
+---@field changes? agentd.Changes
+---@field noCheckpoint? string
+---@field approximate boolean
+---@field shared boolean
+---@field undone boolean
 ---@field usage? agentd.Usage
 
 ---@class agentd.Undo
