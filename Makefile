@@ -4,10 +4,10 @@ export RAPID_SEED ?= 1
 
 EDITORS := $(dir $(wildcard editors/*/Makefile))
 
-# The packages whose goroutines run in the test's own process. That leaves out the parsers,
-# which have none, and the users of the sandbox, whose work is done in the agentd binary.
+# The packages whose goroutines run in the test's own process. That leaves out the parsers, the
+# emulator and the rules, which have none, and the users of the sandbox, whose work is done in the agentd binary.
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
-	awk '!/^agentd\/(aca|e2e)/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
+	awk '!/^agentd\/(aca|e2e|internal\/(agent|state|terminal\/(screen|rows)))/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
 .PHONY: build generate demo test test-go test-editors matrix settings macos race soak fuzz lint tools bench vsix dist clean
 
