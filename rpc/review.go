@@ -1,6 +1,11 @@
 package rpc
 
-import "time"
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
 
 // The requests about an agent's review.
 const (
@@ -47,6 +52,23 @@ type Comment struct {
 	// Old is true for a comment on the old side of a diff. Its lines are that side's, and never move.
 	Old       bool      `json:"old"`
 	CreatedAt time.Time `json:"createdAt"`
+}
+
+// Place returns PATH:LINE or PATH:LINE-LINE.
+func (c Comment) Place() string {
+	place := PrintablePath(c.Path) + ":" + strconv.Itoa(c.Line)
+	if c.EndLine > c.Line {
+		place += "-" + strconv.Itoa(c.EndLine)
+	}
+	return place
+}
+
+// PrintablePath quotes a path that would not stay on one line, or is not UTF-8.
+func PrintablePath(path string) string {
+	if strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar }) {
+		return strconv.Quote(path)
+	}
+	return path
 }
 
 // CommentParams adds a comment to an agent's review.

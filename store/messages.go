@@ -26,15 +26,17 @@ type Message struct {
 
 // AddMessage stores a new message, durably.
 func (s *Store) AddMessage(m *Message) error {
-	return transact(s.durable, func(tx *sql.Tx) error {
-		if err := run(tx, `INSERT INTO messages
-			(id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, created_at, sent_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, 0)`,
-			m.ID, m.Agent, m.Kind, m.When, m.Command, m.Key, m.Status, micros{&m.CreatedAt}); err != nil {
-			return err
-		}
-		return run(tx, "INSERT INTO texts (message_id, text, reply) VALUES (?, ?, '')", m.ID, m.Text)
-	})
+	return transact(s.durable, func(tx *sql.Tx) error { return addMessage(tx, m) })
+}
+
+func addMessage(tx *sql.Tx, m *Message) error {
+	if err := run(tx, `INSERT INTO messages
+		(id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, created_at, sent_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, 0)`,
+		m.ID, m.Agent, m.Kind, m.When, m.Command, m.Key, m.Status, micros{&m.CreatedAt}); err != nil {
+		return err
+	}
+	return run(tx, "INSERT INTO texts (message_id, text, reply) VALUES (?, ?, '')", m.ID, m.Text)
 }
 
 // CommitMessage updates all of a message but its text and reply, durably.

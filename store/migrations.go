@@ -75,6 +75,19 @@ CREATE TABLE worktrees (
 	setup      TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE reviews (
+	agent_id TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
+	review   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE undos (
+	agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+	number   INTEGER NOT NULL,
+	open     INTEGER NOT NULL,
+	undo     TEXT NOT NULL,
+	PRIMARY KEY (agent_id, number)
+) STRICT;
+
 CREATE TABLE retired (
 	kind       TEXT NOT NULL,
 	session_id TEXT NOT NULL,

@@ -65,6 +65,8 @@ type daemon struct {
 	waiters     map[*waiter]bool
 	// observed has the last state told of each observed session that has changed.
 	observed map[string]rpc.Agent
+	// reviews has the last state told of each review that has comments, also those of other machines.
+	reviews  map[string]rpc.Review
 	problems []string
 }
 
@@ -81,6 +83,7 @@ func Run(ctx context.Context, options Options) error {
 		places: places{looks: map[string]*look{}},
 		agents: map[string]*runner{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
 		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
+		reviews: map[string]rpc.Review{},
 	}
 	if d.Binary, err = platform.StableProgram(d.Binary, d.Paths.Programs); err != nil {
 		d.problems = append(d.problems, "agents depend on agentd's own file staying as it is: "+err.Error())

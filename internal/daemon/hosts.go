@@ -18,6 +18,7 @@ func (d *daemon) openHosts() {
 	d.hosts = hosts.New(d.ctx, d.Env, hosts.Events{
 		Agent:   func(before, after *rpc.Agent) { locked(func() { d.broadcastAgent(before, after) }) },
 		Removed: func(id string) { locked(func() { d.broadcastRemoval(id, audienceOf(id)) }) },
+		Review:  func(review rpc.Review) { locked(func() { d.broadcastReview(review) }) },
 		Message: func(m rpc.Message) { locked(func() { d.broadcastMessage(m) }) },
 	})
 	d.currentHosts()

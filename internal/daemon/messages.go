@@ -24,6 +24,11 @@ func (d *daemon) send(_ *call, params rpc.SendParams) (sent rpc.Message, err err
 
 // enqueue accepts a message. When it returns without an error, the message is on disk.
 func (r *runner) enqueue(params rpc.SendParams) (rpc.Message, error) {
+	return r.enqueueWith(params, r.d.store.AddMessage)
+}
+
+// enqueueWith is enqueue for a message that add stores together with something else.
+func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) error) (rpc.Message, error) {
 	if params.Key != "" {
 		latest := r.d.overlay(r)
 		if earlier, err := r.d.store.MessageByKey(r.id, params.Key); !errors.Is(err, store.ErrNotFound) {
@@ -38,7 +43,7 @@ func (r *runner) enqueue(params rpc.SendParams) (rpc.Message, error) {
 		ID: newID("m-"), Agent: r.id, Text: params.Text, When: params.When, Command: params.Command,
 		Key: params.Key, Status: rpc.StatusQueued, CreatedAt: now(),
 	}}
-	if err := r.commit("the message", func() error { return r.d.store.AddMessage(&m) }, agent.Accepted{Message: m}); err != nil {
+	if err := r.commit("the message", func() error { return add(&m) }, agent.Accepted{Message: m}); err != nil {
 		return rpc.Message{}, err
 	}
 	return r.previewOf(m.ID)

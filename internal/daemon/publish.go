@@ -20,6 +20,7 @@ func (r *runner) publish(next agent.Snapshot) {
 	if before.Turn == rpc.TurnRunning && next.Agent.Turn != rpc.TurnRunning {
 		// The turn may have changed the branch.
 		d.places.forget(next.Agent.Cwd)
+		go d.refreshReviewsIn(before.Checkout)
 	}
 	place := d.places.of(next.Agent.Cwd)
 	setPlace(&next.Agent, place)

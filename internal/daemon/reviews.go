@@ -1,35 +1,161 @@
 package daemon
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 
+	"agentd/internal/review"
 	"agentd/rpc"
+	"agentd/store"
 )
 
-func (d *daemon) getReview(*call, rpc.AgentParams) (result rpc.Review, err error) {
-	return result, errors.ErrUnsupported
+func (d *daemon) getReview(_ *call, params rpc.AgentParams) (rpc.Review, error) {
+	return d.withReview(params.Agent, nil)
 }
 
-func (d *daemon) addComment(*call, rpc.CommentParams) (result rpc.Comment, err error) {
-	return result, errors.ErrUnsupported
+func (d *daemon) addComment(_ *call, params rpc.CommentParams) (rpc.Comment, error) {
+	var id int
+	shown, err := d.changeReview(params.Agent, func(stored *store.Review, root string) (err error) {
+		id, err = review.Add(stored, root, params, now())
+		return err
+	})
+	return commentOf(shown, id), err
 }
 
-func (d *daemon) editComment(*call, rpc.CommentEditParams) (result rpc.Comment, err error) {
-	return result, errors.ErrUnsupported
+func (d *daemon) editComment(_ *call, params rpc.CommentEditParams) (rpc.Comment, error) {
+	shown, err := d.changeReview(params.Agent, func(stored *store.Review, _ string) error {
+		return review.Edit(stored, params.Comment, params.Text)
+	})
+	return commentOf(shown, params.Comment), err
 }
 
-func (d *daemon) deleteComment(*call, rpc.CommentDeleteParams) (result rpc.Review, err error) {
-	return result, errors.ErrUnsupported
+func (d *daemon) deleteComment(_ *call, params rpc.CommentDeleteParams) (rpc.Review, error) {
+	return d.changeReview(params.Agent, func(stored *store.Review, _ string) error { return review.Delete(stored, params.Comment) })
 }
 
-func (d *daemon) sendReview(*call, rpc.ReviewSendParams) (result rpc.Message, err error) {
-	return result, errors.ErrUnsupported
+func (d *daemon) discardReview(_ *call, params rpc.AgentParams) (rpc.Review, error) {
+	return d.changeReview(params.Agent, func(stored *store.Review, _ string) error {
+		stored.Comments = nil
+		return nil
+	})
+}
+
+func (d *daemon) sendReview(_ *call, params rpc.ReviewSendParams) (sent rpc.Message, err error) {
+	_, err = d.withReview(params.Agent, func(r *runner, stored *store.Review) error {
+		shown := r.shown()
+		if len(stored.Comments) == 0 {
+			return rpc.Errorf(rpc.CodeRefused, "noComments", "the review of %s has no comments; agentd comment %s PATH:LINE TEXT adds one", shown.Name, shown.Name)
+		}
+		var elsewhere string
+		if root := r.reviewRoot(); root != shown.Cwd {
+			elsewhere = root
+		}
+		text := review.Message(params.Text, review.Show(*stored, r.reviewRoot()), elsewhere)
+		stored.Comments = nil
+		return r.ask(func() (err error) {
+			marked := r.agent.Record()
+			sent, err = r.enqueueWith(rpc.SendParams{Text: text}, func(m *store.Message) error { return d.store.SendReview(&marked, m, *stored) })
+			return err
+		})
+	})
+	return sent, err
 }
 
 func (d *daemon) acceptReview(*call, rpc.ReviewAcceptParams) (result rpc.Agent, err error) {
 	return result, errors.ErrUnsupported
 }
 
-func (d *daemon) discardReview(*call, rpc.AgentParams) (result rpc.Review, err error) {
-	return result, errors.ErrUnsupported
+// changeReview stores what change makes of a review, unless it refuses.
+func (d *daemon) changeReview(nameOrID string, change func(stored *store.Review, root string) error) (rpc.Review, error) {
+	return d.withReview(nameOrID, func(r *runner, stored *store.Review) error {
+		if err := change(stored, r.reviewRoot()); err != nil {
+			return err
+		}
+		if err := r.write(func() error { return d.store.PutReview(r.id, *stored) }); err != nil {
+			return notStored("the change to the review", err)
+		}
+		return nil
+	})
+}
+
+// withReview lets act, if there is one, have an agent's review to itself. It then tells the subscribers how the review stands.
+func (d *daemon) withReview(nameOrID string, act func(*runner, *store.Review) error) (rpc.Review, error) {
+	r, err := d.managed(nameOrID)
+	if err != nil {
+		return rpc.Review{}, err
+	}
+	r.reviewing.Lock()
+	defer r.reviewing.Unlock()
+	stored, err := d.store.Review(r.id)
+	if err == nil && act != nil {
+		err = act(r, &stored)
+	}
+	if err != nil {
+		return rpc.Review{}, err
+	}
+	shown := rpc.Review{Agent: r.id, Comments: review.Show(stored, r.reviewRoot())}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.agents[r.id] != nil {
+		d.broadcastReview(shown)
+	}
+	return shown, nil
+}
+
+// reviewRoot is the folder that the paths of comments start from.
+func (r *runner) reviewRoot() string {
+	shown := r.shown()
+	return cmp.Or(shown.Checkout, shown.Cwd)
+}
+
+func commentOf(shown rpc.Review, id int) (comment rpc.Comment) {
+	if i := slices.IndexFunc(shown.Comments, func(c rpc.Comment) bool { return c.ID == id }); i >= 0 {
+		comment = shown.Comments[i]
+	}
+	return comment
+}
+
+// refreshReview tells the subscribers if the lines of comments have moved. A client that asks gets any error.
+func (r *runner) refreshReview() { _, _ = r.d.withReview(r.id, nil) }
+
+// refreshReviewsIn refreshes the reviews of a work tree whose files may have changed.
+func (d *daemon) refreshReviewsIn(checkout string) {
+	d.mu.Lock()
+	var reviewed []*runner
+	for id := range d.reviews {
+		if r := d.agents[id]; r != nil && r.shown().Checkout == checkout {
+			reviewed = append(reviewed, r)
+		}
+	}
+	d.mu.Unlock()
+	for _, r := range reviewed {
+		r.refreshReview()
+	}
+}
+
+// broadcastReview tells of a review if it has changed. The caller holds the lock.
+func (d *daemon) broadcastReview(shown rpc.Review) {
+	if slices.Equal(d.reviews[shown.Agent].Comments, shown.Comments) {
+		return
+	}
+	if d.reviews[shown.Agent] = shown; len(shown.Comments) == 0 {
+		delete(d.reviews, shown.Agent)
+	}
+	audience := audienceOf(shown.Agent)
+	d.broadcast(rpc.MethodReviewDidChange, "review", shown, func(s *subscriber) bool { return s.reviews && audience(s) })
+}
+
+// tellReviews gives a new subscriber each review that has comments. The caller holds the lock.
+func (d *daemon) tellReviews(s *subscriber) {
+	if !s.reviews {
+		return
+	}
+	for _, id := range slices.Sorted(maps.Keys(d.reviews)) {
+		if encoded, err := json.Marshal(d.reviews[id]); err == nil && audienceOf(id)(s) {
+			s.tell(notification{rpc.MethodReviewDidChange, map[string]json.RawMessage{"review": encoded}})
+		}
+	}
 }

@@ -23,6 +23,8 @@ type runner struct {
 	// holds has the heldBy of each queued message, by its id. The store does not keep that.
 	holds sync.Map
 	saver *saver
+	// reviewing is held while the review is read, changed and told. The goroutine never takes it.
+	reviewing sync.Mutex
 
 	mu   sync.Mutex
 	jobs []func()

@@ -20,6 +20,8 @@ type subscriber struct {
 	local bool
 	// events is true if it asked for agent/event.
 	events bool
+	// reviews is true if it asked for review/didChange.
+	reviews bool
 }
 
 // notification is one change. Its fields are encoded once for all subscribers.
@@ -48,7 +50,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	}
 	cfg, _ := d.settings.current()
 	s := &subscriber{
-		conn: c.Conn, early: []notification{}, local: params.Local, events: params.Events,
+		conn: c.Conn, early: []notification{}, local: params.Local, events: params.Events, reviews: params.Reviews,
 		keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes,
 	}
 	d.mu.Lock()
@@ -61,6 +63,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 		s.seq = earlier.seq
 	}
 	d.subscribers[c.Conn] = s
+	d.tellReviews(s)
 	d.mu.Unlock()
 
 	d.addClientRoots(c)
@@ -116,6 +119,7 @@ func (d *daemon) broadcastAgent(before, after *rpc.Agent) {
 }
 
 func (d *daemon) broadcastRemoval(id string, to func(*subscriber) bool) {
+	delete(d.reviews, id)
 	d.broadcast(rpc.MethodAgentDidRemove, "id", id, to)
 	d.wakeWaiters(id)
 }

@@ -208,6 +208,12 @@ func (l *link) qualifyResult(method rpc.Method, encoded json.RawMessage) (any, e
 		l.qualifyMessages(r)
 	case *rpc.Explanation:
 		l.qualifyAgent(&r.Agent)
+	case *rpc.Review:
+		r.Agent = l.qualify(r.Agent)
+	case *rpc.Undo:
+		if r.Message != "" {
+			r.Message = l.qualify(r.Message)
+		}
 	case *rpc.Trace:
 		r.Agent = l.qualify(r.Agent)
 	case *rpc.TurnList:

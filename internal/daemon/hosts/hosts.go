@@ -24,6 +24,7 @@ type Events struct {
 	Agent   func(before, after *rpc.Agent)
 	Removed func(id string)
 	Message func(rpc.Message)
+	Review  func(rpc.Review)
 }
 
 // Hosts is the set of other machines.

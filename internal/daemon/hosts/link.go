@@ -122,7 +122,7 @@ func (l *link) greet(conn *rpc.Conn) error {
 	var start rpc.Subscription
 	err := conn.Call(ctx, rpc.MethodInitialize, rpc.InitializeParams{ProtocolVersion: new(rpc.ProtocolVersion), ClientName: "agentd"}, nil)
 	if err == nil {
-		err = conn.Call(ctx, rpc.MethodAgentSubscribe, rpc.SubscribeParams{Local: true}, &start)
+		err = conn.Call(ctx, rpc.MethodAgentSubscribe, rpc.SubscribeParams{Local: true, Reviews: true}, &start)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("no answer within %v", greetWithin)

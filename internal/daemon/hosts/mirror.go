@@ -56,6 +56,7 @@ func (l *link) apply(req *rpc.Request) {
 	var change struct {
 		Agent   rpc.Agent
 		Message rpc.Message
+		Review  rpc.Review
 		ID      string
 	}
 	if req.Decode(&change) != nil {
@@ -70,6 +71,9 @@ func (l *link) apply(req *rpc.Request) {
 	case rpc.MethodMessageDidChange:
 		l.qualifyMessage(&change.Message)
 		l.events.Message(change.Message)
+	case rpc.MethodReviewDidChange:
+		change.Review.Agent = l.qualify(change.Review.Agent)
+		l.events.Review(change.Review)
 	}
 }
 
@@ -100,6 +104,8 @@ func (l *link) replaceAll(agents []rpc.Agent) {
 		l.qualifyAgent(&a)
 		present[a.ID] = true
 		l.put(a)
+		// A review may have been emptied meanwhile. The host goes on to tell of those that have comments.
+		l.events.Review(rpc.Review{Agent: a.ID, Comments: []rpc.Comment{}})
 	}
 	for _, a := range l.mirrored() {
 		if !present[a.ID] {

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"agentd/internal/client/display"
+	"agentd/rpc"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "comment NAME PATH:LINE[-LINE] TEXT|-",
+		Short: "Add a comment on some lines to an agent's review",
+		Long: `Add a comment to an agent's review. It keeps the lines that it was made on, and follows
+them when the file changes. The agent hears nothing until agentd review NAME --send.
+PATH is from the work tree's root, or from this directory if that has such a file in the work tree.`,
+		Example: `  agentd comment api src/pay.go:40-44 "round half to even"
+  agentd review api --send`,
+		Args: argsOfUse,
+		RunE: addComment,
+	})
+
+	var flags reviewFlags
+	cmd := &cobra.Command{
+		Use:   "review NAME",
+		Short: "List an agent's review comments, send them, or accept its changes",
+		Long: `List the comments that wait for an agent. --send queues them as one message, each with its code.
+After --send or --accept, agentd diff shows only what the agent changes from then on.`,
+		Example: `  agentd review api
+  agentd review api --send --text "Nearly there."
+  agentd review api --accept`,
+		Args: argsOfUse,
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.review(cmd, args[0]) },
+	}
+	cmd.Flags().BoolVar(&flags.send, "send", false, "queue the comments as one message, and move the reviewed mark")
+	cmd.Flags().StringVar(&flags.text, "text", "", "with --send, put this before the comments")
+	cmd.Flags().BoolVar(&flags.accept, "accept", false, "move the reviewed mark, and keep any comments")
+	cmd.Flags().BoolVar(&flags.discard, "discard", false, "drop all comments")
+	cmd.Flags().IntVar(&flags.comment, "delete", 0, "drop the comment with this `ID`")
+	cmd.MarkFlagsMutuallyExclusive("send", "accept", "discard", "delete")
+	root.AddCommand(cmd)
+}
+
+func addComment(cmd *cobra.Command, args []string) (err error) {
+	place := regexp.MustCompile(`(?s)^(.+):(\d{1,9})(?:-(\d{1,9}))?$`).FindStringSubmatch(args[1])
+	if place == nil {
+		return usageError("%.200q is no place; write PATH:LINE or PATH:LINE-LINE, as in src/pay.go:40-44", args[1])
+	}
+	params := rpc.CommentParams{Agent: args[0]}
+	params.Line, _ = strconv.Atoi(place[2])
+	if params.EndLine, _ = strconv.Atoi(place[3]); place[3] != "" && params.EndLine < params.Line {
+		return usageError("%.200q ends before it starts", args[1])
+	}
+	if params.Text, err = textArgument(cmd, args[2]); err != nil {
+		return err
+	}
+	paths, err := pathsInWorkTree(cmd, args[0], place[1:2])
+	if err != nil {
+		return err
+	}
+	params.Path = paths[0]
+	comment, err := callDaemon[rpc.Comment](cmd, rpc.MethodReviewComment, params)
+	if err != nil {
+		return err
+	}
+	return show(cmd, comment, func(s display.Style) string { return s.Comments([]rpc.Comment{comment}) })
+}
+
+// pathsInWorkTree reads paths as git would in a folder of the agent's work tree. Anywhere else, and
+// where only the root has such a file, they stay as they are: from the root, as agentd prints them.
+func pathsInWorkTree(cmd *cobra.Command, name string, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: name})
+	if err != nil {
+		return nil, err
+	}
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	folder, _ := filepath.Rel(agent.Checkout, here)
+	exists := func(path string) bool {
+		_, err := os.Lstat(filepath.Join(agent.Checkout, path))
+		return err == nil
+	}
+	var found []string
+	for _, path := range paths {
+		if err := checkText(path); err != nil || path == "" {
+			return nil, usageError("the path %.200q is empty or not UTF-8", path)
+		}
+		if near := filepath.Join(folder, path); agent.Host == "" && filepath.IsLocal(folder) && !filepath.IsAbs(path) && (exists(near) || !filepath.IsLocal(path) || !exists(path)) {
+			path = near
+		}
+		found = append(found, path)
+	}
+	return found, nil
+}
+
+// reviewFlags are the flags of review.
+type reviewFlags struct {
+	send, accept, discard bool
+	text                  string
+	comment               int
+}
+
+func (f *reviewFlags) review(cmd *cobra.Command, name string) error {
+	if cmd.Flags().Changed("text") && !f.send {
+		return usageError("--text goes with --send")
+	}
+	method, params := rpc.MethodReviewGet, any(rpc.AgentParams{Agent: name})
+	hint := fmt.Sprintf("The review of %s has no comments; agentd comment %s PATH:LINE TEXT adds one.", name, name)
+	switch {
+	case f.send:
+		text, err := textArgument(cmd, f.text)
+		if err != nil {
+			return err
+		}
+		message, err := callDaemon[rpc.Message](cmd, rpc.MethodReviewSend, rpc.ReviewSendParams{Agent: name, Text: text})
+		if err != nil {
+			return err
+		}
+		return showMessage(cmd, message)
+	case f.accept:
+		return actOnAgent(cmd, rpc.MethodReviewAccept, rpc.ReviewAcceptParams{Agent: name})
+	case f.discard:
+		method, hint = rpc.MethodReviewDiscard, "The review of "+name+" is now empty."
+	case cmd.Flags().Changed("delete"):
+		method, params, hint = rpc.MethodReviewDelete, rpc.CommentDeleteParams{Agent: name, Comment: f.comment}, "The review of "+name+" is now empty."
+	}
+	review, err := callDaemon[rpc.Review](cmd, method, params)
+	if err != nil {
+		return err
+	}
+	return showList(cmd, review.Comments, hint, func(s display.Style) string { return s.Comments(review.Comments) })
+}
