@@ -22,7 +22,8 @@ type Event struct {
 	Call Call
 	// Failed marks the result of a call that went wrong or was refused.
 	Failed bool
-	// How is the outcome of an EventEnd. Guessed marks an end or a failure that later work may take back.
+	// How is the outcome of an EventEnd. Guessed marks an end or a failure that later work may take back,
+	// and a rewind that is not known to be a person's, such as a CLI's removal of a turn that failed.
 	How     rpc.Turn
 	Guessed bool
 	// Usage is that of an EventUsage.
@@ -60,7 +61,8 @@ const (
 	EventCompaction
 	// EventRewind goes back to an earlier point of the conversation.
 	EventRewind
-	// EventGap says that what comes next follows an entry that was not read, so it may be a rewind.
+	// EventGap says that what comes next follows an entry that the reader does not remember, so it may be a
+	// rewind. Text, if there is any, is in that entry's line and in no later one.
 	EventGap
 )
 
@@ -80,8 +82,6 @@ type Listener struct {
 	Hear func(Event)
 	// Results asks for the text of tools' results, which is most of a transcript and otherwise not decoded.
 	Results bool
-	// Rewinds asks that a rewind be followed however far back it goes, which takes memory for each entry.
-	Rewinds bool
 	// Place is where the reading is, for Turn.Place. Whoever feeds the reader keeps it up to date.
 	Place int64
 }

@@ -72,6 +72,8 @@ type Call struct {
 	// Name is the CLI's name for the tool. Input is its arguments as the CLI wrote them, most often JSON.
 	Name  string
 	Input []byte
+	// About says what the call works on, where Input is not JSON that shows it.
+	About string
 	Doing rpc.Doing
 	// Asks is true for a tool that waits for a person's answer.
 	Asks bool
@@ -158,6 +160,14 @@ func (s *Session) Called(call Call, at time.Time) {
 func (s *Session) Returned(id string, at time.Time) {
 	s.Apply(Event{Kind: EventResult, ID: id, At: at})
 }
+
+// Answered is Returned with what the call gave, and whether it went wrong.
+func (s *Session) Answered(id, text string, failed bool, at time.Time) {
+	s.Apply(Event{Kind: EventResult, ID: id, Text: text, Failed: failed, At: at})
+}
+
+// Compacted notes that a summary now stands for the conversation so far.
+func (s *Session) Compacted(at time.Time) { s.Apply(Event{Kind: EventCompaction, At: at}) }
 
 // Used notes the tokens of a request. One that has none is left out.
 func (s *Session) Used(usage Usage, at time.Time) {

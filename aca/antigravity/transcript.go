@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"agentd/aca"
 	"agentd/aca/internal/entry"
 	"agentd/aca/internal/prompt"
@@ -78,7 +80,8 @@ type step struct {
 	Content     string `json:"content"`
 	InputTokens int    `json:"input_tokens"`
 	ToolCalls   []struct {
-		Name string `json:"name"`
+		Name string         `json:"name"`
+		Args jsontext.Value `json:"args"`
 	} `json:"tool_calls"`
 }
 
@@ -111,11 +114,13 @@ func (st step) addTo(s *aca.Session) {
 		s.Prompted(text, at)
 	case "PLANNER_RESPONSE":
 		s.Context.Used = cmp.Or(st.InputTokens, s.Context.Used)
-		s.Said(cmp.Or(st.Content, s.Running(at).Reply), at)
-		s.Calls = nil
+		if s.Running(at); st.Content != "" {
+			s.Said(st.Content, at)
+		}
+		s.Apply(aca.Event{Kind: aca.EventCallsOver, At: at})
 		for i, call := range st.ToolCalls {
 			id := strconv.Itoa(st.Index) + "." + strconv.Itoa(i)
-			s.Called(aca.Call{ID: id, Doing: doing(call.Name), Asks: call.Name == "ask_question"}, at)
+			s.Called(aca.Call{ID: id, Name: call.Name, Input: call.Args, Doing: doing(call.Name), Asks: call.Name == "ask_question"}, at)
 		}
 		if len(st.ToolCalls) == 0 && st.Status == "DONE" {
 			s.SeemsEnded(at)
@@ -123,9 +128,11 @@ func (st step) addTo(s *aca.Session) {
 	case "GENERIC":
 		// Results have no ids, and come in the order of the calls.
 		if len(s.Calls) > 0 {
-			s.Returned(s.Calls[0].ID, at)
+			s.Answered(s.Calls[0].ID, st.Content, st.Status == "ERROR", at)
 		}
-	case "CHECKPOINT", "ERROR_MESSAGE":
+	case "CHECKPOINT":
+		s.Compacted(at)
+	case "ERROR_MESSAGE":
 		s.Touch(at)
 	}
 }

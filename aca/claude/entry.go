@@ -3,13 +3,13 @@ package claude
 import (
 	"bytes"
 	"errors"
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	shared "agentd/aca/internal/entry"
 )
 
 // entry is the part of a transcript's line that says something about the session.
@@ -23,6 +23,7 @@ type entry struct {
 	Sidechain  bool   `json:"isSidechain"`
 	UUID       string `json:"uuid"`
 	Parent     string `json:"parentUuid"`
+	RequestID  string `json:"requestId"`
 
 	Meta           bool   `json:"isMeta"`
 	CompactSummary bool   `json:"isCompactSummary"`
@@ -45,7 +46,7 @@ type entry struct {
 		Origin origin  `json:"origin"`
 	} `json:"attachment"`
 	Compaction struct {
-		PostTokens tokens `json:"postTokens"`
+		PostTokens shared.Count `json:"postTokens"`
 	} `json:"compactMetadata"`
 
 	AITitle     string `json:"aiTitle"`
@@ -61,23 +62,13 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "human" || o.Kind == "" }
 
 type usage struct {
-	Input       tokens `json:"input_tokens"`
-	CacheWrites tokens `json:"cache_creation_input_tokens"`
-	CacheReads  tokens `json:"cache_read_input_tokens"`
+	Output      shared.Count `json:"output_tokens"`
+	Input       shared.Count `json:"input_tokens"`
+	CacheWrites shared.Count `json:"cache_creation_input_tokens"`
+	CacheReads  shared.Count `json:"cache_read_input_tokens"`
 }
 
 func (u usage) context() int { return int(u.Input + u.CacheWrites + u.CacheReads) }
-
-// tokens is a count as any gateway may spell it. One that is no number costs only itself.
-type tokens int
-
-// UnmarshalJSON reads 12, 12.0 and "12" alike.
-func (t *tokens) UnmarshalJSON(data []byte) error {
-	if n, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64); err == nil && 0 <= n && n <= math.MaxInt32 {
-		*t = tokens(n)
-	}
-	return nil
-}
 
 type block struct {
 	Type      string         `json:"type"`
@@ -86,6 +77,7 @@ type block struct {
 	Name      string         `json:"name"`
 	Input     jsontext.Value `json:"input"`
 	ToolUseID string         `json:"tool_use_id"`
+	Failed    bool           `json:"is_error"`
 }
 
 // content is a list of blocks, which the file may also give as one string.

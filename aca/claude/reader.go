@@ -7,7 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"agentd/aca"
+	shared "agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 
@@ -53,6 +56,7 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 		r.begun = true
 	}
 	if e.Sidechain && !session.Sidechain {
+		countTokens(&e, session)
 		return nil // older versions write a subagent's entries into its parent's file
 	}
 	session.Cwd = cmp.Or(session.Cwd, e.Cwd)
@@ -61,9 +65,10 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 
 	switch e.Type {
 	case "user":
-		r.user(&e, session)
+		r.user(&e, line, session)
 	case "assistant":
 		r.assistant(&e, session)
+		countTokens(&e, session)
 	case "system":
 		system(&e, session)
 	case "attachment":
@@ -93,6 +98,9 @@ func (r *reader) followRewind(e *entry, session *aca.Session) {
 		return
 	}
 	branch, known := r.points.Branch(e.Parent)
+	if !known && e.Parent != "" {
+		session.Apply(aca.Event{Kind: aca.EventGap, Text: `"uuid":"` + e.Parent + `"`})
+	}
 	if len(branch) > 0 && branch[len(branch)-1].StartedAt.Equal(session.Current().StartedAt) {
 		return
 	}
@@ -102,7 +110,7 @@ func (r *reader) followRewind(e *entry, session *aca.Session) {
 	}
 }
 
-func (r *reader) user(e *entry, session *aca.Session) {
+func (r *reader) user(e *entry, line []byte, session *aca.Session) {
 	at, text := e.time(), e.Message.Content.text()
 	switch {
 	case slices.ContainsFunc(e.Message.Content, isResult):
@@ -110,9 +118,7 @@ func (r *reader) user(e *entry, session *aca.Session) {
 		if len(session.Turns) == 0 {
 			session.Begin(at)
 		}
-		for _, block := range e.Message.Content {
-			session.Returned(block.ToolUseID, at)
-		}
+		results(e, line, session)
 	case e.CompactSummary, len(e.Message.Content) == 0:
 	case !e.Origin.human():
 		r.begin(e, session)
@@ -121,8 +127,7 @@ func (r *reader) user(e *entry, session *aca.Session) {
 			session.Running(at)
 		}
 	case e.Parent == "" && precedesItsTurn(session, at):
-		turn := &session.Turns[0]
-		turn.StartedAt, turn.Prompts, session.StartedAt = at, []string{typed(text)}, at
+		session.Apply(aca.Event{Kind: aca.EventLatePrompt, Text: typed(text), At: at})
 	case e.Origin.Kind != "":
 		r.begin(e, session)
 		session.Prompted(typed(text), at)
@@ -139,6 +144,38 @@ func (r *reader) user(e *entry, session *aca.Session) {
 	default:
 		r.begin(e, session)
 		session.Prompted(typed(text), at)
+	}
+}
+
+// results decodes the line once more for a session that wants the texts, which are most of a file.
+func results(e *entry, line []byte, session *aca.Session) {
+	var whole struct {
+		Message struct {
+			Content []struct {
+				Content jsontext.Value `json:"content"`
+			} `json:"content"`
+		} `json:"message"`
+	}
+	if session.WantsResults() {
+		_, _ = shared.Decode(line, &whole) // Results of another shape only lack their text.
+	}
+	for i, block := range e.Message.Content {
+		var text string
+		if i < len(whole.Message.Content) {
+			text = shared.Result(session, whole.Message.Content[i].Content)
+		}
+		session.Answered(block.ToolUseID, text, block.Failed, e.time())
+	}
+}
+
+// countTokens gives a reply's counts, which each of its lines repeats.
+func countTokens(e *entry, session *aca.Session) {
+	if message := &e.Message; e.Type == "assistant" && session.Heard() {
+		session.Used(aca.Usage{
+			Request: cmp.Or(message.ID+e.RequestID, e.UUID), Model: message.Model,
+			Input: int(message.Usage.Input), Output: int(message.Usage.Output),
+			CacheRead: int(message.Usage.CacheReads), CacheWrite: int(message.Usage.CacheWrites),
+		}, e.time())
 	}
 }
 
@@ -206,7 +243,7 @@ func system(e *entry, session *aca.Session) {
 			session.End(rpc.TurnCompleted, e.time())
 		}
 	case "compact_boundary":
-		session.Touch(e.time())
+		session.Compacted(e.time())
 		session.Context.Used = int(e.Compaction.PostTokens)
 	}
 }

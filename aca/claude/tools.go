@@ -8,7 +8,7 @@ import (
 )
 
 func toolCall(use block) aca.Call {
-	call := aca.Call{ID: use.ID, Subject: subject, Doing: rpc.DoingRunning}
+	call := aca.Call{ID: use.ID, Name: use.Name, Input: use.Input, Subject: subject, Doing: rpc.DoingRunning}
 	switch use.Name {
 	case "Bash":
 		var input struct {

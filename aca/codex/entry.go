@@ -26,6 +26,7 @@ type payload struct {
 	ThreadSource string          `json:"thread_source"`
 	Nickname     string          `json:"agent_nickname"`
 	Parent       string          `json:"parent_thread_id"`
+	ForkedFrom   string          `json:"forked_from_id"`
 	Base         *struct {
 		// Rollout is the id of a file, which only for a thread's first file is the thread's.
 		Rollout string `json:"thread_id"`
@@ -44,16 +45,16 @@ type payload struct {
 		Message string `json:"message"`
 	} `json:"error"`
 	Info *struct {
-		Last struct {
-			Total int `json:"total_tokens"`
-		} `json:"last_token_usage"`
-		ContextWindow int `json:"model_context_window"`
+		Last          tokens `json:"last_token_usage"`
+		Sum           tokens `json:"total_token_usage"`
+		ContextWindow int    `json:"model_context_window"`
 	} `json:"info"`
 
 	// Tool calls.
 	CallID      string `json:"call_id"`
 	Name        string `json:"name"`
 	Input       string `json:"input"`
+	Arguments   string `json:"arguments"`
 	Passthrough struct {
 		TurnID string `json:"turn_id"`
 	} `json:"internal_chat_message_metadata_passthrough"`

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"agentd/aca"
+	shared "agentd/aca/internal/entry"
 	"agentd/rpc"
 )
 
@@ -17,7 +20,8 @@ type rollout struct {
 	// named is true once the file has said whose it is. A fork repeats its origin's header next.
 	named bool
 	// turnID is the id of the latest turn.
-	turnID string
+	turnID   string
+	requests requests
 }
 
 func (r *rollout) read(line []byte, session *aca.Session) error {
@@ -34,10 +38,16 @@ func (r *rollout) read(line []byte, session *aca.Session) error {
 		r.header(p, at, session)
 	case "turn_context":
 		session.Cwd, session.Model = cmp.Or(p.Cwd, session.Cwd), cmp.Or(p.Model, session.Model)
+		r.requests.turn = cmp.Or(p.TurnID, r.requests.turn)
+	case "compacted":
+		r.requests.unanswered = false
+		session.Compacted(at)
+	case "token_usage_record":
+		r.requests.unanswered = false
 	case "event_msg":
 		r.event(p, at, session)
 	case "response_item":
-		r.response(p, at, session)
+		r.response(p, line, at, session)
 	}
 	return nil
 }
@@ -48,6 +58,7 @@ func (r *rollout) header(p *payload, at time.Time, session *aca.Session) {
 	}
 	r.named = true
 	session.ID, session.Cwd = cmp.Or(p.ID, session.ID), p.Cwd
+	r.requests.origin = cmp.Or(p.ForkedFrom, session.ID)
 	session.Parent, session.Sidechain = p.spawnedBy()
 	_, session.Archived = place(r.path)
 	if base := p.Base; base != nil {
@@ -60,7 +71,7 @@ func (r *rollout) header(p *payload, at time.Time, session *aca.Session) {
 func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 	switch p.Type {
 	case "task_started":
-		r.turnID = p.TurnID
+		r.turnID, r.requests.turn, r.requests.unanswered = p.TurnID, p.TurnID, true
 		session.Begin(at)
 		session.Context.Limit = cmp.Or(p.ContextWindow, session.Context.Limit)
 		r.title(session)
@@ -69,23 +80,15 @@ func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 	case "user_message":
 		session.Prompted(p.Message, at)
 	case "agent_message":
+		r.requests.unanswered = false
 		session.Said(p.Message, at)
 	case "token_count":
 		if p.Info != nil {
 			session.Context = rpc.Context{Used: p.Info.Last.Total, Limit: cmp.Or(p.Info.ContextWindow, session.Context.Limit)}
+			r.requests.count(p.Info.Last, p.Info.Sum, at, session)
 		}
 	case "task_complete":
-		how, last := rpc.TurnCompleted, p.LastAgentMessage
-		if p.Error != nil {
-			how, last = rpc.TurnError, cmp.Or(p.Error.Message, last)
-		}
-		if r.enter(p.TurnID, at, session) && last != "" {
-			session.Said(last, at)
-		}
-		r.end(how, at, session)
-		if p.Error != nil {
-			session.Fail(p.Error.Message, at)
-		}
+		r.complete(p, at, session)
 	case "thread_rolled_back":
 		// This is how older releases, and threads that they began, record a rewind.
 		branch := session.Branch()
@@ -100,6 +103,23 @@ func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 	}
 }
 
+// complete repeats the last reply, which is news only if its own line was not read.
+func (r *rollout) complete(p *payload, at time.Time, session *aca.Session) {
+	last := p.LastAgentMessage
+	if p.Error != nil {
+		last = cmp.Or(p.Error.Message, last)
+	}
+	if r.enter(p.TurnID, at, session) && last != "" && last != session.Latest().Reply {
+		session.Said(last, at)
+	}
+	if p.Error == nil {
+		session.End(rpc.TurnCompleted, at)
+	} else {
+		session.Fail(p.Error.Message, at)
+	}
+	r.title(session)
+}
+
 func (r *rollout) item(p *payload, at time.Time, session *aca.Session) {
 	switch p.Item.Type {
 	case "UserMessage":
@@ -109,20 +129,31 @@ func (r *rollout) item(p *payload, at time.Time, session *aca.Session) {
 			session.Prompted(text, at)
 		}
 	case "AgentMessage", "Plan":
+		r.requests.unanswered = false
 		if text := p.Item.text(); r.enter(p.TurnID, at, session) && text != "" {
 			session.Said(text, at)
 		}
 	}
 }
 
-func (r *rollout) response(p *payload, at time.Time, session *aca.Session) {
+func (r *rollout) response(p *payload, line []byte, at time.Time, session *aca.Session) {
 	switch p.Type {
 	case "function_call", "custom_tool_call":
-		if r.enter(p.Passthrough.TurnID, at, session) {
-			session.Called(readCall(p.CallID, p.Name, p.Input), at)
+		if r.requests.unanswered = false; r.enter(p.Passthrough.TurnID, at, session) {
+			call := readCall(p.CallID, p.Name, p.Input)
+			call.Input = []byte(cmp.Or(p.Input, p.Arguments))
+			session.Called(call, at)
 		}
 	case "function_call_output", "custom_tool_call_output":
-		session.Returned(p.CallID, at)
+		var whole struct {
+			Payload struct {
+				Output jsontext.Value `json:"output"`
+			} `json:"payload"`
+		}
+		if session.WantsResults() {
+			_, _ = shared.Decode(line, &whole) // An output of another shape only lacks its text.
+		}
+		session.Answered(p.CallID, shared.Result(session, whole.Payload.Output), outputFailed(line), at)
 	case "message", "reasoning":
 		session.Touch(at)
 	}

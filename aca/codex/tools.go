@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,12 +13,12 @@ import (
 
 // readCall describes a tool call. Most tools are called from a script, the input of "exec".
 func readCall(id, name, input string) aca.Call {
-	patch := input
+	call, patch := aca.Call{ID: id, Name: name, Subject: subject}, input
 	if name == "exec" {
-		name = scriptTool(input)
-		patch = scriptPatch(input)
+		name, patch = scriptTool(input), scriptPatch(input)
+		call.Name, call.About = cmp.Or(name, call.Name), scriptCommand(input)
 	}
-	call := aca.Call{ID: id, Subject: subject, Doing: toolDoing(name), Asks: name == "request_user_input"}
+	call.Doing, call.Asks = toolDoing(name), name == "request_user_input"
 	if name == "apply_patch" {
 		call.Edits = patchEdits(patch)
 	} else if strings.Contains(input, patchBegin) {
@@ -56,6 +57,17 @@ func scriptTool(script string) string {
 		}
 	}
 	return ""
+}
+
+// scriptCommand returns the first command that a script gives as a plain string.
+func scriptCommand(script string) string {
+	_, arguments, _ := strings.Cut(script, "tools.exec_command(")
+	_, value, _ := strings.Cut(arguments, "cmd")
+	value, named := strings.CutPrefix(strings.TrimLeft(value, `"' `), ":")
+	if value = strings.TrimSpace(value); !named || value == "" || !isQuote(value[0]) {
+		return ""
+	}
+	return unescape(value[1:max(literalLength(value)-1, 1)])
 }
 
 // scriptPatch returns the patch of a script that holds just one, as a plain string.

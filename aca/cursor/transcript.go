@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"agentd/aca"
 	"agentd/aca/internal/entry"
 	"agentd/aca/internal/prompt"
@@ -52,17 +54,19 @@ type record struct {
 }
 
 type block struct {
-	Type  string `json:"type"`
-	Text  string `json:"text"`
-	Name  string `json:"name"`
-	Input any    `json:"input"`
+	Type  string         `json:"type"`
+	Text  string         `json:"text"`
+	Name  string         `json:"name"`
+	Input jsontext.Value `json:"input"`
 }
 
 // tool looks through CallDynamicTool, which has the real tool's name in its input.
 func (b block) tool() string {
-	input, _ := b.Input.(map[string]any)
-	name, _ := input["toolName"].(string)
-	return cmp.Or(name, b.Name)
+	var input struct {
+		Name string `json:"toolName"`
+	}
+	_, _ = entry.Decode(b.Input, &input) // Other tools may have any input.
+	return cmp.Or(input.Name, b.Name)
 }
 
 // undated stands for every entry's time: the file's own is all there is.
@@ -83,7 +87,12 @@ func newReader(path string) aca.Reader {
 		s.ID, s.Cwd, s.Parent, s.Sidechain = id, cwd, parent, parent != ""
 		switch {
 		case e.Type == "turn_ended":
-			s.End(ending(fmt.Sprintln(e.Status, e.Error)), undated)
+			if how := ending(fmt.Sprintln(e.Status, e.Error)); how == rpc.TurnError {
+				why, _ := e.Error.(string)
+				s.Fail(why, undated)
+			} else {
+				s.End(how, undated)
+			}
 		case e.Role == "user":
 			readUser(e, s)
 		case e.Role == "assistant":
@@ -122,14 +131,14 @@ func readUser(e record, s *aca.Session) {
 
 func readAssistant(e record, s *aca.Session) {
 	// Results are not recorded. That the model speaks again shows that its calls returned.
-	s.Calls = nil
+	s.Apply(aca.Event{Kind: aca.EventCallsOver})
 	for i, b := range e.Message.Content {
 		switch tool := b.tool(); {
 		case b.Type == "text" && strings.TrimSpace(b.Text) != "":
 			s.Said(b.Text, undated)
 		case b.Type == "tool_use":
 			asks := tool == "AskQuestion" || tool == "CreatePlan"
-			s.Called(aca.Call{ID: strconv.Itoa(i), Doing: doing(tool), Asks: asks}, undated)
+			s.Called(aca.Call{ID: strconv.Itoa(i), Name: tool, Input: b.Input, Doing: doing(tool), Asks: asks}, undated)
 		}
 	}
 }

@@ -2,9 +2,7 @@ package gemini
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -63,6 +61,7 @@ type toolUse struct {
 	Name      string         `json:"name"`
 	Args      jsontext.Value `json:"args"`
 	Status    string         `json:"status"`
+	Result    jsontext.Value `json:"result"`
 	Timestamp string         `json:"timestamp"`
 }
 
@@ -123,10 +122,13 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 // rewind tells a person's rewind from the CLI's removal of a turn that is failing or was just cancelled.
 func (r *reader) rewind(id string, session *aca.Session) {
 	branch, known := r.before.Branch(id)
+	if !known {
+		session.Apply(aca.Event{Kind: aca.EventGap})
+	}
 	state := session.Latest().State
 	if known && id != r.prompt || session.Rewound() || state == rpc.TurnCompleted || state == rpc.TurnError {
 		r.dropped = false
-		session.Rewind(branch, session.LastActivity)
+		session.Apply(aca.Event{Kind: aca.EventRewind, Branch: branch, Guessed: !known, At: session.LastActivity})
 	} else if id == r.prompt {
 		r.dropped = true
 	}
@@ -148,8 +150,8 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 	case slices.ContainsFunc(l.Content.Parts, func(p part) bool { return p.Response != nil }):
 		session.Touch(at)
 	case strings.Contains(text, "<state_snapshot>"):
-		r.rewritingAt, session.Context.Used = at, 0
-		session.Touch(at)
+		r.rewritingAt = at
+		session.Compacted(at)
 	case strings.HasPrefix(text, contextStart) && justCutShort(session, at):
 		// Some versions drop such a turn by writing all earlier messages again.
 		r.rewritingAt, r.dropped = at, true
@@ -158,7 +160,7 @@ func (r *reader) user(l *line, session *aca.Session, at time.Time) {
 		session.Running(at) // the CLI tells the model to go on
 	default:
 		if r.dropped {
-			session.Rewind(session.Earlier, at)
+			session.Apply(aca.Event{Kind: aca.EventRewind, Branch: session.Earlier, Guessed: true, At: at})
 		}
 		r.prompt, r.dropped = l.ID, false
 		r.before.Note(l.ID, session)
@@ -175,7 +177,7 @@ func justCutShort(session *aca.Session, at time.Time) bool {
 // reply reads a response. One that calls tools is first written without them.
 func reply(l *line, session *aca.Session, at time.Time) {
 	session.Model = cmp.Or(l.Model, session.Model)
-	session.Context.Used = cmp.Or(totalTokens(l.Tokens), session.Context.Used)
+	defer countTokens(l, session, at)
 	if session.Context.Limit = 0; strings.HasPrefix(session.Model, modelPrefix) {
 		session.Context.Limit = contextLimit
 	}
@@ -183,31 +185,62 @@ func reply(l *line, session *aca.Session, at time.Time) {
 		return // a late update to a turn that is over
 	}
 	text := firstText(l.Content)
-	turn := session.Running(at)
-	turn.Reply = cmp.Or(text, turn.Reply)
+	if session.Running(at); text != "" {
+		session.Apply(aca.Event{Kind: aca.EventText, ID: l.ID, Text: text, At: at})
+	}
 	for _, use := range l.ToolCalls {
-		if slices.Contains([]string{"success", "error", "cancelled"}, use.Status) {
-			session.Returned(use.ID, entry.Time(use.Timestamp))
-		} else {
-			session.Called(toolCall(use), at)
-		}
+		readCall(use, session, at)
 	}
 	if len(l.ToolCalls) == 0 && text != "" {
 		session.SeemsEnded(at)
 	}
 }
 
-// totalTokens is zero where the count is missing or odd, which must not cost the reply. The CLI
-// copies it from the model's response, and a gateway may write it as 12.0 or "12".
-func totalTokens(tokens jsontext.Value) int {
-	var counts struct {
-		Total jsontext.Value `json:"total"`
+// readCall reads a call, which is written again with each change. Some versions write only the last.
+func readCall(use toolUse, session *aca.Session, at time.Time) {
+	over := slices.Contains([]string{"success", "error", "cancelled"}, use.Status)
+	if !over || !slices.Contains(session.Results, use.ID) {
+		session.Called(toolCall(use), at)
 	}
-	_, _ = entry.Decode(tokens, &counts)
-	if total, err := strconv.ParseFloat(strings.Trim(string(counts.Total), `"`), 64); err == nil && total > 0 && total <= math.MaxInt32 {
-		return int(total)
+	if !over {
+		return
 	}
-	return 0
+	var result []struct {
+		Function struct {
+			Response struct {
+				Output string `json:"output"`
+				Error  string `json:"error"`
+			} `json:"response"`
+		} `json:"functionResponse"`
+	}
+	if session.WantsResults() {
+		_, _ = entry.Decode(use.Result, &result) // A result of another shape only lacks its text.
+	}
+	var text string
+	for _, part := range result {
+		text += cmp.Or(part.Function.Response.Output, part.Function.Response.Error)
+	}
+	text = strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>\n"), "\n</untrusted_context>")
+	session.Answered(use.ID, text, use.Status != "success", entry.Time(use.Timestamp))
+}
+
+// countTokens takes counts that are missing or odd as zero, since they must not cost the reply.
+func countTokens(l *line, session *aca.Session, at time.Time) {
+	var tokens struct {
+		// Input includes Cached.
+		Input    entry.Count `json:"input"`
+		Cached   entry.Count `json:"cached"`
+		Tool     entry.Count `json:"tool"`
+		Output   entry.Count `json:"output"`
+		Thoughts entry.Count `json:"thoughts"`
+		Total    entry.Count `json:"total"`
+	}
+	_, _ = entry.Decode(l.Tokens, &tokens)
+	session.Context.Used = cmp.Or(int(tokens.Total), session.Context.Used)
+	session.Used(aca.Usage{
+		Request: l.ID, Model: session.Model, CacheRead: int(tokens.Cached),
+		Input: int(max(tokens.Input-tokens.Cached, 0) + tokens.Tool), Output: int(tokens.Output + tokens.Thoughts),
+	}, at)
 }
 
 var doings = map[string]rpc.Doing{
@@ -218,7 +251,7 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(use toolUse) aca.Call {
-	call := aca.Call{ID: use.ID, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	call := aca.Call{ID: use.ID, Name: use.Name, Input: use.Args, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
 	call.Asks = call.Doing == rpc.DoingThinking
 	if call.Doing != rpc.DoingWriting {
 		return call

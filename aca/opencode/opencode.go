@@ -28,7 +28,7 @@ func New() *aca.CLI {
 		Launch:          launch,
 		Optional:        []aca.Optional{{Flag: standalone, Switch: true}},
 		Variables:       variables,
-		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, QueryTurns: queryTurns, Turning: turning},
+		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, QueryTurns: queryTurns, QueryEvents: queryEvents, Turning: turning},
 	}
 }
 

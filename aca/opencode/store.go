@@ -27,8 +27,16 @@ type format struct {
 	// firstUndone selects the place of the first message that /undo has taken back, and the time of that.
 	// It and the later ones stay until the next prompt.
 	firstUndone string
-	// messages reads those before a place, back to so many prompts. Each folds itself into a session.
-	messages func(db *sql.DB, session string, before int64, prompts int) ([]func(*aca.Session), error)
+	// messages reads a session's messages. Each gives its events to a session.
+	messages func(db *sql.DB, session string, which reach) ([]func(*aca.Session), error)
+}
+
+// reach selects the messages before a place, back to so many prompts.
+type reach struct {
+	before  int64
+	prompts int
+	// whole includes what does not bear on the state, such as the calls that have returned.
+	whole bool
 }
 
 // record is a stored message, or a part of one.
@@ -50,6 +58,16 @@ type tokens struct {
 }
 
 func (t tokens) total() int { return t.Input + t.Output + t.Reasoning + t.Cache.Read + t.Cache.Write }
+
+// count gives the tokens of a request that was made at a time. A fork copies that, but not the message's id.
+func (t tokens) count(session *aca.Session, model string, made int64, at time.Time) {
+	if session.Heard() {
+		session.Used(aca.Usage{
+			Request: fmt.Sprint(made, t), Model: model,
+			Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write,
+		}, at)
+	}
+}
 
 var errSchema = errors.New("the store's schema is not one of OpenCode that agentd knows")
 
@@ -130,7 +148,7 @@ func (f format) readSession(db *sql.DB, session *aca.Session) error {
 }
 
 func (f format) readLatest(db *sql.DB, session *aca.Session, before int64) error {
-	messages, err := f.messages(db, session.ID, before, latestPrompts)
+	messages, err := f.messages(db, session.ID, reach{before: before, prompts: latestPrompts})
 	for _, fold := range messages {
 		fold(session)
 	}
@@ -140,7 +158,7 @@ func (f format) readLatest(db *sql.DB, session *aca.Session, before int64) error
 // queryTurns reads every turn that is stored. OpenCode deletes those that /undo took back at the next prompt.
 func queryTurns(db *sql.DB, sessionID string) (turns []aca.Turn, err error) {
 	err = eachFormat(db, func(f format) error {
-		messages, err := f.messages(db, sessionID, math.MaxInt64, allPrompts)
+		messages, err := f.messages(db, sessionID, reach{before: math.MaxInt64, prompts: allPrompts})
 		var session aca.Session
 		var found []aca.Turn
 		for _, fold := range messages {
@@ -157,6 +175,50 @@ func queryTurns(db *sql.DB, sessionID string) (turns []aca.Turn, err error) {
 		return err
 	})
 	return turns, err
+}
+
+// queryEvents reads all of a session, in the format that has its latest turn.
+func queryEvents(db *sql.DB, session *aca.Session) error {
+	var chosen *format
+	var latest time.Time
+	err := eachFormat(db, func(f format) error {
+		glance := aca.Session{ID: session.ID}
+		err := f.readLatest(db, &glance, math.MaxInt64)
+		if started := glance.Latest().StartedAt; started.After(latest) {
+			chosen, latest = &f, started
+		}
+		return err
+	})
+	if err != nil || chosen == nil {
+		return err
+	}
+	return chosen.readWhole(db, session)
+}
+
+// readWhole gives what /undo has taken back too, since its tokens were used, and then the rewind.
+func (f format) readWhole(db *sql.DB, session *aca.Session) error {
+	messages, err := f.messages(db, session.ID, reach{math.MaxInt64, allPrompts, true})
+	if err != nil {
+		return err
+	}
+	left := messages
+	undone, _ := records(db, f.firstUndone, session.ID) // A store without /undo is still of use.
+	if len(undone) > 0 {
+		if left, err = f.messages(db, session.ID, reach{undone[0].created, allPrompts, true}); err != nil {
+			return err
+		}
+	}
+	for _, fold := range left {
+		fold(session)
+	}
+	if len(undone) > 0 {
+		branch := session.Branch()
+		for _, fold := range messages[min(len(left), len(messages)):] {
+			fold(session)
+		}
+		session.Rewind(branch, millis(undone[0].updated))
+	}
+	return nil
 }
 
 func records(db *sql.DB, query string, args ...any) ([]record, error) {

@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"database/sql"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ type message struct {
 	Mode    string `json:"mode"`
 	Finish  string `json:"finish"`
 	Time    struct {
+		Created   int64 `json:"created"`
 		Completed int64 `json:"completed"`
 	} `json:"time"`
 	Error struct {
@@ -73,12 +75,13 @@ type part struct {
 		Status string         `json:"status"`
 		Input  jsontext.Value `json:"input"`
 		Error  string         `json:"error"`
+		Output jsontext.Value `json:"output"`
 	} `json:"state"`
 }
 
 // messagesV1 skips a row that cannot be decoded.
-func messagesV1(db *sql.DB, session string, before int64, prompts int) (folds []func(*aca.Session), err error) {
-	found, err := records(db, latestMessages, session, before, prompts)
+func messagesV1(db *sql.DB, session string, which reach) (folds []func(*aca.Session), err error) {
+	found, err := records(db, latestMessages, session, which.before, which.prompts)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +96,7 @@ func messagesV1(db *sql.DB, session string, before int64, prompts int) (folds []
 		m := &messages[i]
 		// A step that another follows ended nothing, and its parts can be large.
 		lastStep := i+1 == len(messages) || messages[i+1].Role != "assistant"
-		if m.Role == "user" || lastStep {
+		if m.Role == "user" || lastStep || which.whole {
 			if err := m.readParts(db); err != nil {
 				return nil, err
 			}
@@ -144,17 +147,25 @@ func prompt(m *message, session *aca.Session) {
 func step(m *message, session *aca.Session, last bool) {
 	at, ended := millis(m.created), millis(m.Time.Completed)
 	turn := session.Running(at)
-	session.Calls = nil
+	session.Apply(aca.Event{Kind: aca.EventCallsOver, At: at})
+	m.Tokens.count(session, m.ModelID, cmp.Or(m.Time.Created, m.created), at)
 	session.Touch(millis(m.updated))
 	if m.Mode == "compaction" {
 		session.Context.Used = 0 // not known until the next reply
 		session.Called(aca.Call{ID: m.id, Doing: rpc.DoingCompacting}, at)
-		if m.Error.Name == "" && m.Time.Completed != 0 && len(turn.Prompts) > 0 {
-			return // the turn that ran out of room goes on
+		if m.Error.Name == "" && m.Time.Completed != 0 {
+			session.Compacted(ended)
+			if len(turn.Prompts) > 0 {
+				return // the turn that ran out of room goes on
+			}
 		}
 	} else {
 		session.Context.Used = cmp.Or(m.Tokens.total(), session.Context.Used)
-		session.Model, turn.Reply = cmp.Or(m.ModelID, session.Model), cmp.Or(m.text(), turn.Reply)
+		session.Model = cmp.Or(m.ModelID, session.Model)
+		if text := m.text(); text != "" {
+			partial := m.Time.Completed == 0 && !slices.ContainsFunc(m.parts, func(p part) bool { return p.Type == "tool" })
+			session.Apply(aca.Event{Kind: aca.EventText, Text: text, Partial: partial, At: at})
+		}
 	}
 	usedTools, refused := tools(m, session, at)
 	switch {
@@ -168,19 +179,22 @@ func step(m *message, session *aca.Session, last bool) {
 	}
 }
 
-// tools notes a step's unfinished calls. A person's refusal of one ends the turn, unless it has a note.
+// tools notes a step's calls. A person's refusal of one ends the turn, unless it has a note.
 func tools(m *message, session *aca.Session, at time.Time) (used, refused bool) {
 	for _, part := range m.parts {
 		if part.Type != "tool" {
 			continue
 		}
 		used = true
+		session.Called(toolCall(part.CallID, part.Tool, part.State.Input), at)
 		switch why := part.State.Error; part.State.Status {
 		case "pending", "running":
-			session.Called(toolCall(part.CallID, part.Tool, part.State.Input), at)
 		case "error":
+			session.Answered(part.CallID, why, true, at)
 			refused = refused || strings.Contains(why, "user dismissed") ||
 				strings.Contains(why, "user rejected permission") && !strings.Contains(why, "feedback")
+		default:
+			session.Answered(part.CallID, entry.Result(session, part.State.Output), false, at)
 		}
 	}
 	return used, refused

@@ -26,9 +26,9 @@ const (
 		WHERE s.id = ?`
 
 	// The messages since so many prompts before a place. A step holds its tools' output, and one that
-	// two more follow tells nothing that they do not, so its data is left where it is.
+	// two more follow tells nothing that they do not, so its data is left where it is unless all is wanted.
 	latestMessagesV2 = `
-		SELECT m.id, m.type, m.time_created, m.time_updated, CASE WHEN passed THEN '{}' ELSE m.data END FROM (
+		SELECT m.id, m.type, m.time_created, m.time_updated, CASE WHEN passed AND NOT ?4 THEN '{}' ELSE m.data END FROM (
 			SELECT id, type = 'assistant' AND lead(type, 1) OVER later = type AND lead(type, 2) OVER later = type AS passed
 			FROM session_message
 			WHERE session_id = ?1 AND seq < ?2 AND type IN ('user', 'assistant', 'compaction', 'idle') AND seq >= (SELECT coalesce(min(seq), 0) FROM (
@@ -57,6 +57,7 @@ type messageV2 struct {
 	Finish  string        `json:"finish"`
 	Tokens  tokens        `json:"tokens"`
 	Time    struct {
+		Created   int64 `json:"created"`
 		Completed int64 `json:"completed"`
 	} `json:"time"`
 	Error struct {
@@ -73,18 +74,20 @@ type contentPart struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
 	State struct {
-		Status string         `json:"status"`
-		Input  jsontext.Value `json:"input"`
+		Status  string         `json:"status"`
+		Input   jsontext.Value `json:"input"`
+		Content jsontext.Value `json:"content"`
+		Error   jsontext.Value `json:"error"`
 	} `json:"state"`
 }
 
 // messagesV2 skips a row that cannot be decoded.
-func messagesV2(db *sql.DB, session string, before int64, prompts int) (folds []func(*aca.Session), err error) {
+func messagesV2(db *sql.DB, session string, which reach) (folds []func(*aca.Session), err error) {
 	apart, err := hasTable(db, "session_part")
 	if err != nil {
 		return nil, err
 	}
-	messages, err := collect(db, latestMessagesV2, []any{session, before, prompts}, func(rows *sql.Rows, m *messageV2) error {
+	messages, err := collect(db, latestMessagesV2, []any{session, which.before, which.prompts, which.whole}, func(rows *sql.Rows, m *messageV2) error {
 		return rows.Scan(&m.id, &m.kind, &m.created, &m.updated, &m.data)
 	})
 	previous := &messageV2{}
@@ -141,8 +144,9 @@ func (m *messageV2) fold(session *aca.Session, previous *messageV2) {
 			session.Returned(m.id, millis(m.updated))
 		}
 		if m.Status == "completed" {
-			session.Context.Used = 0 // not known until the next reply
+			session.Compacted(millis(m.updated))
 		}
+		m.Tokens.count(session, cmp.Or(m.Model.ID, session.Model), cmp.Or(m.Time.Created, m.created), at)
 	case "idle":
 		m.end(session, at)
 	}
@@ -153,22 +157,28 @@ func (m *messageV2) failure() string { return cmp.Or(m.Error.Message, m.Error.Ty
 
 // step leaves a failure to the record of the end, since OpenCode may try again or compact.
 func (m *messageV2) step(session *aca.Session, at time.Time) {
-	turn := session.Running(at)
-	session.Calls = nil
+	session.Running(at)
+	session.Apply(aca.Event{Kind: aca.EventCallsOver, At: at})
+	m.Tokens.count(session, m.Model.ID, cmp.Or(m.Time.Created, m.created), at)
 	session.Touch(millis(m.updated))
 	var texts []string
 	usedTools := false
 	for _, part := range m.Content {
 		usedTools = usedTools || part.Type == "tool"
-		switch {
-		case part.Type == "text" && part.Text != "":
+		if part.Type == "text" && part.Text != "" {
 			texts = append(texts, part.Text)
-		case part.State.Status == "streaming", part.State.Status == "running":
-			session.Called(toolCall(part.ID, part.Name, part.State.Input), at)
+		}
+	}
+	if len(texts) > 0 {
+		session.Apply(aca.Event{Kind: aca.EventText, Text: strings.Join(texts, "\n"), Partial: m.Time.Completed == 0 && !usedTools, At: at})
+	}
+	for _, part := range m.Content {
+		if part.Type == "tool" {
+			part.call(session, at)
 		}
 	}
 	session.Context.Used = cmp.Or(m.Tokens.total(), session.Context.Used)
-	session.Model, turn.Reply = cmp.Or(m.Model.ID, session.Model), cmp.Or(strings.Join(texts, "\n"), turn.Reply)
+	session.Model = cmp.Or(m.Model.ID, session.Model)
 	switch ended := millis(m.Time.Completed); {
 	case m.Time.Completed == 0:
 	case m.Error.Type == "aborted":
@@ -177,6 +187,21 @@ func (m *messageV2) step(session *aca.Session, at time.Time) {
 	case m.Finish == "stop" && !usedTools:
 		// Nor does one come before a queued prompt, or in a session that was copied from OpenCode 1.
 		session.SeemsEnded(ended)
+	}
+}
+
+func (p *contentPart) call(session *aca.Session, at time.Time) {
+	session.Called(toolCall(p.ID, p.Name, p.State.Input), at)
+	switch p.State.Status {
+	case "streaming", "running":
+	case "error":
+		var why struct {
+			Message string `json:"message"`
+		}
+		_, _ = entry.Decode(p.State.Error, &why) // An error of another shape is shown as it is.
+		session.Answered(p.ID, cmp.Or(why.Message, entry.Result(session, p.State.Error)), true, at)
+	default:
+		session.Answered(p.ID, entry.Result(session, p.State.Content), false, at)
 	}
 }
 

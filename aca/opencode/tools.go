@@ -18,7 +18,7 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(id, tool string, arguments jsontext.Value) aca.Call {
-	call := aca.Call{ID: id, Subject: subject, Doing: cmp.Or(doings[tool], rpc.DoingRunning), Asks: tool == "question"}
+	call := aca.Call{ID: id, Name: tool, Input: arguments, Subject: subject, Doing: cmp.Or(doings[tool], rpc.DoingRunning), Asks: tool == "question"}
 	var input struct {
 		FilePath string `json:"filePath"`
 		Path     string `json:"path"`

@@ -25,6 +25,8 @@ type line struct {
 	ModelID   string  `json:"modelId"`
 	TargetID  string  `json:"targetId"`
 	Message   message `json:"message"`
+	// Usage is that of a summary.
+	Usage usage `json:"usage"`
 }
 
 type message struct {
@@ -34,9 +36,16 @@ type message struct {
 	StopReason string               `json:"stopReason"`
 	Error      string               `json:"errorMessage"`
 	ToolCallID string               `json:"toolCallId"`
-	Usage      struct {
-		Total int `json:"totalTokens"`
-	} `json:"usage"`
+	Failed     bool                 `json:"isError"`
+	Usage      usage                `json:"usage"`
+}
+
+type usage struct {
+	Input      entry.Count `json:"input"`
+	Output     entry.Count `json:"output"`
+	CacheRead  entry.Count `json:"cacheRead"`
+	CacheWrite entry.Count `json:"cacheWrite"`
+	Total      entry.Count `json:"totalTokens"`
 }
 
 type block struct {
@@ -86,8 +95,7 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 	case "model_change":
 		session.Model = l.ModelID
 	case "compaction":
-		session.Context.Used = 0 // not known until the next reply
-		session.Touch(at)
+		session.Compacted(at)
 	case "context_edit":
 		if l.TargetID == r.failed {
 			r.retry(session, at)
@@ -95,6 +103,12 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 	case "message":
 		r.message(&l, session, at)
 	}
+	// An id is short, and unique only in its session. A fork copies it with the time.
+	used := cmp.Or(l.Message.Usage, l.Usage)
+	session.Used(aca.Usage{
+		Request: l.ID + l.Timestamp, Model: session.Model,
+		Input: int(used.Input), Output: int(used.Output), CacheRead: int(used.CacheRead), CacheWrite: int(used.CacheWrite),
+	}, at)
 	return nil
 }
 
@@ -105,10 +119,14 @@ func (r *reader) followTree(l *line, session *aca.Session, at time.Time) {
 	if !jumped {
 		return
 	}
+	branch, known := r.points.Branch(l.Parent)
+	if !known && l.Parent != "" {
+		session.Apply(aca.Event{Kind: aca.EventGap, Text: `"id":"` + l.Parent + `"`})
+	}
 	// In a running turn, a parent that was never seen is only a damaged line.
-	if branch, known := r.points.Branch(l.Parent); known || session.Latest().State.Ended() {
+	if known || session.Latest().State.Ended() {
 		r.failed = ""
-		session.Rewind(branch, at)
+		session.Apply(aca.Event{Kind: aca.EventRewind, Branch: branch, Guessed: !known && l.Parent != "", At: at})
 	}
 }
 
@@ -136,7 +154,7 @@ func (r *reader) message(l *line, session *aca.Session, at time.Time) {
 			r.failed = l.ID
 		}
 	case "toolResult":
-		session.Returned(m.ToolCallID, at)
+		session.Answered(m.ToolCallID, m.text(), m.Failed, at)
 	case "bashExecution":
 		session.Touch(at)
 	}
@@ -144,9 +162,11 @@ func (r *reader) message(l *line, session *aca.Session, at time.Time) {
 
 func assistant(m *message, session *aca.Session, at time.Time) {
 	session.Model = cmp.Or(m.Model, session.Model)
-	session.Context.Used = cmp.Or(m.Usage.Total, session.Context.Used)
-	turn := session.Running(at)
-	turn.Reply = cmp.Or(m.text(), turn.Reply)
+	session.Context.Used = cmp.Or(int(m.Usage.Total), session.Context.Used)
+	session.Running(at)
+	if text := m.text(); text != "" {
+		session.Said(text, at)
+	}
 	for _, block := range m.Content.Parts {
 		if block.Type == "toolCall" {
 			session.Called(toolCall(block), at)
@@ -156,9 +176,9 @@ func assistant(m *message, session *aca.Session, at time.Time) {
 	case "aborted":
 		session.End(rpc.TurnInterrupted, at)
 	case "error":
-		session.Fail(m.Error, at)
 		// A retry shows only in the next entry, so the end is in doubt unless the request was refused.
-		session.Turns[len(session.Turns)-1].Guessed = !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429")
+		mayRetry := !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429")
+		session.Apply(aca.Event{Kind: aca.EventFailure, Text: m.Error, Guessed: mayRetry, At: at})
 	case "stop", "length":
 		if len(session.Calls) == 0 {
 			session.End(rpc.TurnCompleted, at)
@@ -173,7 +193,7 @@ var doings = map[string]rpc.Doing{
 }
 
 func toolCall(use block) aca.Call {
-	call := aca.Call{ID: use.ID, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
+	call := aca.Call{ID: use.ID, Name: use.Name, Input: use.Arguments, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
 	var args struct {
 		Path    string `json:"path"`
 		Content string `json:"content"`

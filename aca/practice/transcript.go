@@ -46,14 +46,14 @@ func readEntry(line []byte, session *aca.Session) error {
 		session.Begin(e.At)
 		session.Prompted(e.Text, e.At)
 	case agent.EntryCommand:
-		session.Called(aca.Call{ID: call, Subject: subject, Doing: rpc.DoingRunning}, e.At)
+		session.Called(aca.Call{ID: call, Name: e.Type, Input: []byte(e.Text), Subject: subject, Doing: rpc.DoingRunning}, e.At)
 	case agent.EntryEdit:
 		edit := aca.Edit{Path: e.Path, Apply: func(before string) (string, bool) { return before + e.Text, true }}
-		session.Called(aca.Call{ID: call, Subject: subject, Doing: rpc.DoingWriting, Edits: []aca.Edit{edit}}, e.At)
+		session.Called(aca.Call{ID: call, Name: e.Type, Input: []byte(e.Text), Subject: subject, Doing: rpc.DoingWriting, Edits: []aca.Edit{edit}}, e.At)
 	case agent.EntryAsk:
-		session.Called(aca.Call{ID: call, Doing: rpc.DoingThinking, Asks: true}, e.At)
+		session.Called(aca.Call{ID: call, Name: e.Type, Input: []byte(e.Text), Doing: rpc.DoingThinking, Asks: true}, e.At)
 	case agent.EntryAnswer:
-		session.Returned(call, e.At)
+		session.Answered(call, e.Text, false, e.At)
 	case agent.EntryReply:
 		session.Said(e.Text, e.At)
 	case agent.EntryEnd:
