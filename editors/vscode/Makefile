@@ -26,9 +26,10 @@ package: out/extension.js
 		--no-dependencies --allow-missing-repository --out "$(abspath $(OUT))" | tail -n 1; \
 	test -s "$(abspath $(OUT))"
 
+# Of the scenes in VS Code, this runs only the quick ones.
 test: $(INSTALLED)
 	@$(MAKE) --no-print-directory -j2 lint unit test-package
-	@$(E2E)
+	@QUICK=1 $(E2E)
 
 lint: $(INSTALLED)
 	env tsc
@@ -41,6 +42,7 @@ format: $(INSTALLED)
 unit: test-bundles
 	env node --test --test-reporter=spec out/test/unit/*.test.js
 
+# make e2e [SCENE='regular expression for names']
 e2e: test-bundles test-package
 	$(E2E)
 

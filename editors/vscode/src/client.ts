@@ -69,6 +69,9 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
   /** How far back observed sessions are listed, if not as config.toml says. */
   windowMinutes: number | undefined;
 
+  /** Runs first on each new connection, before anything of it is shown. */
+  onConnect: ((call: Call) => Promise<unknown>) | undefined;
+
   private pipe: Pipe | undefined;
   private retry: NodeJS.Timeout | undefined;
   private attempts = 0;
@@ -122,6 +125,7 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
       if (superseded()) return;
       const pipe = (this.pipe = new Pipe(binary.path));
       const daemon = await pipe.call("initialize", { protocolVersion, clientName: "vscode" });
+      await this.onConnect?.(pipe.call);
       this.listen(pipe);
       this.roster.forgetPlans();
       await this.subscribe(pipe.call);

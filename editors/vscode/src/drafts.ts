@@ -16,7 +16,9 @@ function openTabs(): Set<string> {
 export class Drafts {
   private readonly byUri: Map<string, Draft>;
   private readonly listeners = [
-    vscode.workspace.onDidOpenTextDocument((document) => this.restore(document)),
+    vscode.workspace.onDidOpenTextDocument(
+      (document) => this.isComposer(document) && this.restore(document.uri.toString()),
+    ),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => this.forget(closed)),
   ];
 
@@ -25,7 +27,8 @@ export class Drafts {
     private readonly holds: Holds,
   ) {
     this.byUri = new Map(state.get<[string, Draft][]>("drafts", []));
-    for (const document of vscode.workspace.textDocuments) this.restore(document);
+    // A tab that is behind another may not have its document yet, and its message must not go in meanwhile.
+    for (const uri of openTabs()) this.restore(uri);
   }
 
   of(document: vscode.TextDocument): Draft {
@@ -52,9 +55,9 @@ export class Drafts {
     return document.languageId === promptLanguage;
   }
 
-  private restore(document: vscode.TextDocument): void {
-    const { message } = this.of(document);
-    if (message && this.isComposer(document)) this.holds.restore(message);
+  private restore(uri: string): void {
+    const message = this.byUri.get(uri)?.message;
+    if (message) this.holds.restore(message);
   }
 
   private forget(closed: readonly vscode.Tab[]): void {

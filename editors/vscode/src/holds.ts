@@ -1,5 +1,5 @@
 import type { Client } from "./client";
-import { type Message, reasonOf } from "./protocol";
+import { type Call, type Message, reasonOf } from "./protocol";
 
 /** Keeps queued messages from going in while they are being edited. */
 export class Holds {
@@ -11,25 +11,23 @@ export class Holds {
     private readonly lost: (id: string, error: unknown) => void,
   ) {
     // A hold ends with its connection.
-    client.on("link", (link) => {
-      if (link.state === "connected") for (const id of this.held) this.retake(id);
-    });
+    client.onConnect = (call) => Promise.all([...this.held].map((id) => this.retake(id, call)));
   }
 
   /** Gives the message with its whole text, or refuses with `tooLate`. A failed message needs no hold. */
   async take(id: string): Promise<Message> {
-    const message = await this.request(id);
+    const message = await this.request(id, this.client.call);
     this.held.add(id);
     return message;
   }
 
-  private async request(id: string): Promise<Message> {
+  private async request(id: string, call: Call): Promise<Message> {
     try {
-      return await this.client.call("message/hold", { id });
+      return await call("message/hold", { id });
     } catch (error) {
       const reason = reasonOf(error);
       if (reason !== "tooLate" && reason !== "unknownMethod") throw error;
-      const message = await this.client.call("message/get", { id });
+      const message = await call("message/get", { id });
       if (message.status === "queued" || (message.status === "failed" && !message.dismissed)) return message;
       throw error;
     }
@@ -39,7 +37,7 @@ export class Holds {
   restore(id: string): void {
     if (this.held.has(id)) return;
     this.held.add(id);
-    if (this.client.link.state === "connected") this.retake(id);
+    void this.retake(id, this.client.call);
   }
 
   release(id: string): void {
@@ -47,8 +45,8 @@ export class Holds {
     if (this.held.delete(id)) this.client.call("message/release", { id }).catch(() => undefined);
   }
 
-  private retake(id: string): void {
-    this.request(id).catch((error: unknown) => {
+  private async retake(id: string, call: Call): Promise<void> {
+    await this.request(id, call).catch((error: unknown) => {
       // Without a reason it is the connection that failed, and the next one tries again.
       if (reasonOf(error) && this.held.delete(id)) this.lost(id, error);
     });

@@ -33,6 +33,8 @@ export class Outbox implements vscode.CodeLensProvider {
   ) {
     this.holds = new Holds(client, (id, error) => this.refuseEdit(id, error));
     this.drafts = new Drafts(state, this.holds);
+    // After a reload, a draft is shown before its recipient is known.
+    client.on("link", () => this.redirected.fire());
     client.roster.on("agent", (after, before) => {
       if (after.managed && (after.name !== before?.name || after.process !== before.process)) this.redirected.fire();
     });
@@ -101,6 +103,7 @@ export class Outbox implements vscode.CodeLensProvider {
     try {
       const { message } = this.drafts.of(document);
       if (message && mode === "insert") throw new Error("This is an edit of a message. Send it, or close it.");
+      await this.client.connected();
       const agent = await this.recipient(this.targetOf(document));
       if (!agent) return;
       const text = document.getText();

@@ -111,7 +111,7 @@ export function offerFixes(roster: Roster): vscode.Disposable {
   const titles = { send: "Ask an agent to fix this", insert: "Add this problem to an agent's input box" };
   const provider: vscode.CodeActionProvider = {
     provideCodeActions(document, _range, { diagnostics }) {
-      if (diagnostics.length === 0 || !roster.agents.some(isLive)) return [];
+      if (diagnostics.length === 0) return [];
       return Object.entries(titles).map(([mode, title]) => {
         const action = new vscode.CodeAction(title, QuickFix);
         action.command = { command: "agentd.fix", title, arguments: [document, diagnostics, mode] };
@@ -119,5 +119,15 @@ export function offerFixes(roster: Roster): vscode.Disposable {
       });
     },
   };
-  return vscode.languages.registerCodeActionsProvider("*", provider, { providedCodeActionKinds: [QuickFix] });
+  // VS Code asks for fixes again when a provider comes or goes, but not when one would now answer otherwise.
+  let offer: vscode.Disposable | undefined;
+  const withdraw = () => {
+    offer?.dispose();
+    offer = undefined;
+  };
+  roster.on("change", () => {
+    if (!roster.agents.some(isLive)) withdraw();
+    else offer ??= vscode.languages.registerCodeActionsProvider("*", provider, { providedCodeActionKinds: [QuickFix] });
+  });
+  return new vscode.Disposable(withdraw);
 }

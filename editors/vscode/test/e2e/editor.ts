@@ -133,7 +133,10 @@ export class Editor {
     await this.status.waitFor({ timeout: 3 * patienceMs });
   }
 
-  async reload(): Promise<void> {
+  /** VS Code keeps unsaved text through a reload only once it has made a backup, a while after the last key. */
+  async reload(...unsaved: string[]): Promise<void> {
+    const backups = join(this.sandbox.at.root, "data/User/Backups");
+    for (const text of unsaved) await eventually(() => this.sandbox.exec("grep", "-rqF", text, backups));
     await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.status.waitFor({ timeout: 3 * patienceMs });
   }
@@ -155,6 +158,29 @@ export class Editor {
   /** Keeps a picture in out/, for a person to look at. */
   async photograph(name: string): Promise<void> {
     await this.page.screenshot({ path: `out/${name}.png` });
+  }
+
+  /** Describes the window, the agents and the extension's log after a failure, and closes what covers the window. */
+  async testify(picture: string): Promise<string> {
+    const { sandbox, page } = this;
+    const text = async (where: Locator) => (await where.filter({ visible: true }).allInnerTexts()).join("\n");
+    const logs = ["-name", "agentd.log", "-o", "-name", "remoteexthost.log"];
+    const tails = [join(sandbox.at.root, "data/logs"), "(", ...logs, ")", "-exec", "tail", "-qn4", "{}", "+"];
+    const parts = {
+      Rows: this.rowNames().then((names) => names.join("\n")),
+      Editors: text(page.locator(".part.editor")),
+      Panel: text(page.locator(".part.panel")),
+      "Picker or dialog": text(this.picker.or(page.getByRole("dialog"))),
+      Notifications: Promise.resolve(this.heard),
+      "Status bar": text(page.locator(".statusbar-item")).then((items) => items.replace(/\s*\n\s*/g, " | ")),
+      "agentd list": sandbox.exec(sandbox.at.agentd, "list"),
+      Logs: sandbox.exec("find", ...tails),
+    };
+    const said = Object.entries(parts).map(async ([name, part]) => `--- ${name}\n${await part.catch(String)}`);
+    const report = (await Promise.all(said)).join("\n");
+    await this.photograph(picture);
+    await page.keyboard.press("Escape");
+    return `${report}\n--- Picture: out/${picture}.png`;
   }
 
   configure(scope: "User" | "Machine", settings: object): void {
@@ -327,12 +353,14 @@ export class Editor {
     await this.centre.waitFor({ state: "hidden" });
   }
 
-  /** Takes a quick fix that shows something. VS Code drops its menu of fixes whenever it works them out again. */
-  async quickFix(title: string, effect = this.picker): Promise<void> {
+  /** Takes a quick fix that opens a picker. VS Code drops its menu of fixes whenever it works them out again. */
+  async quickFix(title: string): Promise<void> {
+    const effect = this.picker.locator(".quick-input-title", { hasText: "To which agent?" });
     const timeout = 5000;
     await eventually(async () => {
       if (await effect.isVisible()) return;
-      await this.document.locator(".lightBulbWidget").click({ timeout });
+      // The light bulb is in the text or in the gutter, as room allows, and may be out of date. The key asks afresh.
+      await this.page.keyboard.press("ControlOrMeta+.");
       await this.page
         .locator(".action-widget .monaco-list-row", { hasText: title })
         .dispatchEvent("click", {}, { timeout });
@@ -390,6 +418,19 @@ export class Editor {
   /** A tab shows before its editor takes keys. */
   private async awaitFocusIn(file: string): Promise<void> {
     await this.document.locator(`.monaco-editor.focused[data-uri$="/${file}"] .view-line`).first().waitFor();
+  }
+
+  /** Types into the editor that is opening, once it takes keys. */
+  async type(text: string): Promise<void> {
+    await this.document.locator(".monaco-editor.focused .view-line").first().waitFor();
+    await this.page.keyboard.insertText(text);
+    await this.shows(this.document, text.trim());
+  }
+
+  /** Starts agents, and waits until the extension knows of them: the daemon's word that they are ready comes sooner. */
+  async meet(...names: string[]): Promise<void> {
+    await Promise.all(names.map((name) => this.sandbox.start(name)));
+    for (const name of names) await this.row(new RegExp(`^${name}, idle`)).waitFor();
   }
 
   async closeTerminals(): Promise<void> {

@@ -9,7 +9,7 @@ import { resuming } from "./features/resuming";
 import { status } from "./features/status";
 import { strayInput } from "./features/stray-input";
 import { missingTools } from "./sandbox";
-import { Stage } from "./stage";
+import { rounds, Stage } from "./stage";
 
 describe("the extension's features", { skip: missingTools() }, () => {
   const stage = new Stage(
@@ -27,5 +27,7 @@ describe("the extension's features", { skip: missingTools() }, () => {
       await editor.reset();
     },
   );
-  for (const feature of [strayInput, approvals, status, checkouts, resuming, editing]) feature(stage);
+  for (let round = 0; round < rounds; round++) {
+    for (const feature of [strayInput, approvals, status, checkouts, resuming, editing]) feature(stage);
+  }
 });

@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { eventually } from "../sandbox";
 import type { Stage } from "../stage";
 
-export function approvals({ scene }: Stage): void {
-  scene(
+export function approvals({ quick }: Stage): void {
+  quick(
     "a command that names a file being edited is no edit, and the edit shows its words beside its diff",
     async (box, editor) => {
       const path = box.write("main.go", "package old\n");
@@ -30,7 +30,7 @@ export function approvals({ scene }: Stage): void {
     },
   );
 
-  scene("neither Accept nor a notification takes the yes that changes Claude Code's mode", async (box, editor) => {
+  quick("neither Accept nor a notification takes the yes that changes Claude Code's mode", async (box, editor) => {
     await box.script("propose", { do: "stall", gate: "planned" }, { do: "tool", tool: "ExitPlanMode", input: {} });
     await box.start("claude", "claude", box.at.work, "--permission-mode", "plan");
     await box.send("claude", "propose");

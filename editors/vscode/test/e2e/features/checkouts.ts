@@ -50,15 +50,14 @@ export function checkouts({ scene }: Stage): void {
 
   scene("a problem in an unsaved buffer cites no line", async (box, editor) => {
     box.write("saved.json", "{}\n");
-    await box.start("side");
     await editor.openFile("saved.json");
-    await editor.page.keyboard.insertText('"a" 2');
+    await editor.type('"a" 2');
     await editor.document.locator(".squiggly-error").first().waitFor({ state: "attached" });
     await editor.page.keyboard.press("F8");
-    await editor.quickFix(
-      "Ask an agent to fix this",
-      editor.page.locator(".statusbar", { hasText: "Delivered to side" }),
-    );
-    assert.ok((await box.delivered("side"))[0]?.includes(`In saved.json ${unplaced}`));
+    // The fix is offered although its agents come after the problem.
+    await editor.meet("side", "other");
+    await editor.quickFix("Ask an agent to fix this");
+    await editor.pick("side", "To which agent?");
+    await eventually(async () => assert.ok((await box.delivered("side"))[0]?.includes(`In saved.json ${unplaced}`)));
   });
 }

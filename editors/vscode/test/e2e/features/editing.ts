@@ -1,12 +1,15 @@
 // A queued message waits while it is being edited, and an edit never becomes a second message.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Editor } from "../editor";
 import { eventually, type Sandbox } from "../sandbox";
 import type { Stage } from "../stage";
 
 /** Queues a message behind a turn that ends once a file has the agent's name, and opens it for editing. */
 async function openEdit(box: Sandbox, editor: Editor, name: string, text: string): Promise<void> {
+  rmSync(join(box.at.work, name), { force: true });
   await box.start(name);
   await box.agentd("send", name, `hold ${name}`, "--wait");
   await box.send(name, text);
@@ -39,7 +42,7 @@ export function editing({ scene }: Stage): void {
 
   scene("closing the editor of a message lets it go in", async (box, editor) => {
     await openEdit(box, editor, "closed", "two\nlines");
-    await editor.tab("two").waitFor();
+    await editor.shows(editor.document, "Send to closed");
     await endTurn(box, "closed");
     await fates(box, "closed", "two\nlines: editing");
     await editor.command("View: Revert and Close Editor");
@@ -49,12 +52,13 @@ export function editing({ scene }: Stage): void {
   scene("an edit holds its message again after a daemon restart and a reload, and replaces it", async (box, editor) => {
     await openEdit(box, editor, "kept", "two\nlines");
     await editor.shows(editor.document, "Send to kept");
-    await editor.page.keyboard.type("only ");
+    await editor.type("only ");
     await box.agentd("daemon", "restart");
     // Behind another tab, which VS Code may not load until it is shown.
     box.write("front.txt");
     await editor.openFile("front.txt");
-    await editor.reload();
+    await editor.reload("only two");
+    // The extension takes its holds before it shows any row.
     await editor.row(/^two.*lines, held/).waitFor();
     await endTurn(box, "kept");
     await fates(box, "kept", "two\nlines: editing");
@@ -67,7 +71,7 @@ export function editing({ scene }: Stage): void {
   scene("an edit that is too late says so each time, keeps its text and queues nothing", async (box, editor) => {
     await openEdit(box, editor, "late", "two\nlines");
     await editor.shows(editor.document, "Send to late");
-    await editor.page.keyboard.type("only ");
+    await editor.type("only ");
     // While the extension has no binary it has no connection, and so no hold.
     editor.configure("Machine", { "agentd.path": "/nowhere/agentd" });
     await editor.shows(editor.status, "not connected");

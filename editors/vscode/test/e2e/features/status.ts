@@ -57,6 +57,7 @@ export function status({ scene }: Stage): void {
       await push(editor.status.locator("a"));
       await editor.awaitTitle(`${name}: Run this command?`);
       await editor.page.keyboard.press("Escape");
+      await editor.picker.waitFor({ state: "hidden" });
     };
     await editor.shows(editor.status, "2 waiting, 1 done");
     await next("one");

@@ -49,20 +49,20 @@ async function doubleClick(editor: Editor, control: Locator, haste: Haste): Prom
   await Promise.all([pounce(editor, { spot, ...haste }), push(control)]);
 }
 
-export function strayInput({ scene }: Stage): void {
-  scene("a run of clicks on the top Yes answers one question, and says why no more", async (box, editor) => {
+export function strayInput({ quick }: Stage): void {
+  quick("a run of clicks on the top Yes answers one question, and says why no more", async (box, editor) => {
     await waiting(box, editor, { one: "approve first; approve again", two: "approve second" });
     const when = '[role=treeitem][aria-label="again"]';
     await doubleClick(editor, editor.row(/^Yes$/), { when });
     await editor.hears(ignored);
     assert.equal(await asked(box, "one"), "again");
 
-    await doubleClick(editor, editor.row(/^Yes$/), { when, goes: true, gapsMs: [400, 700, 700] });
+    await doubleClick(editor, editor.row(/^Yes$/), { when, goes: true, gapsMs: [300, 300, 300, 300, 300, 300] });
     await editor.hears(ignored);
     assert.equal(await asked(box, "two"), "second");
   });
 
-  scene(
+  quick(
     "Send keeps its spot when a turn starts, and an Interrupt that has just come takes no click",
     async (box, editor) => {
       await box.start("one");
@@ -80,7 +80,7 @@ export function strayInput({ scene }: Stage): void {
     },
   );
 
-  scene("one notification at a time has a Yes, which takes no click as it comes", async (box, editor) => {
+  quick("one notification at a time has a Yes, which takes no click as it comes", async (box, editor) => {
     await waiting(box, editor, { one: "approve first; approve again", two: "approve second" });
     assert.equal(await (await editor.notification("second")).getByRole("button", { name: "Yes" }).count(), 0);
     const when = '.notifications-center [aria-label*="again"] .monaco-button';
@@ -92,7 +92,7 @@ export function strayInput({ scene }: Stage): void {
     assert.equal(await asked(box, "two"), "second");
   });
 
-  scene("a second click on Accept Edit does not accept the edit behind", async (box, editor) => {
+  quick("a second click on Accept Edit does not accept the edit behind", async (box, editor) => {
     await waiting(box, editor, { one: "edit one.txt", two: "edit two.txt" });
     for (const name of ["two", "one"]) await editor.click(`${name}.txt, review`, editor.tab(`${name}'s edit`));
     const accept = editor.page.getByRole("button", { name: "Accept Edit" });
@@ -101,9 +101,10 @@ export function strayInput({ scene }: Stage): void {
     assert.equal((await box.get("two")).activity, "waiting");
   });
 
-  scene("the picker shows the whole command, and neither typed text nor Enter answers", async (box, editor) => {
+  quick("the picker shows the whole command, and neither typed text nor Enter answers", async (box, editor) => {
     const command = `echo ${"a long way ".repeat(9)}to the end`;
     await waiting(box, editor, { one: `approve ${command}` });
+    await editor.shows(editor.status, "1 waiting");
     const { keyboard } = editor.page;
     const list = editor.picker.locator(".quick-input-list");
     await push(editor.status.locator("a"));
@@ -125,7 +126,7 @@ export function strayInput({ scene }: Stage): void {
     await editor.row(/^one, done/).waitFor();
   });
 
-  scene("text typed in the view reaches Yes, and answers nothing", async (box, editor) => {
+  quick("text typed in the view reaches Yes, and answers nothing", async (box, editor) => {
     await waiting(box, editor, { one: "approve first" });
     await settle();
     for (const key of ["Space", "Enter"]) {
@@ -139,9 +140,10 @@ export function strayInput({ scene }: Stage): void {
     assert.equal(await asked(box, "one"), "first");
   });
 
-  scene("a second click after the Interrupt command interrupts nobody", async (box, editor) => {
+  quick("a second click after the Interrupt command interrupts nobody", async (box, editor) => {
     await box.start("one");
     await box.agentd("send", "one", "hold never", "--wait");
+    await editor.row(/^one, (working|thinking)/).waitFor();
     await Promise.all([
       pounce(editor, { when: `${pickerRow}[aria-label^="one"]` }),
       editor.command("agentd: Interrupt"),
