@@ -92,6 +92,7 @@ CREATE TABLE retired (
 	kind       TEXT NOT NULL,
 	session_id TEXT NOT NULL,
 	at         INTEGER NOT NULL,
+	name       TEXT NOT NULL,
 	PRIMARY KEY (kind, session_id)
 ) STRICT;
 

@@ -12,7 +12,7 @@ func (d *daemon) openLibrary() {
 	d.logFailure("reading the removed agents' sessions", err)
 	retired := make([]conversation.Retired, len(stored))
 	for i, r := range stored {
-		retired[i] = conversation.Retired(r)
+		retired[i] = conversation.Retired{Kind: r.Kind, SessionID: r.SessionID, At: r.At}
 	}
 	// The lock keeps the callbacks out until the library is in place.
 	d.mu.Lock()
