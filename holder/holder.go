@@ -67,6 +67,7 @@ func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holde
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.watch = newWatch(spec.Cols, spec.Rows, launched, questionPrefix(), time.Now())
+	h.watch.busy = h.isBusy
 	if spec.Env[envStatus] == "0" {
 		h.watch.term.IgnoreStatus()
 	}

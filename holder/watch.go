@@ -22,6 +22,8 @@ const (
 	// A screen that no rule knows stops being "starting" once it has stood this long.
 	unknownStartFor = 3 * time.Second
 	blankStartFor   = 15 * time.Second
+	// takingFor is the longest that a CLI is thought to work on a prompt before it shows the turn.
+	takingFor = 2 * time.Minute
 )
 
 // watch turns a program's output into a View. It has no clock or timer of its own, so
@@ -33,6 +35,8 @@ type watch struct {
 	// needsPasteMode distrusts a box until the CLI turns bracketed paste on. In a shell,
 	// the box may be left over from an earlier run.
 	needsPasteMode bool
+	// busy reports whether the CLI is using the CPU. A replay cannot tell, and has none.
+	busy func() bool
 
 	reading  aca.Reading
 	finished bool
@@ -56,7 +60,9 @@ type watch struct {
 	working                 bool
 	// rested is true from a ready screen for as long as only a draft has come since.
 	rested bool
-	starts int
+	// draftAt is when the box last held text, unless a turn has shown since.
+	draftAt time.Time
+	starts  int
 }
 
 func newWatch(cols, rows int, cli *aca.CLI, idPrefix string, now time.Time) *watch {
@@ -291,13 +297,24 @@ func (w *watch) update(now time.Time) {
 	if read.Signal != w.view.Signal {
 		view.SignalAt = now
 	}
+	if working {
+		w.draftAt = time.Time{}
+	} else if verdict.Draft || w.view.Box == state.BoxDraft {
+		w.draftAt = now
+	}
 	if !verdict.Ready {
 		w.readySince = time.Time{}
-	} else if w.readySince.IsZero() {
+	} else if w.readySince.IsZero() || w.takesPrompt(now) {
 		w.readySince = now
 	}
 	view.Still = verdict.Ready && !now.Before(w.stillAt())
 	w.view = view
+}
+
+// takesPrompt reports whether a screen that is about to count as still only stands because the CLI is
+// at work on what left its box. Gemini CLI lays a long prompt out for seconds before it shows the turn.
+func (w *watch) takesPrompt(now time.Time) bool {
+	return !w.view.Still && !now.Before(w.stillAt()) && now.Before(w.draftAt.Add(takingFor)) && w.busy != nil && w.busy()
 }
 
 func (w *watch) process() rpc.Process {

@@ -13,7 +13,7 @@ import (
 	"agentd/rpc"
 )
 
-// toy reads its state from the first row: "box", "mute", "turn", "panic", "trust" or "ask TEXT".
+// toy reads its state from the first row: "box", "mute", "draft", "turn", "panic", "trust" or "ask TEXT".
 var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 	word, text, _ := strings.Cut(s.Rows[0].Text, " ")
 	r.Signal = state.Signal(s.Status.State)
@@ -22,6 +22,8 @@ var toy = &aca.CLI{Kind: "toy", Read: func(s *screen.Snapshot) (r aca.Reading) {
 		panic("secret screen text")
 	case "box", "mute":
 		r.Box, r.Mute = state.BoxEmpty, word == "mute"
+	case "draft":
+		r.Box = state.BoxDraft
 	case "trust":
 		r.Question = &rpc.Question{Kind: rpc.QuestionTrust, Text: "Trust it?"}
 	case "turn":
@@ -75,6 +77,32 @@ func TestADialogDoesNotSplitItsTurn(t *testing.T) {
 	}
 	if w.turns != 2 {
 		t.Errorf("counted %d turns, want 2", w.turns)
+	}
+}
+
+func TestAScreenIsNotStillWhileTheCLIWorksOnWhatLeftItsBox(t *testing.T) {
+	for _, c := range []struct {
+		screens          string
+		busyFor, stillIn time.Duration
+	}{
+		{"draft box", 0, state.StillFor},
+		{"draft box", 39 * time.Second, 40 * time.Second},
+		{"draft box", time.Hour, takingFor},
+		{"draft box turn box", time.Hour, state.StillFor},
+		{"box", time.Hour, state.StillFor},
+	} {
+		start := time.Now()
+		w := newWatch(40, 5, toy, "q", start)
+		w.busy = func() bool { return w.now.Sub(start) < c.busyFor }
+		for text := range strings.FieldsSeq(c.screens) {
+			w.output([]byte("\x1b[?2026h"+draw(0, text).Data+"\x1b[?2026l"), start)
+		}
+		for !w.view.Still && !w.due().IsZero() {
+			w.tick(w.due())
+		}
+		if got := w.now.Sub(start); !w.view.Still || got != c.stillIn {
+			t.Errorf("%+v: still is %v after %v", c, w.view.Still, got)
+		}
 	}
 }
 
