@@ -67,6 +67,7 @@ func ending(history []screen.Row) rpc.Turn {
 
 // isStatusLine knows "• Working (6s • esc to interrupt)" by its faint clock, since the words
 // vary and the hint may be unbound. Where long words push the clock out, the bullet must do.
+// Without animations there is none, but no other row at the edge is cut short.
 func isStatusLine(row screen.Row) bool {
 	mark := cellAt(row, 0)
 	switch {
@@ -75,6 +76,8 @@ func isStatusLine(row screen.Row) bool {
 	case !startsAtEdge(row) || (mark.Rune != bullet && strings.ContainsRune(historyMarks, mark.Rune)):
 		return false
 	case mark.Rune == bullet && !mark.Is(screen.Faint) && isQuiet(cellAt(row, margin)):
+		return true
+	case mark.Rune != bullet && strings.HasSuffix(textFrom(row, len(row.Cells)-margin), ellipsis):
 		return true
 	}
 	for x, cell := range row.Cells {

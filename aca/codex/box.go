@@ -85,8 +85,9 @@ func isPlaceholder(row screen.Row) bool {
 
 // draft returns the box's text, and whether its start may have scrolled out of sight.
 func (b box) draft() (text string, clipped bool) {
-	// Inline there is no arrow, but a draft scrolls only once it has pushed the footer out.
-	clipped = len(b.inside) > 1 && !slices.ContainsFunc(b.above, hasText) && !slices.ContainsFunc(b.footer, hasText)
+	// Inline there is no arrow, but a draft scrolls only once it fills the window. Older versions keep the footer even then.
+	fills := !slices.ContainsFunc(b.footer, hasText) || len(b.above) <= 1 && hasText(b.footer[len(b.footer)-1])
+	clipped = len(b.inside) > 1 && !slices.ContainsFunc(b.above, hasText) && fills
 	var lines []string
 	for _, row := range b.inside {
 		// The last column is kept for the arrows of a draft that scrolls.

@@ -68,7 +68,7 @@ func readBox(s *screen.Snapshot, b box, t title, r *aca.Reading) {
 	// several rows may have pushed out the footer that would tell.
 	if s.Status.State == "" && (b.empty || len(b.inside) == 1) {
 		unsure := !f.started && t.thread == ""
-		r.Starting = t.starting || (unsure && f.bare) || (t.thread == "" && slices.ContainsFunc(b.above, isLoading))
+		r.Starting = t.starting || (unsure && f.bare) || (t.thread == "" && isLoading(b.above))
 		if unsure {
 			r.Settle = unsureStartFor
 		}
@@ -90,8 +90,13 @@ func readBox(s *screen.Snapshot, b box, t title, r *aca.Reading) {
 	}
 }
 
-// isLoading knows the greeting of a session that has not begun.
-func isLoading(row screen.Row) bool {
-	inside, framed := rows.Unframe(row)
-	return framed && startsAtEdge(row) && strings.HasPrefix(rows.Join(inside.Text), saysLoading)
+// isLoading knows the greeting of a session that has not begun. Only the latest counts, since a
+// notice leaves the first one in the history. A narrow window cuts off the frame's right side.
+func isLoading(above []screen.Row) bool {
+	for _, row := range slices.Backward(above) {
+		if model, ok := strings.CutPrefix(row.Text, labelModel); ok {
+			return strings.HasPrefix(strings.TrimSpace(model), saysLoading)
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"strings"
 	"testing"
 
 	"agentd/aca"
@@ -43,6 +44,7 @@ func TestBox(t *testing.T) {
 		{"cursor before a draft", "\n<b>›</> <c>text\n\n" + statusRow, "draft"},
 		{"cursor above a draft", "\n<b>›</> <c>\n\n  text\n\n" + statusRow, "draft"},
 		{"tall draft, inline", "\n<rule>\n<b>›</> 44\n  45<c>\n<rule>", "draft clipped"},
+		{"tall draft over its footer", "\n\n<b>›</> 44" + strings.Repeat("\n  45", 19) + "<c>\n\n  GPT-5.5 default · ~/demo", "draft clipped"},
 		{"footer pushed out", "history\n\n<rule>\n<b>›</> 1\n  2<c>\n<rule>", "draft"},
 		{"no cursor", "<rule>\n<b>›</> <f>Ask\n<rule>\n" + statusRow, ""},
 		{"cursor in the footer", "<rule>\n<b>›</> <f>Ask\n<rule>\n  search: <c>", ""},
@@ -55,6 +57,9 @@ func TestBox(t *testing.T) {
 		{"unbound key", "<f>•</> <f>Working (1m 05s)\n" + emptyBox, "empty turn"},
 		{"no bullet", "Working <f>(3s • <b>esc<f> to interrupt)\n" + emptyBox, "empty turn"},
 		{"clock pushed out", "• <f>A thought that is too long to leave r…\n" + emptyBox, "empty turn"},
+		{"clock pushed out, and no bullet", strings.Repeat("t", 39) + "…\n" + emptyBox, "empty turn"},
+		{"a narrow greeting", "│ model:     loading   /model to change\n│\n" + emptyBox, "empty starting"},
+		{"a greeting that has been replaced", "│ model: loading │\n\n│ model: gpt-5.5 │\n" + emptyBox, "empty"},
 		{"rebound key", emptyBox + "  <b>f12</> to interrupt", "empty turn"},
 		{"unstyled status line", "• Working (6s)\n" + emptyBox, "empty turn"},
 		{"unstyled words under an idle title", "\x1b]0;demo | Ready | 01a2ac00-b828-77c0-ae19-697ea...\a• Ran it (6s)\n" + emptyBox, "empty"},

@@ -35,7 +35,8 @@ const (
 	saysInterrupted = "Conversation interrupted"
 	nounBackground  = "background terminal"
 	nounQuestion    = "question"
-	saysLoading     = "model: loading"
+	labelModel      = "│ model:"
+	saysLoading     = "loading"
 )
 
 var queueHeads = []string{"• Queued follow-up", "• Messages to be"}

@@ -57,3 +57,16 @@ func TestAnOldCodexRunsNoHiddenShellLine(t *testing.T) {
 		t.Errorf("the reply is %q, and a command ran: %v", got.Reply, s.Exists("ran"))
 	}
 }
+
+// This version writes its greeting over a box that fills the window, so no text may go in before that.
+func TestATallFirstMessageToAnOldCodexInASmallWindow(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	s.UseVersion("codex", "0.142.3")
+	params := s.Setup("codex", clis.Options{})
+	params.Cols, params.Rows = 40, 24
+	text := "first" + strings.Repeat("\ntall", 70)
+	if got := s.Start(params).Send(text).AwaitReply(); got.Reply != model.ReplyTo(text) {
+		t.Errorf("the reply is %q", got.Reply)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -64,6 +65,33 @@ func TestCodexSettings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := testrig.New(t)
 			codexWorks(t, s, s.StartCLI("codex", c.options), c.asks)
+		})
+	}
+}
+
+// Codex has no setting for its spinner's words: they are the model's. In a shell, agentd adds no title that could tell of the turn.
+func TestCodexSpinnerWords(t *testing.T) {
+	for name, tui := range map[string]aca.Table{"animated": {}, "still": {"animations": false}} {
+		t.Run(name, func(t *testing.T) {
+			s := testrig.New(t)
+			tui["terminal_title"] = []string{"project"}
+			params := s.Setup("codex", codexTUI(tui))
+			params.Env["AGENTD_PROGRAM_STATUS"] = "0"
+			agent := s.Start(rpc.StartParams{Command: []string{"bash", "--norc"}, Env: params.Env, Cols: 60, Rows: 24})
+			agent.AwaitHeld(rpc.HoldShell)
+			agent.Type("codex --no-daemon", "Enter")
+			agent.AwaitReady()
+			for i, words := range []string{"Ready", "考え中", "Would you like to go on?", "Weighing" + strings.Repeat(" it", 30)} {
+				prompt := "thought " + strconv.Itoa(i)
+				s.Model.On(prompt, model.Think(words), model.Stall(prompt))
+				agent.Send(prompt).AwaitDelivered()
+				agent.AwaitScreen(strings.Fields(words)[0])
+				s.Eventually("a turn on the screen", func() bool { return strings.Contains(s.Run("explain", agent.Name), "the screen shows a turn") })
+				next := agent.Send("next")
+				next.AwaitHeld(rpc.HoldTurn)
+				s.Release(prompt)
+				next.AwaitReply()
+			}
 		})
 	}
 }

@@ -5,6 +5,7 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,7 +52,7 @@ const geminiKeys = "\ufeff[\r\n// Enter is for new lines.\r\n" + `{"command": "i
 	{"command": "-nav.dialog.down", "key": "down"}, {"command": "nav.dialog.down", "key": "alt+n"},
 ]`
 
-const geminiServer = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+const nodeMCPServer = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = method === "initialize"
     ? { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "mine", version: "1" } }
@@ -67,7 +68,7 @@ func TestGeminiWithOwnKeysHooksAndServerThroughAShim(t *testing.T) {
 		"mcpServers": geminiTable{"mine": geminiTable{"command": "node", "args": []string{s.Home + "/server.cjs"}}},
 		"ui":         geminiTable{"loadingPhrases": "all", "customWittyPhrases": []string{"Brewing tea"}, "dynamicWindowTitle": false},
 	}})
-	s.WriteFile(s.Home+"/server.cjs", geminiServer)
+	s.WriteFile(s.Home+"/server.cjs", nodeMCPServer)
 	s.WriteFile(s.Home+"/.gemini/keybindings.json", geminiKeys)
 	params.Command[0] = s.Home + "/shims/gemini"
 	s.WriteFile(params.Command[0], "#!/bin/sh\ngemini \"$@\"\nexit $?\n")
@@ -114,4 +115,25 @@ func TestGeminiOnTheAlternateScreenThroughNpx(t *testing.T) {
 	agent := s.Start(params)
 	agent.Await("Gemini CLI to be known", func(a rpc.Agent) bool { return a.Kind == "gemini" })
 	geminiWorks(t, s, agent, true)
+}
+
+// Gemini CLI would leave a light theme if it found the terminal dark, so that is switched off.
+func TestGeminiLightThemes(t *testing.T) {
+	for _, theme := range []string{"ANSI Light", "Ayu Light", "Default Light", "GitHub Light", "GitHub Light Colorblind", "Google Code", "Solarized Light", "Xcode"} {
+		t.Run(theme, func(t *testing.T) {
+			s := testrig.New(t)
+			agent := s.StartCLI("gemini", clis.Options{Env: rpc.Env{"COLORTERM": "truecolor"}, Settings: geminiTable{
+				"ui": geminiTable{"theme": theme, "autoThemeSwitching": false},
+			}})
+			geminiWorks(t, s, agent, true)
+			agent.AwaitReady()
+			agent.Type("Type your message or @path/to/file ")
+			agent.AwaitHeld(rpc.HoldDraft)
+			agent.Press("C-u")
+			agent.SendWith(rpc.SendParams{Text: "/theme", Command: true})
+			s.Eventually("the theme to be the chosen one", func() bool {
+				return regexp.MustCompile(`● +\d+\. ` + strings.TrimSuffix(theme, " Light")).MatchString(agent.Peek())
+			})
+		})
+	}
 }

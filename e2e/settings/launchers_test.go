@@ -3,7 +3,9 @@
 package settings
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -80,6 +82,51 @@ func TestLaunchers(t *testing.T) {
 			}
 			if texts := s.Model.Texts(); !slices.Equal(texts, []string{"hello"}) {
 				s.Fatalf("the model got %q", texts)
+			}
+		})
+	}
+}
+
+// useMise makes a CLI a global package of mise's Node.js, and leaves only mise's shims to find either by.
+func useMise(t *testing.T, s *testrig.Sandbox, kind string) {
+	t.Helper()
+	node := filepath.Join(s.Home, ".local/share/mise/installs/node/22.0.0/bin")
+	s.WriteFile(s.Home+"/.config/mise/config.toml", "[tools]\nnode = '22.0.0'\n")
+	// A shim is a link to mise, which goes by the link's name. The script in front of the tool would lose that.
+	launcher, err := filepath.EvalSymlinks(testrig.Tool(t, "mise"))
+	mise := filepath.Join(s.Bin, "mise")
+	errs := []error{err, os.MkdirAll(node, 0o700), os.Symlink(filepath.Join(filepath.Dir(launcher), "bin/mise"), mise)}
+	for _, program := range []string{"node", kind} {
+		errs = append(errs, os.Rename(filepath.Join(s.Bin, program), filepath.Join(node, program)))
+	}
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+	s.Env["MISE_OFFLINE"] = "1"
+	reshim := exec.Command(mise, "reshim")
+	reshim.Dir, reshim.Env = s.Work, s.Env.Pairs()
+	if output, err := reshim.CombinedOutput(); err != nil {
+		t.Fatalf("mise reshim: %v\n%s", err, output)
+	}
+	s.Env["PATH"] = s.Home + "/.local/share/mise/shims:" + s.Env["PATH"]
+}
+
+func TestMise(t *testing.T) {
+	for _, kind := range clis.Kinds {
+		t.Run(kind, func(t *testing.T) {
+			s := testrig.New(t)
+			params := s.Setup(kind, clis.Options{})
+			useMise(t, s, kind)
+			params.Env = s.Env
+			agent := s.Start(params)
+			if got := agent.Send("hello").AwaitReply(); got.Reply != "Reply to: hello" || agent.Get().Kind != kind {
+				s.Fatalf("the message is %+v, and the agent a %s", got, agent.Get().Kind)
+			}
+			agent.Do(rpc.MethodAgentStop)
+			agent.Resume()
+			agent.Send("again").AwaitReply()
+			if kind == "pi" {
+				s.Run("selftest", kind)
 			}
 		})
 	}

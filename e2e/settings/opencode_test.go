@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentd/aca"
 	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
@@ -114,13 +115,18 @@ func TestOpenCode2ThroughAShimInASmallWindow(t *testing.T) {
 	opencodeAsks(t, s, agent, "through a shim")
 	agent.Send("endless [[stall never]]").AwaitDelivered()
 	s.AwaitPrompt("[[stall never]]")
-	agent.Do(rpc.MethodAgentStop)
-	s.Eventually("the server to end with its agent", func() bool {
-		return !slices.ContainsFunc(s.Processes(), func(pid int) bool {
+	serves := func() bool {
+		return slices.ContainsFunc(s.Processes(), func(pid int) bool {
 			args, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-			return strings.Contains(string(args), "\x00serve\x00")
+			program, rest, _ := strings.Cut(string(args), "\x00")
+			return strings.Contains(program, "opencode") && strings.HasPrefix(rest, "serve\x00")
 		})
-	})
+	}
+	if !serves() {
+		t.Fatal("OpenCode has no server")
+	}
+	agent.Do(rpc.MethodAgentStop)
+	s.Eventually("the server to end with its agent", func() bool { return !serves() })
 	if s.Exists(s.Home + "/.local/state/opencode/service.json") {
 		t.Error("the shared server was started")
 	}
@@ -138,4 +144,32 @@ func TestOpenCodeApprovingByItselfFromAShellFunction(t *testing.T) {
 		t.Errorf("the command did not run, or the model reads %q", got)
 	}
 	opencodeInterrupts(s, agent)
+}
+
+// opencodePlugin has hooks that delay a prompt and a tool, and one for a turn's end.
+const opencodePlugin = `import { writeFileSync } from "node:fs";
+const nap = () => new Promise((done) => setTimeout(done, 1000));
+export const Mine = async ({ directory }) => ({
+  "chat.message": nap,
+  "tool.execute.before": nap,
+  event: async ({ event }) => event.type === "session.idle" && writeFileSync(directory + "/hooked", ""),
+});`
+
+func TestOpenCodeWithOwnHooksAndServersThroughNpx(t *testing.T) {
+	s := testrig.New(t)
+	params := s.Setup("opencode", clis.Options{Settings: aca.Table{"mcp": aca.Table{
+		"mine":   aca.Table{"type": "local", "command": []string{"node", s.Home + "/server.cjs"}},
+		"broken": aca.Table{"type": "local", "command": []string{"false"}},
+	}}})
+	delete(params.Env, "OPENCODE_PURE")
+	s.WriteFile(s.Home+"/server.cjs", nodeMCPServer)
+	s.WriteFile(s.Home+"/.config/opencode/plugins/mine.js", opencodePlugin)
+	agent := launchers["npx"](t, s, params)
+	agent.Await("OpenCode to be known", func(a rpc.Agent) bool { return a.Kind == "opencode" })
+	opencodeAsks(t, s, agent, "with my hooks")
+	opencodeInterrupts(s, agent)
+	offered := slices.ContainsFunc(s.Model.Requests(), func(r model.Request) bool { return strings.Contains(r.Body, "mine_ping") })
+	if !offered || !s.Exists("hooked") {
+		t.Errorf("the server's tool was offered: %v; the hook ran: %v", offered, s.Exists("hooked"))
+	}
 }

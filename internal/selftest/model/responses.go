@@ -82,6 +82,13 @@ func (r *responsesResponse) text(piece string) {
 	r.send(object{"type": "response.output_text.delta", "item_id": "msg_" + r.id, "output_index": 0, "content_index": 0, "delta": piece})
 }
 
+func (r *responsesResponse) think(heading string) {
+	id := "rs_" + rand.Text()
+	r.send(object{"type": "response.output_item.added", "output_index": 0, "item": object{"type": "reasoning", "id": id, "summary": []object{}}})
+	r.send(object{"type": "response.reasoning_summary_part.added", "item_id": id, "output_index": 0, "summary_index": 0})
+	r.send(object{"type": "response.reasoning_summary_text.delta", "item_id": id, "output_index": 0, "summary_index": 0, "delta": "**" + heading + "**\n\n"})
+}
+
 func (r *responsesResponse) end(tools []call, usage Usage) {
 	if r.said != "" {
 		r.send(object{"type": "response.output_item.done", "output_index": 0, "item": r.message()})

@@ -51,6 +51,9 @@ func Stream(text string, pace time.Duration) Step {
 	return Step{Do: "say", Text: text, PaceMs: int(pace.Milliseconds())}
 }
 
+// Think sends Codex a summary of reasoning, whose heading becomes the words of its spinner. Other CLIs get nothing.
+func Think(heading string) Step { return Step{Do: "think", Text: heading} }
+
 // Stall sends nothing until Release is called with that gate.
 func Stall(gate string) Step { return Step{Do: "stall", Gate: gate} }
 

@@ -126,6 +126,10 @@ steps:
 			if !say(ctx, r, step) {
 				return
 			}
+		case "think":
+			if codex, ok := r.(*responsesResponse); ok {
+				codex.think(step.Text)
+			}
 		case "stall":
 			if !s.awaitGate(ctx, step.Gate) {
 				return
