@@ -24,12 +24,17 @@ type Task struct {
 
 // TaskSpec is a task as its file gives it.
 type TaskSpec struct {
-	Name     string       `json:"name"`
-	Kind     string       `json:"kind"`
-	Prompt   string       `json:"prompt"`
-	After    []string     `json:"after,omitempty"`
-	Worktree rpc.Worktree `json:"worktree,omitzero"`
-	Check    string       `json:"check,omitempty"`
+	Name     string        `json:"name"`
+	Kind     string        `json:"kind"`
+	Prompt   string        `json:"prompt"`
+	After    []string      `json:"after,omitempty"`
+	Worktree rpc.Worktree  `json:"worktree,omitzero"`
+	Check    string        `json:"check,omitempty"`
+	Retries  int           `json:"retries,omitempty"`
+	Timeout  time.Duration `json:"timeout,omitempty"`
+	Land     bool          `json:"land,omitempty"`
+	Into     string        `json:"into,omitempty"`
+	Squash   bool          `json:"squash,omitempty"`
 }
 
 // Progress is all that a new daemon needs to carry a task on.
@@ -47,7 +52,13 @@ type Progress struct {
 	// Worked is true once the prompt's turn has completed.
 	Worked bool `json:"worked,omitempty"`
 	// Recheck is true if that was in an earlier run, so a failed check leads to the prompt again.
-	Recheck   bool      `json:"recheck,omitempty"`
+	Recheck bool `json:"recheck,omitempty"`
+	// Retried counts the failures that went back to the agent. Feedback, the latest, is sent in place of the prompt.
+	Retried  int    `json:"retried,omitempty"`
+	Feedback string `json:"feedback,omitempty"`
+	CheckLog string `json:"checkLog,omitempty"`
+	// Landed is stored once the target has moved, and before the agent is removed.
+	Landed    string    `json:"landed,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
 }

@@ -22,7 +22,7 @@ func addCompletion() {
 			cmd.Short = "Print a shell's completion script"
 			cmd.Example = "  source <(agentd completion bash)\n  agentd completion fish > ~/.config/fish/completions/agentd.fish"
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, needsSubcommand
-		case cmd.ValidArgsFunction == nil && len(words) > 1 && strings.Trim(words[1], "[]") == "NAME":
+		case cmd.ValidArgsFunction == nil && len(words) > 1 && strings.Trim(words[1], "[].") == "NAME":
 			cmd.ValidArgsFunction = completeAgentName
 		}
 	}
@@ -34,7 +34,7 @@ func completeAgentName(cmd *cobra.Command, args []string, typed string) ([]strin
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	var names []string
-	if len(args) == 0 {
+	if len(args) == 0 || strings.HasSuffix(cmd.Use, " NAME...") {
 		for _, agent := range agentsIfRunning(cmd.Context()) {
 			if strings.HasPrefix(agent.Name, typed) {
 				about := display.Line(agent.Kind + ", " + display.State(&agent).Text)

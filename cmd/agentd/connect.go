@@ -9,12 +9,15 @@ import (
 )
 
 // connect reaches the daemon, and starts it if need be.
-func connect(cmd *cobra.Command) (*rpc.Conn, error) {
+func connect(cmd *cobra.Command) (*rpc.Conn, error) { return connectHearing(cmd, nil) }
+
+// connectHearing is connect with a handler of notifications.
+func connectHearing(cmd *cobra.Command, notified rpc.Handler) (*rpc.Conn, error) {
 	paths, err := home.Find()
 	if err != nil {
 		return nil, err
 	}
-	return client.Connect(cmd.Context(), paths, nil)
+	return client.Connect(cmd.Context(), paths, notified)
 }
 
 // callDaemon makes one call on a connection of its own.

@@ -10,11 +10,11 @@ import (
 // arrangeHelp sorts the commands into the groups of --help. One that is not named here comes last.
 func arrangeHelp() {
 	groups := []struct{ title, names string }{
-		{"Run agents:", "start run attach interrupt stop resume rename rm plan"},
+		{"Run agents:", "start run attach interrupt stop resume rename rm land prune plan"},
 		{"See their state:", "list get watch top wait reply peek"},
 		{"Talk to them:", "send questions answer insert messages cancel retry continue keys"},
 		{"Look into a problem:", "explain trace doctor selftest record replay"},
-		{"Set up:", "demo install daemon serve completion version help"},
+		{"Set up:", "demo trust install daemon serve completion version help"},
 	}
 	cobra.EnableCommandSorting = false
 	root.InitDefaultHelpCmd()

@@ -3,10 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 
-// These commands are one call each, with no flags.
+// These commands are one call for an agent, with no flags.
 func init() {
 	calls := func(method string) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
@@ -28,12 +29,16 @@ func init() {
 		Args:    argsOfUse,
 		RunE:    calls(rpc.MethodAgentContinue),
 	}, &cobra.Command{
-		Use:     "stop NAME",
-		Short:   "End an agent, but keep it for resume",
-		Long:    "End an agent and the processes that it started, politely first. Its queue is kept for agentd resume.",
-		Example: "  agentd stop api",
+		Use:     "stop NAME...",
+		Short:   "End agents, but keep them for resume",
+		Long:    "End each agent and the processes that it started, politely first. Its queue is kept for agentd resume.",
+		Example: "  agentd stop api docs",
 		Args:    argsOfUse,
-		RunE:    calls(rpc.MethodAgentStop),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return actOnEach(cmd, args, func(name string) (rpc.Agent, error) {
+				return callDaemon[rpc.Agent](cmd, rpc.MethodAgentStop, rpc.AgentParams{Agent: name})
+			}, display.Style.Summary)
+		},
 	}, &cobra.Command{
 		Use:     "rename NAME NEW",
 		Short:   "Give an agent another name",

@@ -34,11 +34,14 @@ func init() {
   prompt = "add GET /health"
   worktree = "health"         # optional: a branch, with base and setup as for start
   check = "go test ./..."     # optional: must pass once the turn has completed
+  retries = 2                 # optional: how often a failure goes back to the agent
+  timeout = "30m"             # optional: for the whole task
+  land = true                 # optional: as agentd land, with into and squash
 
   [[task]]
   name = "review"
   agent = "codex"
-  prompt = "review the branch health"
+  prompt = "review GET /health"
   after = ["api"]`,
 		Example: `  agentd plan run release.toml
   agentd plan status
@@ -83,10 +86,12 @@ its end runs the tasks that are not done or have changed.`,
 				return fmt.Errorf("finding this directory: %w", err)
 			}
 			params.File, params.Env = args[0], rpc.EnvFrom(os.Environ())
-			if detach {
-				return actOnPlan(cmd, rpc.MethodPlanRun, params)
-			}
-			return runPlan(cmd, params)
+			return onceTrusted(cmd, rpc.ProjectParams{Cwd: params.Cwd}, func() error {
+				if detach {
+					return actOnPlan(cmd, rpc.MethodPlanRun, params)
+				}
+				return runPlan(cmd, params)
+			})
 		},
 	}
 	cmd.Flags().BoolVar(&params.Again, "again", false, "also run the tasks that an earlier run has done")

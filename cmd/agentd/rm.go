@@ -12,24 +12,23 @@ import (
 func init() {
 	var params rpc.RemoveParams
 	cmd := &cobra.Command{
-		Use:     "rm NAME",
-		Short:   "Stop an agent, cancel its queue and forget it",
-		Long:    "Stop an agent if it runs, cancel its queue and forget it. The CLI's own transcript stays.",
-		Example: "  agentd rm api\n  agentd rm api --worktree",
+		Use:     "rm NAME...",
+		Short:   "Stop agents, cancel their queues and forget them",
+		Long:    "Stop each agent if it runs, cancel its queue and forget it. The CLI's own transcript stays.",
+		Example: "  agentd rm api docs\n  agentd rm api --worktree",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if params.Agent = args[0]; params.Worktree {
+			if params.Worktree {
 				params.Env = rpc.EnvFrom(os.Environ())
 			}
-			agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentRemove, params)
-			if err != nil {
-				return err
-			}
-			return show(cmd, agent, func(s display.Style) string {
+			return actOnEach(cmd, args, func(name string) (rpc.Agent, error) {
+				params.Agent = name
+				return callDaemon[rpc.Agent](cmd, rpc.MethodAgentRemove, params)
+			}, func(s display.Style, agent *rpc.Agent) string {
 				if params.Worktree {
-					return s.Removal(&agent) + " with its worktree; the branch stays" + kept(&agent) + "\n"
+					return s.Removal(agent) + " with its worktree; the branch stays" + kept(agent)
 				}
-				return s.Removal(&agent) + "\n"
+				return s.Removal(agent)
 			})
 		},
 	}

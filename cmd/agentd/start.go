@@ -44,7 +44,7 @@ Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVar(&params.Name, "name", "", "the agent's `name` (default: one is made up)")
+	flags.StringVar(&params.Name, "name", "", "the agent's `name` (default: that of the worktree's branch, or of the CLI)")
 	flags.StringVar(&params.Kind, "kind", "", "the `kind` of CLI, or a profile from config.toml (default: from CMD)")
 	flags.StringVar(&params.Cwd, "cwd", "", "the `directory` to run in (default: this one)")
 	flags.StringVar(&params.Prompt, "prompt", "", "a first `message`, or - for stdin; it goes in when the agent is ready")

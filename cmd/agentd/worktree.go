@@ -6,9 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentd/internal/client"
 	"agentd/internal/client/display"
-	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 
@@ -16,8 +14,8 @@ func addWorktreeFlags(cmd *cobra.Command, params *rpc.StartParams) {
 	params.Worktree = &rpc.Worktree{}
 	flags := cmd.Flags()
 	flags.StringVar(&params.Worktree.Branch, "worktree", "", "run in the git worktree of this `branch`, and make both if need be")
-	flags.StringVar(&params.Worktree.Base, "base", "", "the `ref` at which a new branch starts (default: HEAD)")
-	flags.StringArrayVar(&params.Worktree.Setup, "setup", nil, "a shell `command` to run in the worktree first; may be repeated")
+	flags.StringVar(&params.Worktree.Base, "base", "", "the `ref` at which a new branch starts (default: that of .agentd.toml, or HEAD)")
+	flags.StringArrayVar(&params.Worktree.Setup, "setup", nil, "a shell `command` to run in the worktree first; may be repeated (default: those of .agentd.toml)")
 }
 
 // requestStart calls agent/start, and shows a set-up's output on stderr.
@@ -28,15 +26,10 @@ func requestStart(cmd *cobra.Command, params rpc.StartParams) (agent rpc.Agent, 
 		}
 		params.Worktree = nil
 	}
-	paths, err := home.Find()
-	if err != nil {
-		return agent, err
-	}
-	conn, err := client.Connect(cmd.Context(), paths, func(_ context.Context, req *rpc.Request) (any, error) {
+	conn, err := connectHearing(cmd, func(_ context.Context, req *rpc.Request) (any, error) {
 		var output rpc.SetupOutput
 		if req.Method == rpc.MethodAgentSetupOutput && req.Decode(&output) == nil {
-			// A progress bar's carriage returns become lines.
-			cmd.PrintErr(display.Text(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(output.Text)))
+			printOutput(cmd, output.Text)
 		}
 		return nil, nil
 	})
@@ -44,6 +37,15 @@ func requestStart(cmd *cobra.Command, params rpc.StartParams) (agent rpc.Agent, 
 		return agent, err
 	}
 	defer func() { _ = conn.Close() }()
-	err = conn.Call(cmd.Context(), rpc.MethodAgentStart, params, &agent)
+	project := rpc.ProjectParams{Cwd: params.Cwd, Host: params.Host}
+	if host, _, remote := strings.Cut(params.Name, "/"); remote && params.Host == "" {
+		project.Host = host
+	}
+	err = onceTrusted(cmd, project, func() error { return conn.Call(cmd.Context(), rpc.MethodAgentStart, params, &agent) })
 	return agent, err
+}
+
+// printOutput shows a piece of a command's output on stderr. A progress bar's carriage returns become lines.
+func printOutput(cmd *cobra.Command, text string) {
+	cmd.PrintErr(display.Text(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)))
 }

@@ -1,14 +1,18 @@
 package worktrees_test
 
-import "testing"
+import (
+	"testing"
+
+	"agentd/internal/testrig/repo"
+)
 
 func TestABranchThatDiffersOnlyInCaseIsRefused(t *testing.T) {
-	s := newTeam(t)
-	s.git(s.Work, "branch", "fix/été")
+	s := repo.New(t)
+	s.Git(s.Work, "branch", "fix/été")
 	for _, branch := range []string{"Main", "MAIN/more", "Fix/other", "fix/ÉTÉ"} {
-		s.refuses(2, "letter case", "start", "--worktree", branch, "fake")
+		s.Refuses(2, "letter case", "start", "--worktree", branch, "fake")
 	}
-	s.refuses(2, "invalid branch", "start", "--worktree", "head", "fake")
-	equal(t, "files", s.Exists(s.worktree("")), false)
+	s.Refuses(2, "invalid branch", "start", "--worktree", "head", "fake")
+	repo.Equal(t, "files", s.Exists(s.Worktree("")), false)
 	s.Run("start", "--worktree", "fix/Main", "fake")
 }

@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agentd/internal/testrig/repo"
 )
 
-// newGitTeam is a team with the git that is first on the test's PATH, and a repository ~/lib
+// withLibraries is a sandbox with the git that is first on the test's PATH, and a repository ~/lib
 // whose submodule inner is ~/inner.
-func newGitTeam(t *testing.T) team {
-	s := newTeam(t)
+func withLibraries(t *testing.T) repo.Repo {
+	s := repo.New(t)
 	git, err := exec.LookPath("git")
 	if err == nil {
 		err = os.Symlink(git, filepath.Join(s.Bin, "git"))
@@ -19,28 +21,10 @@ func newGitTeam(t *testing.T) team {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.sh(s.Home, `git config --global protocol.file.allow always; git config --global init.defaultBranch main
+	s.Sh(s.Home, `git config --global protocol.file.allow always; git config --global init.defaultBranch main
 		git clone -q demo inner; git clone -q demo lib; cd lib; git submodule -q add ../inner; git commit -qm inner`)
 	return s
 }
-
-func (s team) trySh(dir, script string) (string, error) {
-	cmd := exec.Command("/bin/sh", "-ec", script)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + s.Home, "PATH=" + s.Env["PATH"]}
-	out, err := cmd.CombinedOutput()
-	return strings.TrimSpace(string(out)), err
-}
-
-func (s team) sh(dir, script string) string {
-	s.t.Helper()
-	out, err := s.trySh(dir, script)
-	if err != nil {
-		s.t.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return out
-}
-
-func (s team) forSubtest(t *testing.T) team { return team{Sandbox: s.For(t), t: t, log: s.log} }
 
 // Each script runs in an empty folder, from which the paths count too.
 var layouts = []struct {
@@ -73,23 +57,23 @@ var layouts = []struct {
 }
 
 func TestEveryLayoutOfGit(t *testing.T) {
-	all := newGitTeam(t)
+	all := withLibraries(t)
 	for _, layout := range layouts {
 		t.Run(layout.name, func(t *testing.T) {
-			s := all.forSubtest(t)
-			if _, err := s.trySh(s.Work, layout.needs); err != nil {
+			s := all.For(t)
+			if _, err := s.TrySh(s.Work, layout.needs); err != nil {
 				t.Skip("this git is too old for the layout")
 			}
 			root := filepath.Join(s.Root, layout.name)
 			s.WriteFile(root+"/.keep", "")
-			s.sh(root, layout.script)
+			s.Sh(root, layout.script)
 			dir, project := filepath.Join(root, layout.dir), filepath.Join(root, layout.project)
 			placeIsGits := func(args ...string) (name, checkout string) {
 				t.Helper()
-				agent := s.start(append(args, "--cwd", dir)...)
-				checkout = s.sh(agent.Cwd, `git rev-parse --show-toplevel 2>/dev/null || true`)
-				branch := s.sh(agent.Cwd, `git symbolic-ref -q --short HEAD || git rev-parse --short=8 HEAD`)
-				equal(t, "project, checkout and branch", []string{agent.Project, agent.Checkout, agent.Branch}, []string{project, checkout, branch})
+				agent := s.StartAgent(append(args, "--cwd", dir)...)
+				checkout = s.Sh(agent.Cwd, `git rev-parse --show-toplevel 2>/dev/null || true`)
+				branch := s.Sh(agent.Cwd, `git symbolic-ref -q --short HEAD || git rev-parse --short=8 HEAD`)
+				repo.Equal(t, "project, checkout and branch", []string{agent.Project, agent.Checkout, agent.Branch}, []string{project, checkout, branch})
 				return agent.Name, checkout
 			}
 			name, _ := placeIsGits()
@@ -99,11 +83,11 @@ func TestEveryLayoutOfGit(t *testing.T) {
 			if filepath.Dir(filepath.Dir(tree)) != filepath.Dir(strings.TrimSuffix(project, "/inner")) {
 				t.Errorf("the worktree %s is not beside the project", tree)
 			}
-			s.sh(tree, `echo draft >notes`)
-			s.refuses(5, "?? notes", "rm", name, "--worktree")
+			s.Sh(tree, `echo draft >notes`)
+			s.Refuses(5, "?? notes", "rm", name, "--worktree")
 			s.Run("rm", name, "--worktree", "--force")
-			equal(t, "the worktree is there", s.Exists(filepath.Dir(tree)), false)
-			equal(t, "what was kept", s.sh(dir, `git diff --name-status topic $(git for-each-ref --format='%(refname)' refs/agentd)`), "A\tnotes")
+			repo.Equal(t, "the worktree is there", s.Exists(filepath.Dir(tree)), false)
+			repo.Equal(t, "what was kept", s.Sh(dir, `git diff --name-status topic $(git for-each-ref --format='%(refname)' refs/agentd)`), "A\tnotes")
 		})
 	}
 }

@@ -1,9 +1,13 @@
 package worktrees_test
 
-import "testing"
+import (
+	"testing"
+
+	"agentd/internal/testrig/repo"
+)
 
 func TestResumeMakesAWorktreeAgain(t *testing.T) {
-	all := newGitTeam(t)
+	all := withLibraries(t)
 	for name, c := range map[string]struct{ script, branch string }{
 		"deleted":           {`rm -rf "$tree"`, "topic"},
 		"emptied":           {`rm -rf "$tree"; mkdir "$tree"`, "topic"},
@@ -13,25 +17,25 @@ func TestResumeMakesAWorktreeAgain(t *testing.T) {
 		"merged":            {`git merge -q topic; git worktree remove "$tree"; git branch -qd topic`, "topic"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := all.forSubtest(t)
-			agent, project, tree := s.startInProject(name)
+			s := all.For(t)
+			agent, project, tree := startInProject(s, name)
 			s.Agent(agent).Send("hello").AwaitReply()
 			s.Run("stop", agent)
-			s.sh(tree, lossHelpers+"save")
-			s.sh(project, `tree="$PWD.worktrees/topic"; `+c.script)
+			s.Sh(tree, lossHelpers+"save")
+			s.Sh(project, `tree="$PWD.worktrees/topic"; `+c.script)
 			s.Run("resume", agent)
 			state := s.Agent(agent).AwaitReady()
-			equal(t, "place", []string{state.Cwd, state.Branch, state.Project}, []string{tree, c.branch, project})
-			equal(t, "files", s.sh(tree, "git status --porcelain; cat new"), "precious")
+			repo.Equal(t, "place", []string{state.Cwd, state.Branch, state.Project}, []string{tree, c.branch, project})
+			repo.Equal(t, "files", s.Sh(tree, "git status --porcelain; cat new"), "precious")
 			s.Run("rm", agent)
 		})
 	}
 }
 
 func TestResumeLeavesABranchThatIsCheckedOutElsewhere(t *testing.T) {
-	s := newGitTeam(t)
-	agent, project, _ := s.startInProject("shop")
+	s := withLibraries(t)
+	agent, project, _ := startInProject(s, "shop")
 	s.Run("stop", agent)
-	s.sh(project, `git worktree remove ../shop.worktrees/topic; git switch -q topic`)
-	s.refuses(5, "checked out in "+project, "resume", agent)
+	s.Sh(project, `git worktree remove ../shop.worktrees/topic; git switch -q topic`)
+	s.Refuses(5, "checked out in "+project, "resume", agent)
 }

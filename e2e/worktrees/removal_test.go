@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agentd/internal/testrig/repo"
 )
 
 // Each script leaves the word precious where only the worktree has it. The project has the
@@ -37,30 +39,29 @@ const lossHelpers = `up() { git submodule -q update --init --recursive; }
 `
 
 // startInProject starts an agent in the worktree topic of a new project that has submodules.
-func (s team) startInProject(name string) (agent, project, tree string) {
-	s.t.Helper()
+func startInProject(s repo.Repo, name string) (agent, project, tree string) {
 	project = filepath.Join(s.Home, strings.ReplaceAll(name, "'", ""))
-	s.git(s.Home, "clone", "--quiet", s.Work, project)
-	s.sh(project, `git submodule -q add ~/lib; echo vendor >.gitignore; git add .gitignore; git commit -qm lib`)
-	started := s.start("--cwd", project, "--worktree", "topic")
+	s.Git(s.Home, "clone", "--quiet", s.Work, project)
+	s.Sh(project, `git submodule -q add ~/lib; echo vendor >.gitignore; git add .gitignore; git commit -qm lib`)
+	started := s.StartAgent("--cwd", project, "--worktree", "topic")
 	return started.Name, project, started.Cwd
 }
 
 func TestRemovalDestroysNoWork(t *testing.T) {
-	all := newGitTeam(t)
+	all := withLibraries(t)
 	for _, loss := range losses {
 		t.Run(loss.name, func(t *testing.T) {
-			s := all.forSubtest(t)
-			agent, project, tree := s.startInProject(loss.name)
-			s.sh(tree, lossHelpers+loss.script)
+			s := all.For(t)
+			agent, project, tree := startInProject(s, loss.name)
+			s.Sh(tree, lossHelpers+loss.script)
 			remove := []string{"rm", agent, "--worktree"}
 			if loss.refusal != "" {
-				s.refuses(5, loss.refusal, remove...)
+				s.Refuses(5, loss.refusal, remove...)
 				remove = append(remove, "--force")
 			}
 			said := s.Run(remove...)
-			equal(t, "the worktree is there", s.Exists(tree), false)
-			history := s.sh(project, `git log --all -m -p; for copy in .git/agentd/removed/*/*.git; do
+			repo.Equal(t, "the worktree is there", s.Exists(tree), false)
+			history := s.Sh(project, `git log --all -m -p; for copy in .git/agentd/removed/*/*.git; do
 				if [ -d "$copy" ]; then git -C "$copy" log --all --reflog -m -p; fi; done`)
 			if !strings.Contains(history, "+precious") || !strings.Contains(said, "agentd/removed/topic-") {
 				t.Errorf("the work was not kept; rm said %q", said)
@@ -70,7 +71,7 @@ func TestRemovalDestroysNoWork(t *testing.T) {
 }
 
 func TestRemovalOfSavedWorkKeepsNothing(t *testing.T) {
-	all := newGitTeam(t)
+	all := withLibraries(t)
 	for name, script := range map[string]string{
 		"untouched submodules":   `up; git clone -q ~/demo vendor/x; mkdir vendor/cache; touch vendor/cache/.git`,
 		"a pushed submodule":     `up; (cd lib; save; git push -q origin HEAD:refs/heads/pushed); git commit -qam pointer; merge`,
@@ -80,28 +81,28 @@ func TestRemovalOfSavedWorkKeepsNothing(t *testing.T) {
 		"an empty new branch":    `git switch -q --orphan empty; rm -rf lib`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := all.forSubtest(t)
-			agent, project, tree := s.startInProject(name)
-			s.sh(tree, lossHelpers+script)
+			s := all.For(t)
+			agent, project, tree := startInProject(s, name)
+			s.Sh(tree, lossHelpers+script)
 			s.Run("rm", agent, "--worktree")
-			equal(t, "left over", []any{s.Exists(tree), s.Exists(project + "/.git/agentd"), s.git(project, "for-each-ref", "refs/agentd")}, []any{false, false, ""})
+			repo.Equal(t, "left over", []any{s.Exists(tree), s.Exists(project + "/.git/agentd"), s.Git(project, "for-each-ref", "refs/agentd")}, []any{false, false, ""})
 		})
 	}
 }
 
 func TestRemovalSparesTheRepositoryOfAnotherWorktree(t *testing.T) {
-	s := newGitTeam(t)
-	agent, _, tree := s.startInProject("shop")
-	s.sh(tree, lossHelpers+`up; git -C lib worktree add -q ~/elsewhere`)
-	s.refuses(5, "a worktree of its own", "rm", agent, "--worktree", "--force")
+	s := withLibraries(t)
+	agent, _, tree := startInProject(s, "shop")
+	s.Sh(tree, lossHelpers+`up; git -C lib worktree add -q ~/elsewhere`)
+	s.Refuses(5, "a worktree of its own", "rm", agent, "--worktree", "--force")
 }
 
 func TestADeletedFolderKeepsItsSubmodulesAndIndex(t *testing.T) {
-	s := newGitTeam(t)
-	agent, project, tree := s.startInProject("shop")
-	commit := s.sh(tree, lossHelpers+`up; echo staged >new; git add new; cd lib; save; git rev-parse HEAD`)
+	s := withLibraries(t)
+	agent, project, tree := startInProject(s, "shop")
+	commit := s.Sh(tree, lossHelpers+`up; echo staged >new; git add new; cd lib; save; git rev-parse HEAD`)
 	s.Run("rm", agent)
-	s.sh(s.Home, "rm -rf shop.worktrees")
-	s.start("--cwd", project, "--worktree", "topic")
-	equal(t, "what is back", s.sh(tree, lossHelpers+`up; cat new; git -C lib show `+commit+`:new`), "staged\nprecious")
+	s.Sh(s.Home, "rm -rf shop.worktrees")
+	s.StartAgent("--cwd", project, "--worktree", "topic")
+	repo.Equal(t, "what is back", s.Sh(tree, lossHelpers+`up; cat new; git -C lib show `+commit+`:new`), "staged\nprecious")
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"agentd/internal/config"
 	"agentd/internal/conversation"
 	"agentd/internal/daemon/hosts"
+	"agentd/internal/daemon/land"
 	"agentd/internal/daemon/plan"
 	"agentd/internal/git/worktree"
 	"agentd/internal/system/home"
@@ -53,6 +55,7 @@ type daemon struct {
 	notifier  *notifier
 	places    places
 	worktrees worktree.Keeper
+	lander    land.Lander
 	plans     *plan.Runner
 
 	// mu guards the fields below. It is never held across I/O.
@@ -112,7 +115,7 @@ func Run(ctx context.Context, options Options) error {
 	if err := d.restore(); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
 	}
-	if d.plans, err = plan.Open(d.ctx, planHost{d}, d.store, d.Log); err != nil {
+	if d.plans, err = plan.Open(d.ctx, planHost{d}, d.store, filepath.Join(d.Paths.State, "checks"), d.Log); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
 	}
 	d.Log.Info("serving", "pid", os.Getpid(), "version", version.String())

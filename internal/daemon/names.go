@@ -44,12 +44,12 @@ func (d *daemon) checkFreeName(name string) error {
 	return nil
 }
 
-// reserveName keeps a name, or one made from the launch, for an agent that is being started.
-func (d *daemon) reserveName(name string, launch store.Launch) (reserved string, release func(), err error) {
+// reserveName keeps a name, or else a free one like fallback, for an agent that is being started.
+func (d *daemon) reserveName(name, fallback string) (reserved string, release func(), err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if name == "" {
-		name = freeName(defaultName(launch), d.nameTaken)
+		name = freeName(fallback, d.nameTaken)
 	}
 	if err := d.checkFreeName(name); err != nil {
 		return "", nil, err
@@ -62,7 +62,14 @@ func (d *daemon) reserveName(name string, launch store.Launch) (reserved string,
 	}, nil
 }
 
-func defaultName(launch store.Launch) string {
+// defaultName is that of the worktree's branch, where that makes a name, or else that of the program.
+func defaultName(launch store.Launch, worktree *rpc.Worktree) string {
+	if worktree != nil {
+		words := strings.FieldsFunc(worktree.Branch, func(r rune) bool { return !isNameRune(r) })
+		if name := strings.Join(words, "-"); name != "" && checkName(name+"-1000") == nil {
+			return name
+		}
+	}
 	name := launch.Kind
 	if launch.Profile != "" {
 		name = launch.Profile
@@ -92,7 +99,7 @@ func (d *daemon) rename(_ *call, params rpc.RenameParams) (rpc.Agent, error) {
 		if err := checkName(params.Name); err != nil {
 			return err
 		}
-		_, release, err := d.reserveName(params.Name, renamed.Launch)
+		_, release, err := d.reserveName(params.Name, "")
 		if err != nil {
 			return err
 		}

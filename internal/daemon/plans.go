@@ -43,6 +43,9 @@ func (d *daemon) runPlan(c *call, params rpc.PlanRunParams) (rpc.Plan, error) {
 	if err != nil {
 		return rpc.Plan{}, cmp.Or(c.Err(), err)
 	}
+	if err := d.vetTrust(cwd, parsed.Tasks); err != nil {
+		return rpc.Plan{}, err
+	}
 	parsed.Cwd = cwd
 	return d.plans.Run(parsed, env, params.Again)
 }
@@ -204,6 +207,18 @@ func (h planHost) Stop(agent string) {
 
 func (h planHost) Remove(agent string) {
 	_, _ = h.d.remove(ownCall(h.d.ctx), rpc.RemoveParams{Agent: agent})
+}
+
+func (h planHost) Land(ctx context.Context, task plan.Landing) (rpc.Landing, error) {
+	request, err := h.d.landRequest(ownCall(ctx), task.LandParams)
+	if err == nil {
+		err = request.Agent.AwaitRest(ctx)
+	}
+	if err != nil {
+		return rpc.Landing{}, err
+	}
+	request.Fixes, request.CheckLog, request.Progress, request.Landed = task.Fixes, task.CheckLog, task.Progress, task.Landed
+	return h.d.lander.Land(ctx, request)
 }
 
 func (h planHost) ShowCheck(id string, check store.Check) {

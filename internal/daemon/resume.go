@@ -68,7 +68,7 @@ func (d *daemon) takeOver(c *call, observed rpc.Agent, next launch.Request, forc
 	}
 	what.Cwd, what.ObservedID = observed.Cwd, observed.ID
 	// A second takeover of the same session meets this name.
-	name, release, err := d.reserveName(observed.Name, what)
+	name, release, err := d.reserveName(observed.Name, defaultName(what, nil))
 	if err != nil {
 		return rpc.Agent{}, err
 	}

@@ -33,7 +33,7 @@ func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent,
 	if err := checkStart(d.settings.cli(what.Kind), params); err != nil {
 		return rpc.Agent{}, err
 	}
-	name, release, err := d.reserveName(params.Name, what)
+	name, release, err := d.reserveName(params.Name, defaultName(what, params.Worktree))
 	if err != nil {
 		return rpc.Agent{}, err
 	}

@@ -65,6 +65,21 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 	if err != nil {
 		return rpc.Agent{}, err
 	}
+	var kept string
+	last, err := r.remove(func() (err error) {
+		if params.Worktree {
+			kept, err = d.endWithWorktree(c, r, params)
+		}
+		return err
+	})
+	if kept != "" {
+		last.Warning = kept
+	}
+	return last, err
+}
+
+// remove stops and forgets an agent, unless first fails. No resume comes between the two.
+func (r *runner) remove(first func() error) (rpc.Agent, error) {
 	end, err := r.beginChange(func(s *agent.Snapshot) error {
 		if s.Changing {
 			return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed or removed; try again", s.Agent.Name)
@@ -75,21 +90,13 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 		return rpc.Agent{}, err
 	}
 	defer end()
-	var kept string
-	if params.Worktree {
-		kept, err = d.endWithWorktree(c, r, params)
-	}
-	if err == nil {
-		err = r.endHolder(d.ctx)
+	if err = first(); err == nil {
+		err = r.endHolder(r.d.ctx)
 	}
 	if err == nil {
 		err = r.ask(r.forget)
 	}
-	last := r.shown()
-	if kept != "" {
-		last.Warning = kept
-	}
-	return last, err
+	return r.shown(), err
 }
 
 // forget takes an agent that has no holder out of the store and the roster.
@@ -98,6 +105,7 @@ func (r *runner) forget() error {
 		return rpc.Errorf(rpc.CodeFailed, "notStored",
 			"%s has ended, but it and its queue were not removed, because the store could not be written: %v", r.shown().Name, err)
 	}
+	r.d.forgetLanding(r.id)
 	r.leaveRoster()
 	return nil
 }

@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"agentd/internal/git/gitplace"
@@ -26,6 +28,9 @@ func (d *daemon) openWorktree(c *call, name string, what store.Launch, env rpc.E
 		return "", nil, err
 	}
 	c.Detach()
+	if want, err = d.withProjectSetup(what.Cwd, want); err != nil {
+		return "", nil, err
+	}
 	if dir, release, err = d.worktrees.Open(c, git, want, c.setupOutput(name, want.Branch)); err == nil {
 		note := worktree.NoteOf(gitplace.Of(dir))
 		// An empty list, unlike none, replaces the set-up that was noted before.
@@ -73,8 +78,16 @@ func (d *daemon) endWithWorktree(c *call, r *runner, params rpc.RemoveParams) (k
 	if err != nil {
 		return "", err
 	}
-	removal := worktree.Removal{Git: git, Force: params.Force, User: func(root string) string { return d.otherUser(root, r.id, params.Force) }}
-	if err = d.worktrees.Check(c, removal); err == nil {
+	if d.lander.Busy(gitplace.Of(git.Dir).Checkout) {
+		return "", rpc.Errorf(rpc.CodeRefused, "busy", "the worktree of %s is being landed; end that first", r.shown().Name)
+	}
+	user := func(root string) string { return d.otherUser(root, params.Force, r.id) }
+	return d.removeWorktree(c, r, worktree.Removal{Git: git, Force: params.Force, User: user})
+}
+
+// removeWorktree stops an agent once nothing stands in the way of a removal, and then carries that out.
+func (d *daemon) removeWorktree(ctx context.Context, r *runner, removal worktree.Removal) (kept string, err error) {
+	if err = d.worktrees.Check(ctx, removal); err == nil {
 		err = r.endHolder(d.ctx)
 	}
 	if err != nil {
@@ -91,12 +104,12 @@ func (d *daemon) endWithWorktree(c *call, r *runner, params rpc.RemoveParams) (k
 	return kept, nil
 }
 
-// otherUser names an agent but one that runs under root or, short of force, could be resumed there.
-func (d *daemon) otherUser(root, but string, force bool) string {
+// otherUser names an agent, but for those with these ids, that runs under root or, short of force, could be resumed there.
+func (d *daemon) otherUser(root string, force bool, but ...string) string {
 	agents, _ := d.roster(rpc.ListParams{Local: true})
 	for _, other := range agents {
 		uses := other.PID != 0 || other.Matches("active") || (other.Managed && (!force || other.Process != rpc.ProcessExited))
-		if uses && other.ID != but && worktree.Contains(root, other.Cwd) {
+		if uses && !slices.Contains(but, other.ID) && worktree.Contains(root, other.Cwd) {
 			return other.Name
 		}
 	}

@@ -37,6 +37,7 @@ type Git struct {
 	pinned   []string
 	settings []string
 	input    string
+	adjust   func(*exec.Cmd)
 }
 
 // In runs git in another directory.
@@ -78,6 +79,12 @@ func (g Git) Reading(input string) Git {
 	return g
 }
 
+// Adjusting has each command changed just before it starts.
+func (g Git) Adjusting(adjust func(*exec.Cmd)) Git {
+	g.adjust = adjust
+	return g
+}
+
 // Run returns git's output, less the last line end.
 func (g Git) Run(ctx context.Context, args ...string) (string, error) {
 	var stdout strings.Builder
@@ -100,6 +107,9 @@ func (g Git) Stream(ctx context.Context, stdout io.Writer, args ...string) (code
 	}
 	// Asked politely, git takes its locks and a half-made worktree away again.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 5*time.Second
+	if g.adjust != nil {
+		g.adjust(cmd)
+	}
 	err = cmd.Run()
 	switch code = cmd.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:

@@ -10,7 +10,7 @@ import (
 
 var progressColors = map[string]Color{
 	string(rpc.TaskPending): Faint, string(rpc.TaskStarting): Cyan, string(rpc.TaskRunning): Cyan, string(rpc.TaskChecking): Cyan,
-	string(rpc.TaskWaiting): Yellow, string(rpc.TaskDone): Green, string(rpc.TaskFailed): Red,
+	string(rpc.TaskLanding): Cyan, string(rpc.TaskWaiting): Yellow, string(rpc.TaskDone): Green, string(rpc.TaskFailed): Red,
 }
 
 // PlanSummary returns a plan's name and how far it has come, on one line.
@@ -41,7 +41,7 @@ func (s Style) Plan(p *rpc.Plan, now time.Time) string {
 		if task.State != rpc.TaskFailed {
 			reason = task.Reason
 		} else if output != "" {
-			failures.WriteString("\n" + s.Paint(Bold, Line(task.Name)) + ": " + Line(reason) + "\n" + indent(Text(output), "  │ "))
+			failures.WriteString("\n" + s.Paint(Bold, Line(task.Name)) + ": " + Line(reason) + "\n" + indent(Text(output), "  │ ") + wholeOutput(&task))
 		}
 		rows = append(rows, []Cell{
 			{task.Name, Bold}, {string(task.State), progressColors[string(task.State)]}, {Text: Age(task.StartedAt, until)},
@@ -61,9 +61,19 @@ func (s Style) TaskChange(task *rpc.Task, width int) string {
 	case task.State == rpc.TaskWaiting:
 		return line + "  " + Line(fmt.Sprintf("%s (agentd answer %s)", task.Reason, task.AgentName)) + "\n"
 	case first != "":
-		return line + "  " + Line(first) + "\n" + indent(Text(rest), "  │ ")
+		return line + "  " + Line(first) + "\n" + indent(Text(rest), "  │ ") + wholeOutput(task)
+	case task.State.Active() && task.Retried > 0:
+		return fmt.Sprintf("%s  retry %d\n", line, task.Retried)
 	case task.State == rpc.TaskRunning && task.AgentName != task.Name:
 		return line + "  as " + Line(task.AgentName) + "\n"
 	}
 	return line + "\n"
+}
+
+// wholeOutput says where the output of a failed task's check is, unless its reason does.
+func wholeOutput(task *rpc.Task) string {
+	if task.State != rpc.TaskFailed || task.CheckLog == "" || strings.Contains(task.Reason, task.CheckLog) {
+		return ""
+	}
+	return "  The whole output of its latest check is in " + Line(Path(task.CheckLog)) + "\n"
 }

@@ -10,6 +10,11 @@ import (
 // Shorthand is a type that a file may also give as one string.
 type Shorthand interface{ FromString(string) }
 
+// List is a list of strings that may be written as its only item.
+type List []string
+
+func (l *List) FromString(item string) { *l = List{item} }
+
 // bind stores a decoded value in target. The TOML library could, but its errors speak
 // of Go types, and it stops at the first.
 func (f *File) bind(key Key, value any, target reflect.Value) {

@@ -68,6 +68,9 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 	if req.Method == rpc.MethodAgentStart {
 		defer l.hearSetup(req)()
 	}
+	if req.Method == rpc.MethodAgentLand {
+		defer l.hearLanding(req, agent)()
+	}
 	if id, _ := params["id"].(string); req.Method == rpc.MethodMessageHold {
 		defer l.releaseWith(req.Conn, id)
 	}
@@ -214,6 +217,10 @@ func (l *link) qualifyResult(method rpc.Method, encoded json.RawMessage) (any, e
 		if r.Message != "" {
 			r.Message = l.qualify(r.Message)
 		}
+	case *rpc.Landing:
+		r.Agent, r.Name = l.qualify(r.Agent), l.qualify(r.Name)
+	case *rpc.PruneResult:
+		l.qualifyPruned(r)
 	case *rpc.Trace:
 		r.Agent = l.qualify(r.Agent)
 	case *rpc.TurnList:

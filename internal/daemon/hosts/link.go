@@ -42,6 +42,8 @@ type link struct {
 	agents  []rpc.Agent
 	// starters are the clients whose agent/start is on its way.
 	starters map[*rpc.Request]bool
+	// landers are the clients whose agent/land is on its way, each with the agent that it named.
+	landers map[*rpc.Request]string
 	// lastSend closes when the latest send has its answer.
 	lastSend chan struct{}
 }
@@ -92,6 +94,10 @@ func (l *link) connect(connected func()) error {
 		if req.Method == rpc.MethodAgentSetupOutput {
 			// At once, so that it comes before the start's result.
 			l.tellStarters(req)
+			return nil, nil
+		}
+		if req.Method == rpc.MethodAgentLandProgress {
+			l.tellLanders(req)
 			return nil, nil
 		}
 		select {

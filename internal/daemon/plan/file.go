@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentd/internal/config/tomlfile"
 	"agentd/rpc"
@@ -13,6 +14,8 @@ import (
 const (
 	defaultParallel = 8
 	maxTasks        = 500
+	maxRetries      = 10
+	maxTimeout      = 365 * 24 * time.Hour
 )
 
 type planFile struct {
@@ -21,20 +24,33 @@ type planFile struct {
 }
 
 type taskFile struct {
-	Name     string `toml:"name"`
-	Agent    string `toml:"agent"`
-	Prompt   string `toml:"prompt"`
-	After    list   `toml:"after"`
-	Worktree string `toml:"worktree"`
-	Base     string `toml:"base"`
-	Setup    list   `toml:"setup"`
-	Check    string `toml:"check"`
+	Name     string        `toml:"name"`
+	Agent    string        `toml:"agent"`
+	Prompt   string        `toml:"prompt"`
+	After    tomlfile.List `toml:"after"`
+	Worktree string        `toml:"worktree"`
+	Base     string        `toml:"base"`
+	Setup    tomlfile.List `toml:"setup"`
+	Check    string        `toml:"check"`
+	Retries  int           `toml:"retries"`
+	Timeout  seconds       `toml:"timeout"`
+	Land     bool          `toml:"land"`
+	Into     string        `toml:"into"`
+	Squash   bool          `toml:"squash"`
 }
 
-// list may be written as its only item.
-type list []string
+// seconds may also be written as in "1h30m". It is negative for a text that is no length of time.
+type seconds float64
 
-func (l *list) FromString(item string) { *l = list{item} }
+func (s *seconds) FromString(text string) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	*s = -1
+	if length, err := time.ParseDuration(strings.ToLower(text)); err == nil {
+		*s = seconds(length.Seconds())
+	}
+}
 
 // Vetter says which key of a task keeps it from ever starting, and why.
 type Vetter func(store.TaskSpec) (key string, err error)
@@ -70,7 +86,9 @@ func Parse(path, text string, vet Vetter) (store.Plan, error) {
 		spec := store.TaskSpec{
 			Name: task.Name, Kind: task.Agent, Prompt: task.Prompt, After: task.After, Check: task.Check,
 			Worktree: rpc.Worktree{Branch: task.Worktree, Base: task.Base, Setup: task.Setup},
+			Retries:  task.Retries, Timeout: time.Duration(float64(task.Timeout) * float64(time.Second)), Land: task.Land, Into: task.Into, Squash: task.Squash,
 		}
+		rejectIdleKeys(file, i, task)
 		if isComplete(file, i, task) {
 			if key, err := vet(spec); err != nil {
 				file.Reject(taskKey(i, key), "%v", err)
@@ -98,12 +116,29 @@ func isComplete(file *tomlfile.File, i int, task taskFile) bool {
 			complete = false
 		}
 	}
-	for key, given := range map[string]bool{"base": task.Base != "", "setup": len(task.Setup) > 0} {
+	return complete
+}
+
+// rejectIdleKeys reports the keys that could have no effect, or not the one that was meant.
+func rejectIdleKeys(file *tomlfile.File, i int, task taskFile) {
+	for key, given := range map[string]bool{"base": task.Base != "", "setup": len(task.Setup) > 0, "land": task.Land} {
 		if given && task.Worktree == "" {
 			file.Reject(taskKey(i, key), "%s needs a worktree", key)
 		}
 	}
-	return complete
+	for key, given := range map[string]bool{"into": task.Into != "", "squash": task.Squash} {
+		if given && !task.Land {
+			file.Reject(taskKey(i, key), "%s needs land = true", key)
+		}
+	}
+	if task.Retries < 0 || task.Retries > maxRetries {
+		file.Reject(taskKey(i, "retries"), "retries must be from 0 to %d", maxRetries)
+	} else if task.Retries > 0 && task.Check == "" && !task.Land {
+		file.Reject(taskKey(i, "retries"), "retries needs a check, or land = true")
+	}
+	if inRange := task.Timeout >= 0 && float64(task.Timeout) <= maxTimeout.Seconds(); !inRange {
+		file.Reject(taskKey(i, "timeout"), `timeout must be a length of time of up to a year, such as 90, "90s" or "1h30m"`)
+	}
 }
 
 // resolveNames spells each name in after as its task does, and returns the positions of the

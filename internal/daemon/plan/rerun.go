@@ -10,8 +10,14 @@ import (
 // sameWork reports whether two readings of a file ask for the same.
 func sameWork(a, b *store.Plan) bool {
 	return a.Parallel == b.Parallel && slices.EqualFunc(a.Tasks, b.Tasks, func(a, b store.Task) bool {
-		return a.Spec.Name == b.Spec.Name && samePrompt(a.Spec, b.Spec) && a.Spec.Check == b.Spec.Check
+		return a.Spec.Name == b.Spec.Name && samePrompt(a.Spec, b.Spec) && sameEnd(a.Spec, b.Spec) &&
+			a.Spec.Retries == b.Spec.Retries && a.Spec.Timeout == b.Spec.Timeout
 	})
+}
+
+// sameEnd reports whether two tasks do the same after their turn.
+func sameEnd(a, b store.TaskSpec) bool {
+	return a.Check == b.Check && a.Land == b.Land && a.Into == b.Into && a.Squash == b.Squash
 }
 
 func samePrompt(a, b store.TaskSpec) bool {
@@ -39,7 +45,7 @@ func carryOver(earlier, tasks []store.Task) {
 			visit(after[name])
 			holds = holds && after[name].State == rpc.TaskDone
 		}
-		if holds && old.State == rpc.TaskDone && old.Spec.Check == task.Spec.Check {
+		if holds && old.State == rpc.TaskDone && (old.Landed != "" || sameEnd(old.Spec, task.Spec)) {
 			task.Progress = old.Progress
 			return
 		}

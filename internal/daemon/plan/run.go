@@ -166,6 +166,7 @@ func (p *run) describeTask(t *store.Task) rpc.Task {
 	task := rpc.Task{
 		Name: t.Spec.Name, Kind: t.Spec.Kind, After: t.Spec.After, Worktree: t.Spec.Worktree.Branch,
 		State: t.State, Message: t.Message, Reason: t.Reason, StartedAt: t.StartedAt, EndedAt: t.EndedAt,
+		Retried: t.Retried, CheckLog: t.CheckLog, Landed: t.Landed,
 	}
 	if t.AgentName != "" {
 		task.Agent, task.AgentName = t.Agent, t.AgentName
@@ -173,7 +174,7 @@ func (p *run) describeTask(t *store.Task) rpc.Task {
 	switch undone := p.undone(t); {
 	case t.State == rpc.TaskPending && len(undone) > 0:
 		task.Reason = "after " + strings.Join(undone, ", ")
-	case p.env == nil && (t.State == rpc.TaskPending || t.State == rpc.TaskStarting || t.State == rpc.TaskChecking):
+	case p.env == nil && (t.State == rpc.TaskPending || t.State == rpc.TaskStarting || t.State == rpc.TaskChecking || t.State == rpc.TaskLanding):
 		task.Reason = "waits for agentd plan run to reconnect"
 	}
 	return task

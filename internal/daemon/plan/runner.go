@@ -4,7 +4,10 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -31,6 +34,8 @@ type Host interface {
 	Stop(agent string)
 	// Remove ends an agent and forgets it.
 	Remove(agent string)
+	// Land lands an agent's work, once that agent is at rest.
+	Land(context.Context, Landing) (rpc.Landing, error)
 	// ShowCheck makes a task's check part of its agent's status.
 	ShowCheck(agent string, check store.Check)
 	// Changed tells clients. It must not call the Runner.
@@ -44,6 +49,8 @@ type Runner struct {
 	host  Host
 	store *store.Store
 	log   *slog.Logger
+	// checks has a folder for each plan, with the output of its checks.
+	checks string
 
 	mu       sync.Mutex
 	plans    []*run // oldest first
@@ -53,12 +60,12 @@ type Runner struct {
 }
 
 // Open returns a Runner that carries the stored plans on until ctx ends.
-func Open(ctx context.Context, host Host, db *store.Store, log *slog.Logger) (*Runner, error) {
+func Open(ctx context.Context, host Host, db *store.Store, checks string, log *slog.Logger) (*Runner, error) {
 	stored, err := db.Plans()
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{ctx: ctx, host: host, store: db, log: log, changed: make(chan struct{})}
+	r := &Runner{ctx: ctx, host: host, store: db, checks: checks, log: log, changed: make(chan struct{})}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, plan := range stored {
@@ -225,12 +232,15 @@ func (r *Runner) prune() {
 		if i < 0 {
 			return
 		}
-		if err := r.store.DeletePlan(r.plans[i].ID); err != nil {
+		id := r.plans[i].ID
+		if err := errors.Join(r.store.DeletePlan(id), os.RemoveAll(r.logsOf(id))); err != nil {
 			r.log.Error("deleting a plan", "error", err)
 		}
 		r.drop(i)
 	}
 }
+
+func (r *Runner) logsOf(plan string) string { return filepath.Join(r.checks, plan) }
 
 func notStored(err error) error {
 	return rpc.Errorf(rpc.CodeFailed, "notStored", "the plan cannot go on, because the store could not be written: %v", err)

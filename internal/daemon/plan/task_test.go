@@ -70,7 +70,7 @@ func TestNewDaemonCarriesOnFromEachStoredStep(t *testing.T) {
 			c.progress.State = rpc.TaskStarting
 			must(db.PutPlan(&store.Plan{ID: "p", Parallel: 1, Tasks: []store.Task{{Spec: store.TaskSpec{Name: "a"}, Progress: c.progress}}}))
 			host := &notingHost{}
-			runner, err := Open(t.Context(), host, db, slog.New(slog.DiscardHandler))
+			runner, err := Open(t.Context(), host, db, t.TempDir(), slog.New(slog.DiscardHandler))
 			must(err)
 			_, err = runner.Resume("p", rpc.Env{})
 			must(err)

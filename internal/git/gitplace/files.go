@@ -27,14 +27,14 @@ func gitDirOf(folder string) string {
 		return ""
 	}
 	if target, ok := strings.CutPrefix(readLine(path), "gitdir: "); ok {
-		return resolve(folder, target)
+		return Resolve(folder, target)
 	}
-	return resolve(folder, ".git")
+	return Resolve(folder, ".git")
 }
 
 func commonDirOf(gitDir string) string {
 	if common := readLine(filepath.Join(gitDir, "commondir")); common != "" {
-		return resolve(gitDir, common)
+		return Resolve(gitDir, common)
 	}
 	return gitDir
 }
@@ -97,8 +97,8 @@ func configValue(text string) string {
 	return string(value[:end])
 }
 
-// resolve returns the real form of a path that may be relative to base.
-func resolve(base, path string) string {
+// Resolve returns the real form of a path that may be relative to base.
+func Resolve(base, path string) string {
 	if !filepath.IsAbs(path) {
 		path = base + "/" + path
 	}
@@ -127,7 +127,7 @@ func readFile(path string) string {
 
 // WorktreeOf returns the root of the linked worktree that has this git directory, whether it is still there or not.
 func WorktreeOf(gitDir string) string {
-	return resolve(gitDir, filepath.Dir(readLine(filepath.Join(gitDir, "gitdir"))))
+	return Resolve(gitDir, filepath.Dir(readLine(filepath.Join(gitDir, "gitdir"))))
 }
 
 // GitDir returns the git directory of the work tree with that root, which holds its index and HEAD.

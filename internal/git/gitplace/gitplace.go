@@ -72,7 +72,7 @@ func placeOf(gitDir, holder string) Place {
 			place.Checkout = ""
 		}
 	case core.worktree != "":
-		if place.Project = resolve(place.Repository, core.worktree); !place.Linked {
+		if place.Project = Resolve(place.Repository, core.worktree); !place.Linked {
 			place.Checkout = place.Project
 		}
 		return place

@@ -48,7 +48,7 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 		for line := range strings.SplitSeq(entry, "\n") {
 			switch key, value, _ := strings.Cut(line, " "); key {
 			case "worktree":
-				c.path = realPath(g.Dir, value)
+				c.path = gitplace.Resolve(g.Dir, value)
 			case "branch":
 				c.branch = strings.TrimPrefix(value, "refs/heads/")
 			case "locked":

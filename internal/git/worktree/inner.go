@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agentd/internal/git/gitplace"
 )
 
 // repository is a worktree that is to be removed, or a repository that would go with it.
@@ -90,18 +92,8 @@ func (g Git) repositoryAt(ctx context.Context, gitDir, root string) (repository,
 	r := repository{git: g.at(gitDir, root), root: root}
 	out, err := r.git.run(ctx, "rev-parse", "--git-dir", "--git-common-dir")
 	own, common, _ := strings.Cut(out, "\n")
-	r.gitDir, r.common = realPath(r.git.Dir, own), realPath(r.git.Dir, common)
+	r.gitDir, r.common = gitplace.Resolve(r.git.Dir, own), gitplace.Resolve(r.git.Dir, common)
 	return r, err
-}
-
-func realPath(base, path string) string {
-	if !filepath.IsAbs(path) {
-		path = base + "/" + path
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return filepath.Clean(path)
 }
 
 func exists(path string) bool {

@@ -58,6 +58,33 @@ func keep(ctx context.Context, all []work) (kept []string, err error) {
 	return kept, nil
 }
 
+// KeepFiles puts the files of the checkout at root into git, as a removal would, and returns where.
+func (g Git) KeepFiles(ctx context.Context, root string) (kept []string, err error) {
+	r, err := g.repositoryAt(ctx, filepath.Join(root, ".git"), root)
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.findWork(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return keep(ctx, []work{w})
+}
+
+// FilesCommit returns a commit on top of HEAD of the files at root as they are. No ref leads to it.
+func (g Git) FilesCommit(ctx context.Context, root string) (string, error) {
+	w := work{repository: repository{git: g.in(root), root: root}}
+	index, err := w.readIndex(ctx)
+	if err != nil {
+		return "", err
+	}
+	_, files, err := w.writeTrees(ctx, index)
+	if err != nil {
+		return "", err
+	}
+	return w.commitTree(ctx, files, "The files of "+root, []string{"HEAD"})
+}
+
 // record points a ref at a commit of the files as they are. Its parents are HEAD, what was
 // staged, and the commits that nothing else leads to.
 func (w *work) record(ctx context.Context, ref string) error {

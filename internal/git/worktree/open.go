@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"agentd/internal/config/project"
 	"agentd/internal/git/gitplace"
 	"agentd/internal/system/script"
 	"agentd/rpc"
@@ -57,7 +58,7 @@ func (k *Keeper) Open(ctx context.Context, g Git, want rpc.Worktree, show func(s
 		return "", nil, err
 	}
 	k.mu.Lock()
-	root, project, err := g.findOrAdd(ctx, want)
+	root, main, err := g.findOrAdd(ctx, want)
 	if err != nil {
 		k.mu.Unlock()
 		return "", nil, err
@@ -66,7 +67,7 @@ func (k *Keeper) Open(ctx context.Context, g Git, want rpc.Worktree, show func(s
 	k.mu.Unlock()
 
 	dir = g.counterpart(ctx, root)
-	if err = g.in(dir).setUp(ctx, project, want.Setup, show); err == nil {
+	if err = g.in(dir).setUp(ctx, project.Root(g.Dir), main, want.Setup, show); err == nil {
 		err = g.in(dir).verify(ctx, root, want.Branch)
 	}
 	if err != nil {
@@ -91,10 +92,14 @@ func (k *Keeper) hold(root string) (release func()) {
 	}
 }
 
-func (g Git) setUp(ctx context.Context, project string, commands []string, show func(string)) error {
+// setUp copies the included files from the checkout at source, and then runs the commands.
+func (g Git) setUp(ctx context.Context, source, main string, commands []string, show func(string)) error {
+	if err := g.include(ctx, source, gitplace.Of(g.Dir).Checkout); err != nil {
+		return err
+	}
 	env := rpc.Env{}
 	maps.Copy(env, Env(g.Env))
-	env["AGENTD_PROJECT"] = project
+	env["AGENTD_PROJECT"] = main
 	for _, command := range commands {
 		show("$ " + command + "\n")
 		if err := script.Run(ctx, command, g.Dir, env, show); err != nil {
@@ -105,26 +110,31 @@ func (g Git) setUp(ctx context.Context, project string, commands []string, show 
 }
 
 // findOrAdd returns the paths of the branch's worktree and of the main checkout.
-func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, project string, err error) {
+func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, main string, err error) {
 	all, err := g.checkouts(ctx)
 	if err != nil {
 		return "", "", err
 	}
-	project = all[0].path
+	main = all[0].path
 	if i := slices.IndexFunc(all, func(c checkout) bool { return c.branch == want.Branch }); i >= 0 {
 		if all[i].unfinished {
 			return "", "", refusal("locked", "git has not finished making the worktree %s; try again, or see git worktree list", all[i].path)
 		}
 		if !all[i].stale {
-			return all[i].path, project, nil
+			return all[i].path, main, nil
 		}
 		// Its folder was deleted behind git's back.
 		if !(Note{Root: all[i].path}).Gone() {
 			return "", "", refusal("noWorktree", "%s has files, but is no longer a worktree; see git worktree repair", all[i].path)
 		}
-		return all[i].path, project, g.checkOutAgain(ctx, all[i], gitplace.Of(g.Dir).Repository)
+		return all[i].path, main, g.checkOutAgain(ctx, all[i], gitplace.Of(g.Dir).Repository)
 	}
-	flags, start, err := g.startingPoint(ctx, want)
+	settings, err := project.Read(g.Dir)
+	if err != nil {
+		return "", "", err
+	}
+	base := cmp.Or(want.Base, settings.Base, "HEAD")
+	flags, start, err := g.startingPoint(ctx, want, base)
 	if err != nil {
 		return "", "", err
 	}
@@ -132,44 +142,49 @@ func (g Git) findOrAdd(ctx context.Context, want rpc.Worktree) (root, project st
 	if _, err := g.run(ctx, slices.Concat([]string{"worktree", "add", "--quiet"}, flags, []string{"--", root, start})...); err != nil {
 		return "", "", err
 	}
+	if len(flags) > 0 && flags[0] == "-b" {
+		g.noteBase(ctx, want.Branch, base)
+	}
 	root, err = filepath.EvalSymlinks(root)
-	return root, project, err
+	return root, main, err
 }
 
 // startingPoint returns what git worktree add is to check out, and the flags that make the branch.
-func (g Git) startingPoint(ctx context.Context, want rpc.Worktree) (flags []string, start string, err error) {
+func (g Git) startingPoint(ctx context.Context, want rpc.Worktree, base string) (flags []string, start string, err error) {
 	if g.commit(ctx, "refs/heads/"+want.Branch) != "" {
 		return nil, want.Branch, nil
 	}
 	if want.Base == "" {
-		return g.impliedStart(ctx, want.Branch)
+		if remote, err := g.remoteStart(ctx, want.Branch); remote != "" || err != nil {
+			return []string{"--track", "-b", want.Branch}, remote, err
+		}
 	}
-	if start = g.commit(ctx, want.Base); start == "" {
-		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "there is no commit %.80q in %s for the branch %s to start from", want.Base, g.Dir, want.Branch)
+	switch start = g.commit(ctx, base); {
+	case start == "" && base == "HEAD":
+		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "%s has no commit yet for the branch %s to start from; make one first", g.Dir, want.Branch)
+	case start == "":
+		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "there is no commit %.80q in %s for the branch %s to start from", base, g.Dir, want.Branch)
 	}
 	return []string{"-b", want.Branch}, start, nil
 }
 
-// impliedStart is startingPoint for a new branch with no base. A name that stands for other
-// commits than HEAD is refused, since the agent would work on the wrong code.
-func (g Git) impliedStart(ctx context.Context, branch string) (flags []string, start string, err error) {
+// remoteStart returns the remote's branch that a new branch with no base stands for, or "". A name that
+// stands for any other commits is refused, since the agent would work on the wrong code.
+func (g Git) remoteStart(ctx context.Context, branch string) (string, error) {
 	found, _ := g.run(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes/*/"+branch)
 	switch remotes := strings.Fields(found); {
 	case len(remotes) == 1:
-		return []string{"--track", "-b", branch}, remotes[0], nil
+		return remotes[0], nil
 	case len(remotes) > 1:
-		return nil, "", invalidBranch("several remotes have the branch %s; name one as the base, such as %s",
+		return "", invalidBranch("several remotes have the branch %s; name one as the base, such as %s",
 			branch, strings.TrimPrefix(remotes[0], "refs/remotes/"))
 	case g.commit(ctx, "refs/remotes/"+branch) != "":
 		_, bare, _ := strings.Cut(branch, "/")
-		return nil, "", invalidBranch("%s is a remote's branch; name it without the remote, as %s", branch, bare)
+		return "", invalidBranch("%s is a remote's branch; name it without the remote, as %s", branch, bare)
 	case g.commit(ctx, "refs/tags/"+branch) != "", strings.HasPrefix(branch, "refs/"):
-		return nil, "", invalidBranch("%s names a tag or a ref, not a branch; give it as the base of a new branch", branch)
+		return "", invalidBranch("%s names a tag or a ref, not a branch; give it as the base of a new branch", branch)
 	}
-	if start = g.commit(ctx, "HEAD"); start == "" {
-		return nil, "", rpc.Errorf(rpc.CodeNotFound, "noBase", "%s has no commit yet for the branch %s to start from; make one first", g.Dir, branch)
-	}
-	return []string{"-b", branch}, start, nil
+	return "", nil
 }
 
 // freePath lies beside the main checkout, where no tool that walks the project meets it.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentd/internal/config/project"
 	"agentd/internal/git/gitplace"
 )
 
@@ -49,7 +50,7 @@ func (k *Keeper) Reopen(ctx context.Context, g Git, n Note, show func(string)) (
 	if err == nil && gone {
 		// Git has no record of a folder without tracked files.
 		if err = os.MkdirAll(g.Dir, 0o777); err == nil {
-			err = g.setUp(ctx, gitplace.Of(n.Root).Project, n.Setup, show)
+			err = g.setUp(ctx, project.Root(n.Root), gitplace.Of(n.Root).Project, n.Setup, show)
 		}
 	}
 	if err != nil {

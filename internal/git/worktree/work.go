@@ -27,15 +27,19 @@ var operations = []struct{ mark, name string }{
 	{"CHERRY_PICK_HEAD", "a cherry-pick"}, {"REVERT_HEAD", "a revert"}, {"sequencer", "a cherry-pick or revert"}, {"BISECT_LOG", "a bisection"},
 }
 
-func (r repository) findWork(ctx context.Context) (w work, err error) {
-	w = work{repository: r, head: r.git.commit(ctx, "HEAD")}
-	inTables := exists(filepath.Join(r.gitDir, "reftable"))
+// Operation names a merge or the like that is in progress in g's checkout, which has that git directory, or is "".
+func (g Git) Operation(ctx context.Context, gitDir string) string {
+	inTables := exists(filepath.Join(gitDir, "reftable"))
 	for _, operation := range operations {
-		if exists(filepath.Join(r.gitDir, operation.mark)) || inTables && strings.HasSuffix(operation.mark, "_HEAD") && r.git.commit(ctx, operation.mark) != "" {
-			w.operation = operation.name
-			break
+		if exists(filepath.Join(gitDir, operation.mark)) || inTables && strings.HasSuffix(operation.mark, "_HEAD") && g.commit(ctx, operation.mark) != "" {
+			return operation.name
 		}
 	}
+	return ""
+}
+
+func (r repository) findWork(ctx context.Context) (w work, err error) {
+	w = work{repository: r, head: r.git.commit(ctx, "HEAD"), operation: r.git.Operation(ctx, r.gitDir)}
 	if r.root != "" {
 		if w.changes, err = w.findChanges(ctx); err != nil {
 			return w, err
@@ -95,6 +99,9 @@ func (w *work) findUnmerged(ctx context.Context) error {
 	w.unmerged, err = w.git.commitsOf(ctx, tips, "--not", "--exclude="+branch, "--branches", "--exclude=*/"+branch, "--remotes")
 	if err != nil {
 		return err
+	}
+	if w.unmerged != "" && private == "" && w.git.Merged(ctx, w.head, branch) {
+		w.unmerged = ""
 	}
 	lasting := []string{"--not", "--branches", "--tags", "--remotes"}
 	if w.orphans, err = w.git.newest(ctx, slices.Concat(tips, w.parked()), lasting...); err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -22,6 +23,11 @@ exec /bin/sh -c "$1" 3<&-`
 // Run runs command with /bin/sh and no input. show, which may be nil, gets the output as it
 // comes. The error of a command that fails ends with its last lines.
 func Run(ctx context.Context, command, dir string, env rpc.Env, show func(string)) error {
+	return RunInto(ctx, command, dir, env, show, io.Discard)
+}
+
+// RunInto is Run, and also writes all of the output to whole.
+func RunInto(ctx context.Context, command, dir string, env rpc.Env, show func(string), whole io.Writer) error {
 	guard, lifeline, err := os.Pipe()
 	if err != nil {
 		return err
@@ -31,7 +37,8 @@ func Run(ctx context.Context, command, dir string, env rpc.Env, show func(string
 	out := &output{show: show}
 	cmd := exec.Command("/bin/sh", "-c", guarded, "sh", command)
 	cmd.Dir, cmd.Env, cmd.ExtraFiles = dir, append(env.Pairs(), "PWD="+dir), []*os.File{guard}
-	cmd.Stdout, cmd.Stderr = out, out
+	both := io.MultiWriter(out, whole)
+	cmd.Stdout, cmd.Stderr = both, both
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// A server that the command leaves running may hold the output open for ever.
 	cmd.WaitDelay = time.Second
