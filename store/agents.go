@@ -55,6 +55,11 @@ type State struct {
 	Unseen      bool      `json:"unseen,omitempty"`
 	Check       Check     `json:"check,omitzero"`
 
+	// Checkpoint is the latest turn's, and NextCheckpoint the start for a message whose turn is yet to begin.
+	Checkpoint     Checkpoint `json:"checkpoint,omitzero"`
+	NextCheckpoint Checkpoint `json:"nextCheckpoint,omitzero"`
+	Review         Reviewed   `json:"review,omitzero"`
+
 	LastSend   time.Time    `json:"lastSend,omitzero"`
 	Activity   rpc.Activity `json:"activity,omitempty"`
 	StateSince time.Time    `json:"stateSince,omitzero"`

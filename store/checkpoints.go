@@ -38,6 +38,15 @@ type CheckpointRecord struct {
 	Undone Undone
 }
 
+// Reviewed is how far a person has reviewed an agent's turns.
+type Reviewed struct {
+	// Through is the reviewed mark: the number of the latest turn that has been reviewed.
+	Through int `json:"through,omitempty"`
+	// Changes counts what the turns after it changed, up to the turn Counted.
+	Changes *rpc.Changes `json:"changes,omitempty"`
+	Counted int          `json:"counted,omitempty"`
+}
+
 // Undone is how much of a turn has been undone: All of it, or the files at Paths.
 type Undone struct {
 	All   bool     `json:"all,omitempty"`

@@ -25,6 +25,8 @@ type Agent struct {
 	session session
 	turn    turn
 	queue   queue
+
+	checkpoints checkpoints
 	// changing is true during a resume or a removal.
 	changing bool
 
@@ -57,9 +59,11 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 
 	a.followDirectory()
 	a.verdict = state.Merge(a.evidence())
+	a.takeBackOffer()
 	a.trackDelivery()
 	a.trackTurn()
 	a.trackNumbers()
+	a.trackCheckpoints()
 	a.trackReplies()
 	a.holdForOwnMessages()
 	a.turn.tooYoung = a.tooSoonToInterrupt()

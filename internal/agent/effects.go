@@ -23,6 +23,8 @@ type (
 	}
 	// SaveTurn stores a turn.
 	SaveTurn struct{ Turn store.Turn }
+	// SaveCheckpoint stores a turn's checkpoint.
+	SaveCheckpoint struct{ Checkpoint store.Checkpoint }
 	// SaveBinding makes a session the agent's current one.
 	SaveBinding struct{ Binding store.Binding }
 )
@@ -34,6 +36,17 @@ type (
 	MarkSending struct{ Message store.Message }
 	// Offer hands a message to the holder, which has the last word.
 	Offer struct{ Offer holder.Offer }
+)
+
+// Work with git, which goes on while the agent takes other inputs.
+type (
+	// RecordFiles takes a snapshot of the work tree that holds Dir.
+	RecordFiles struct {
+		ID  int
+		Dir string
+	}
+	// CountChanges gives the stored checkpoints their refs, and counts what is to review.
+	CountChanges struct{}
 )
 
 // News for clients.
@@ -86,6 +99,9 @@ type (
 func (SaveState) effect()      {}
 func (SaveMessage) effect()    {}
 func (SaveTurn) effect()       {}
+func (SaveCheckpoint) effect() {}
+func (RecordFiles) effect()    {}
+func (CountChanges) effect()   {}
 func (SaveBinding) effect()    {}
 func (MarkSending) effect()    {}
 func (Offer) effect()          {}

@@ -82,6 +82,18 @@ type (
 		Moves     aca.Moves
 		StartedAt time.Time
 	}
+	// FilesRecorded answers the RecordFiles with that ID. It has a Tree, or Missing says why not.
+	FilesRecorded struct {
+		ID                              int
+		Root, Repository, Tree, Missing string
+		// ChangedAt is a time after which none of the files in Tree was changed.
+		ChangedAt time.Time
+	}
+	// ChangesCounted answers CountChanges. Through is the latest turn that the count took in.
+	ChangesCounted struct {
+		Through int
+		Changes *rpc.Changes
+	}
 	// DirectoryFound answers FindDirectory, if the agent has moved.
 	DirectoryFound struct{ Dir string }
 )
@@ -113,6 +125,8 @@ type (
 	Continued struct{}
 	// Seen says that a person has looked at the latest turn's end.
 	Seen struct{}
+	// Reviewed moves the reviewed mark up to a turn.
+	Reviewed struct{ Through int }
 	// Renamed gives the agent a new name.
 	Renamed struct{ Name string }
 	// Checked says where a plan's check of the agent's work stands.

@@ -19,6 +19,7 @@ func (in Restored) apply(a *Agent) {
 	for _, stored := range in.Unsettled {
 		a.restoreMessage(stored)
 	}
+	a.restoreCheckpoints()
 	// The sessions are claimed at once, before they can be taken for observed ones.
 	a.session.kind = a.record.Launch.Kind
 	for _, binding := range in.Bindings {
@@ -65,6 +66,8 @@ func (in Launched) apply(a *Agent) {
 	a.report, a.cli = holder.Report{Kind: kind, Process: rpc.ProcessStarting}, a.clis(kind)
 	a.session.kind = kind
 	a.bind(in.Binding)
+	// While the CLI starts, git does the slow part of the first turn's snapshot.
+	a.takeShot(a.dir())
 }
 
 func (in Changing) apply(a *Agent) { a.changing = in.On }

@@ -21,6 +21,7 @@ func (a *Agent) takeNext() *MarkSending {
 		return nil
 	}
 	m.SentAt = a.stamp()
+	a.prepareCheckpoint(m)
 	q.marking = m
 	q.front = q.next()
 	// The agent stops being ready now, and not at the holder's next report.
@@ -36,7 +37,7 @@ func (in MarkedSending) apply(a *Agent) {
 	m.Status, m.receipt = rpc.StatusSending, receiptFor(in.Text)
 	m.promptsBefore = len(a.session.Latest().Prompts)
 	q.closeProofs(m.SentAt)
-	a.emit(Offer{holder.Offer{ID: m.ID, Kind: m.Kind, Text: in.Text, When: m.When, Command: m.Command}})
+	a.checkpoints.offer = &holder.Offer{ID: m.ID, Kind: m.Kind, Text: in.Text, When: m.When, Command: m.Command}
 }
 
 func (NotMarked) apply(a *Agent) {

@@ -41,7 +41,7 @@ func (a *Agent) trackReplies() {
 			a.saveAndPublish(m)
 		}
 		outcome := a.outcomeOf(m, turn, recorded)
-		if outcome == rpc.TurnRunning {
+		if outcome == rpc.TurnRunning || a.checkpoints.closing {
 			return false
 		}
 		if !recorded && !m.joined && outcome != rpc.TurnNone {

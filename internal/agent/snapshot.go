@@ -40,7 +40,7 @@ func (a *Agent) publish() {
 	a.shownProcess = is
 	snapshot := Snapshot{
 		Agent: a.describe(), Record: a.record, CLI: a.cli, Group: a.report.Group, InShell: a.report.InShell,
-		Drained:   !q.busy() && q.expected == nil && q.next() == nil && stored.Turn != rpc.TurnRunning,
+		Drained:   !q.busy() && q.expected == nil && q.next() == nil && stored.Turn != rpc.TurnRunning && !a.checkpoints.closing,
 		HasHolder: a.link.exists, Changing: a.changing, WorktreeDir: a.worktreeDir(),
 	}
 	if snapshot.Agent.Question != nil {
@@ -58,7 +58,7 @@ func (a *Agent) describe() rpc.Agent {
 		Activity: verdict.Activity, Doing: verdict.Doing, Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft,
 		Turn: cmp.Or(stored.Turn, rpc.TurnNone), TurnNumber: stored.Latest.Number, Unseen: stored.Unseen, Unreadable: a.unread.shown,
 		Model: cmp.Or(report.View.Model, a.session.Model, report.Status.Model), Context: a.context(),
-		Queued: len(a.queue.waiting), Paused: a.queue.paused(),
+		Queued: len(a.queue.waiting), Paused: a.queue.paused(), Changes: stored.Review.Changes,
 		LastSend: stored.LastSend, StateSince: stored.StateSince, LastActivity: stored.StateSince,
 	}
 	if report.Process == rpc.ProcessExited {
@@ -81,6 +81,7 @@ func (a *Agent) describe() rpc.Agent {
 	if stored.Check.Running && shown.Activity == rpc.ActivityIdle {
 		shown.Doing = rpc.DoingChecking
 	}
+	a.showAsRunning(&shown)
 	shown.Summarize()
 	return shown
 }

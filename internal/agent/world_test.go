@@ -19,15 +19,19 @@ type world struct {
 	now, due time.Time
 
 	// These are the store. Messages are in the order accepted.
-	record   store.Agent
-	messages []store.Message
-	turns    map[int]store.Turn
+	record      store.Agent
+	messages    []store.Message
+	turns       map[int]store.Turn
+	checkpoints map[int]store.Checkpoint
 	// diskFull makes MarkSending fail.
 	diskFull bool
 
 	// report is the holder's, and offers are those that it has not answered.
 	report holder.Report
 	offers []holder.Offer
+	// shots are the snapshots that git has not ended. Unless inGit, there are none.
+	shots []RecordFiles
+	inGit bool
 	// session is the transcript.
 	session aca.Session
 
@@ -42,6 +46,7 @@ func newWorld(cli *aca.CLI) *world {
 	w.record = store.Agent{ID: "a-1", Name: "api", Launch: store.Launch{Kind: cli.Kind}, State: store.State{StartedAt: w.now, TurnEndedAt: w.now}}
 	w.report = holder.Report{Kind: cli.Kind, PID: 100, Process: rpc.ProcessRunning}
 	w.report.View.Finished, w.report.View.Box = true, state.BoxEmpty
+	w.checkpoints = map[int]store.Checkpoint{}
 	w.startDaemon()
 	return w
 }
@@ -57,6 +62,7 @@ func cliWithTranscript() *aca.CLI {
 // startDaemon makes the agent anew from the store.
 func (w *world) startDaemon() {
 	w.agent, w.holds = New(w.record, func(string) *aca.CLI { return w.cli }), map[string]rpc.Hold{}
+	w.shots = nil
 	unsettled := slices.DeleteFunc(slices.Clone(w.messages), func(m store.Message) bool { return !m.Status.Pending() && m.Turn != rpc.TurnRunning })
 	w.step(Restored{Unsettled: unsettled})
 	w.step(HolderConnected{Report: w.nextReport()})
@@ -82,6 +88,10 @@ func (w *world) step(input Input) {
 			w.watch(w.shown)
 		case PublishMessage:
 			w.holds[e.Message.ID] = e.Message.HeldBy
+		case RecordFiles:
+			w.shots = append(w.shots, e)
+		case SaveCheckpoint:
+			w.checkpoints[e.Checkpoint.Turn] = e.Checkpoint
 		case Offer:
 			w.offers = append(w.offers, e.Offer)
 		case MarkSending:
@@ -93,6 +103,15 @@ func (w *world) step(input Input) {
 			}
 		}
 	}
+	if !w.inGit && len(w.shots) > 0 {
+		w.answerShot(FilesRecorded{Missing: "not in git"})
+	}
+}
+
+// answerShot has git end the oldest snapshot.
+func (w *world) answerShot(result FilesRecorded) {
+	result.ID, w.shots = w.shots[0].ID, w.shots[1:]
+	w.step(result)
 }
 
 func (w *world) message(id string) *store.Message {

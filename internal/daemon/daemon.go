@@ -56,6 +56,7 @@ type daemon struct {
 	places    places
 	worktrees worktree.Keeper
 	lander    land.Lander
+	recorders *recorders
 	plans     *plan.Runner
 
 	// mu guards the fields below. It is never held across I/O.
@@ -111,6 +112,8 @@ func Run(ctx context.Context, options Options) error {
 	defer d.library.Close()
 	d.openHosts()
 	defer d.hosts.Wait()
+	d.openRecorders()
+	defer d.recorders.close()
 	defer d.shutDown(listener)
 	if err := d.restore(); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
@@ -118,6 +121,7 @@ func Run(ctx context.Context, options Options) error {
 	if d.plans, err = plan.Open(d.ctx, planHost{d}, d.store, filepath.Join(d.Paths.State, "checks"), d.Log); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
 	}
+	d.inBackground(d.sweepCheckpoints)
 	d.Log.Info("serving", "pid", os.Getpid(), "version", version.String())
 	go sock.AcceptAll(listener, d.serve)
 	return d.guardFolder(folder, listener)

@@ -39,6 +39,8 @@ func (r *runner) save(effect agent.Effect) {
 		r.saver.add(write{key: "state", do: func() error { return db.SaveState(&e.Record) }})
 	case agent.SaveTurn:
 		r.saver.add(write{key: "turn " + strconv.Itoa(e.Turn.Number), do: func() error { return db.SaveTurn(r.id, e.Turn) }})
+	case agent.SaveCheckpoint:
+		r.saver.add(write{key: "checkpoint " + strconv.Itoa(e.Checkpoint.Turn), do: func() error { return db.SaveCheckpoint(r.id, e.Checkpoint) }})
 	case agent.SaveBinding:
 		r.saver.add(write{key: "binding " + e.Binding.SessionID, do: func() error { return db.Bind(r.id, e.Binding) }})
 	case agent.SaveMessage:
@@ -62,6 +64,11 @@ func (r *runner) carryOut(effect agent.Effect) agent.Input {
 	case agent.Offer:
 		r.transcript.expect(e.Offer.Text)
 		r.offer(e.Offer)
+	case agent.RecordFiles:
+		return r.recordFiles(e)
+	case agent.CountChanges:
+		// The count reads what this step publishes.
+		r.post(r.recountInBackground)
 	case agent.FollowSession:
 		r.follow(e)
 	case agent.HintSession, agent.RecheckSession, agent.LeaveSession:

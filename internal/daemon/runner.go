@@ -21,8 +21,9 @@ type runner struct {
 	// snapshot is the agent as clients see it. Reading it waits for nothing.
 	snapshot atomic.Pointer[agent.Snapshot]
 	// holds has the heldBy of each queued message, by its id. The store does not keep that.
-	holds sync.Map
-	saver *saver
+	holds    sync.Map
+	saver    *saver
+	counting counting
 	// reviewing is held while the review is read, changed and told. The goroutine never takes it.
 	reviewing sync.Mutex
 
@@ -51,6 +52,7 @@ func (d *daemon) newRunner(record store.Agent) *runner {
 		d: d, id: record.ID, saver: newSaver(d.Log), posted: make(chan struct{}, 1), ended: make(chan struct{}),
 		agent: agent.New(record, d.settings.cli), timer: time.NewTimer(0), conditions: map[*condition]bool{},
 	}
+	r.counting.busy = make(chan struct{}, 1)
 	r.timer.Stop()
 	go r.run()
 	return r

@@ -107,5 +107,6 @@ func (r *runner) forget() error {
 	}
 	r.d.forgetLanding(r.id)
 	r.leaveRoster()
+	r.d.inBackground(r.d.sweepCheckpoints)
 	return nil
 }

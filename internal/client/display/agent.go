@@ -63,6 +63,7 @@ func Detail(a *rpc.Agent) string {
 	if a.Failure != nil {
 		note(a.Word() == rpc.AgentFailed, a.Failure.Text)
 	}
+	note(true, Changes(a.Changes))
 	note(a.Stuck != "", "stuck")
 	note(a.Draft, "draft")
 	note(a.Paused, "queue paused")

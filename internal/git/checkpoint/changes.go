@@ -66,7 +66,7 @@ func compare(ctx context.Context, g git.Git, spans []Span) ([][]Change, error) {
 	for _, span := range spans {
 		input.WriteString(span.From + " " + span.To + "\n")
 	}
-	out, err := g.Reading(input.String()).Run(ctx, "diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
+	out, err := withoutIndex(g).Reading(input.String()).Run(ctx, "diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, err
 	}

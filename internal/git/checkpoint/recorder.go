@@ -68,9 +68,9 @@ func (r *Recorder) Take(ctx context.Context) (Snapshot, error) {
 	return Snapshot{}, err
 }
 
-func (r *Recorder) try(ctx context.Context) (err error) {
+func (r *Recorder) try(ctx context.Context) error {
 	beganAt := time.Now()
-	if r.index == nil || r.index.outdated() {
+	if _, err := os.Stat(r.path); err != nil || r.index == nil || r.index.outdated() {
 		if r.index, err = copyIndex(ctx, r.git, r.path); err != nil {
 			return err
 		}
@@ -85,5 +85,9 @@ func (r *Recorder) try(ctx context.Context) (err error) {
 	return nil
 }
 
-// Close removes the recorder's index. It must not be used afterwards.
-func (r *Recorder) Close() { _ = os.Remove(r.path) }
+// Close removes the recorder's index, once no snapshot is being taken.
+func (r *Recorder) Close() {
+	r.busy <- struct{}{}
+	defer func() { <-r.busy }()
+	_ = os.Remove(r.path)
+}

@@ -1,0 +1,125 @@
+package daemon
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"agentd/internal/git/checkpoint"
+	"agentd/internal/git/gitplace"
+	"agentd/rpc"
+	"agentd/store"
+)
+
+// fileContent gives editors the two sides of a diff, which they cannot read from another machine's disk.
+func (d *daemon) fileContent(c *call, params rpc.FileParams) (rpc.Content, error) {
+	r, err := d.managed(params.Agent)
+	if err != nil {
+		return rpc.Content{}, err
+	}
+	var data string
+	switch {
+	case params.Blob != "":
+		data, err = r.readBlob(c, params.Blob)
+	case params.Path != "":
+		data, err = readInWorktree(r.shown().Cwd, params.Path)
+	default:
+		err = rpc.Errorf(rpc.CodeInvalidParams, "noFile", "give a blob or a path")
+	}
+	if errors.Is(err, checkpoint.ErrTooLarge) {
+		err = rpc.Errorf(rpc.CodeRefused, "tooLarge", "%s cannot be given: %v", cmp.Or(params.Path, "the file"), err)
+	}
+	return rpc.ContentOf(data), err
+}
+
+// readBlob looks in the repository that the agent is in, and then in those of its earlier turns.
+func (r *runner) readBlob(c *call, id string) (string, error) {
+	if (len(id) != 40 && len(id) != 64) || strings.Trim(id, "0123456789abcdef") != "" {
+		return "", rpc.Errorf(rpc.CodeInvalidParams, "badBlob", "%.80q is not the oldBlob or newBlob of a diff", id)
+	}
+	turns, err := r.d.store.Checkpoints(r.id, r.firstKeptTurn())
+	if err != nil {
+		return "", err
+	}
+	place, tried := gitplace.Of(r.shown().Cwd), map[string]bool{"": true}
+	turns = append(turns, store.CheckpointRecord{Checkpoint: store.Checkpoint{Root: place.Checkout, Repository: place.Repository}})
+	for _, turn := range slices.Backward(turns) {
+		if tried[turn.Repository] {
+			continue
+		}
+		tried[turn.Repository] = true
+		g, err := r.d.gitOf(turn.Checkpoint)
+		if err != nil {
+			return "", err
+		}
+		if data, err := checkpoint.Blob(c, g, id); err == nil || errors.Is(err, checkpoint.ErrTooLarge) {
+			return data, err
+		}
+	}
+	return "", rpc.Errorf(rpc.CodeNotFound, "noFile", "the repository of %s has no file %s; ask for the diff again", r.shown().Name, id)
+}
+
+// readInWorktree reads a file as git would: a link is the text of its target. No link leads it out of the work tree.
+func readInWorktree(dir, path string) (string, error) {
+	top := gitplace.Of(dir).Checkout
+	if top == "" {
+		return "", notInGit(dir)
+	}
+	path, err := worktreePath(top, path)
+	if err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	switch info, err := root.Lstat(path); {
+	case err != nil || info.Mode().Type()&^fs.ModeSymlink != 0:
+		return "", rpc.Errorf(rpc.CodeNotFound, "noFile", "there is no file %.200q in %s", path, top)
+	case !info.Mode().IsRegular():
+		return root.Readlink(path)
+	}
+	// It may have become a pipe since.
+	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, rpc.MaxContentBytes+1))
+	if len(data) > rpc.MaxContentBytes {
+		return "", checkpoint.ErrTooLarge
+	}
+	return string(data), err
+}
+
+// worktreePath returns a path from the root of a work tree, given one that is that already or is absolute.
+func worktreePath(root, path string) (string, error) {
+	inside := filepath.Clean(path)
+	if filepath.IsAbs(path) {
+		inside = relativeTo(root, inside)
+	}
+	if !filepath.IsLocal(inside) || strings.Contains(inside, "\x00") {
+		return "", rpc.Errorf(rpc.CodeInvalidParams, "badPath", "%.200q is not in the work tree %s", path, root)
+	}
+	return inside, nil
+}
+
+// relativeTo also finds the root where the path leads to it through links. It returns "" for a path outside.
+func relativeTo(root, path string) string {
+	var inside string
+	for above := path; ; above = filepath.Dir(above) {
+		if real, err := filepath.EvalSymlinks(above); above == root || err == nil && real == root {
+			inside, _ = filepath.Rel(above, path)
+		}
+		if above == "/" {
+			return inside
+		}
+	}
+}

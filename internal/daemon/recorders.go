@@ -1,0 +1,126 @@
+package daemon
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"agentd/internal/agent"
+	"agentd/internal/git"
+	"agentd/internal/git/checkpoint"
+	"agentd/internal/git/gitplace"
+	"agentd/internal/launch"
+	"agentd/rpc"
+)
+
+// gitWithin is how long git gets for a snapshot, or for the counting after one.
+const gitWithin = time.Minute
+
+var errCheckpointsOff error = rpc.Errorf(rpc.CodeRefused, "checkpointsOff", "checkpoints are off: config.toml has checkpoints = false")
+
+func notInGit(dir string) error {
+	return rpc.Errorf(rpc.CodeRefused, "noRepository", "%s is not in a git work tree, and only there does agentd record files", dir)
+}
+
+// recorders has one recorder for each work tree that has an agent.
+type recorders struct {
+	// folder holds their indexes.
+	folder string
+	// work is the git that runs for no request.
+	work sync.WaitGroup
+
+	mu     sync.Mutex
+	byRoot map[string]*checkpoint.Recorder
+}
+
+func (d *daemon) openRecorders() {
+	d.recorders = &recorders{folder: filepath.Join(d.Paths.State, "indexes"), byRoot: map[string]*checkpoint.Recorder{}}
+	_ = os.RemoveAll(d.recorders.folder)
+}
+
+// close gives the gits that have been told to end a moment to do so.
+func (rs *recorders) close() {
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		rs.work.Wait()
+	}()
+	_ = waitFor(context.Background(), time.Second, ended, nil)
+	_ = os.RemoveAll(rs.folder)
+}
+
+// inBackground runs git for no request.
+func (d *daemon) inBackground(do func(context.Context)) {
+	d.recorders.work.Go(func() {
+		ctx, cancel := context.WithTimeout(d.ctx, gitWithin)
+		defer cancel()
+		do(ctx)
+	})
+}
+
+// gitIn returns the daemon's own git. An agent's environment is never stored, so its git cannot serve.
+func (d *daemon) gitIn(root string) (git.Git, error) {
+	program, err := launch.FindProgram("git", d.Env, "/")
+	return git.Git{Program: program, Dir: root, Env: d.Env}, err
+}
+
+// snapshot records the files of a work tree as they are now.
+func (d *daemon) snapshot(ctx context.Context, root string) (checkpoint.Snapshot, error) {
+	g, err := d.gitIn(root)
+	if err != nil {
+		return checkpoint.Snapshot{}, err
+	}
+	rs := d.recorders
+	rs.mu.Lock()
+	recorder := rs.byRoot[root]
+	if recorder == nil {
+		recorder = checkpoint.NewRecorder(g, filepath.Join(rs.folder, rand.Text()))
+		rs.byRoot[root] = recorder
+	}
+	rs.mu.Unlock()
+	return recorder.Take(ctx)
+}
+
+// closeUnusedRecorders frees the indexes of work trees that no agent is in any more.
+func (d *daemon) closeUnusedRecorders() {
+	runners, rs := d.runners(), d.recorders
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	for root, recorder := range rs.byRoot {
+		if !slices.ContainsFunc(runners, func(r *runner) bool { return r.shown().Checkout == root }) {
+			delete(rs.byRoot, root)
+			go recorder.Close()
+		}
+	}
+}
+
+// recordFiles takes a snapshot beside the agent's goroutine. Where there can be none, it says so at once.
+func (r *runner) recordFiles(e agent.RecordFiles) agent.Input {
+	d, result := r.d, agent.FilesRecorded{ID: e.ID}
+	if cfg, _ := d.settings.current(); !cfg.Checkpoints {
+		result.Missing = errCheckpointsOff.Error()
+		return result
+	}
+	// An agent may have run git init a moment ago.
+	place := gitplace.Of(e.Dir)
+	if place.Checkout == "" {
+		result.Missing = notInGit(e.Dir).Error()
+		return result
+	}
+	result.Root, result.Repository = place.Checkout, place.Repository
+	d.inBackground(func(ctx context.Context) {
+		taken, err := d.snapshot(ctx, place.Checkout)
+		if result.Tree, result.ChangedAt = taken.Tree, taken.ChangedAt; errors.Is(err, context.DeadlineExceeded) {
+			result.Missing = "git took more than a minute to record the files"
+		} else if err != nil {
+			result.Missing = err.Error()
+		}
+		r.post(func() { r.step(result) })
+	})
+	return nil
+}
