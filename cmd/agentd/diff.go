@@ -2,9 +2,6 @@ package main
 
 import (
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +28,7 @@ On a terminal it uses git's pager and colours. In a pipe it is a patch that git 
 			}
 			params.Agent, params.Patch, params.Branch = args[0], !stat && !asJSON, params.Branch || params.Base != ""
 			var err error
-			if params.Paths, err = pathsInWorktree(cmd, args[0], args[1:]); err != nil {
+			if params.Paths, err = pathsInWorkTree(cmd, args[0], args[1:]); err != nil {
 				return err
 			}
 			diff, err := callDaemon[rpc.Diff](cmd, rpc.MethodAgentDiff, params)
@@ -54,25 +51,6 @@ On a terminal it uses git's pager and colours. In a pipe it is a patch that git 
 	command.MarkFlagsMutuallyExclusive("turn", "all", "branch")
 	command.MarkFlagsMutuallyExclusive("turn", "all", "base")
 	root.AddCommand(command)
-}
-
-// pathsInWorktree reads paths as git does where the command runs in the agent's work tree, and elsewhere from that tree's root.
-func pathsInWorktree(cmd *cobra.Command, name string, paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: name})
-	here, _ := os.Getwd()
-	here, _ = filepath.EvalSymlinks(here)
-	if agent.Host != "" || agent.Checkout == "" || !strings.HasPrefix(here, agent.Checkout+"/") {
-		return paths, err
-	}
-	for i, path := range paths {
-		if !filepath.IsAbs(path) {
-			paths[i] = filepath.Join(here, path)
-		}
-	}
-	return paths, err
 }
 
 func showDiff(cmd *cobra.Command, params rpc.DiffParams, diff rpc.Diff, noPager bool) error {

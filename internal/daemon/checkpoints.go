@@ -139,15 +139,20 @@ func (d *daemon) gitOf(c store.Checkpoint) (git.Git, error) {
 // markReviewed moves the reviewed mark up to a turn, or with 0 to the latest that has ended. It never moves back.
 func (r *runner) markReviewed(ctx context.Context, through int) error {
 	err := r.ask(func() error {
-		ended, record := r.agent.LastEndedTurn(), r.agent.Record()
-		mark := max(min(cmp.Or(through, ended), ended), record.State.Review.Through)
-		record.State.Review.Through = mark
-		return r.commit("the review", func() error { return r.d.store.PutAgent(&record) }, agent.Reviewed{Through: mark})
+		record := r.marked(through)
+		return r.commit("the review", func() error { return r.d.store.PutAgent(&record) }, agent.Reviewed{Through: record.State.Review.Through})
 	})
 	if err == nil {
 		r.d.logFailure("counting changes", r.recount(ctx))
 	}
 	return err
+}
+
+// marked returns the agent's record with the mark that markReviewed would give it. It runs on the agent's goroutine.
+func (r *runner) marked(through int) store.Agent {
+	ended, record := r.agent.LastEndedTurn(), r.agent.Record()
+	record.State.Review.Through = max(min(cmp.Or(through, ended), ended), record.State.Review.Through)
+	return record
 }
 
 func (r *runner) recountInBackground() {

@@ -58,6 +58,8 @@ type daemon struct {
 	lander    land.Lander
 	recorders *recorders
 	plans     *plan.Runner
+	// undoLocks has a mutex for each work tree that has had an undo.
+	undoLocks sync.Map
 
 	// mu guards the fields below. It is never held across I/O.
 	mu     sync.Mutex
@@ -115,6 +117,7 @@ func Run(ctx context.Context, options Options) error {
 	d.openRecorders()
 	defer d.recorders.close()
 	defer d.shutDown(listener)
+	d.recoverUndos()
 	if err := d.restore(); err != nil {
 		return fmt.Errorf("reading the store: %w", err)
 	}

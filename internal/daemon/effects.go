@@ -94,12 +94,14 @@ func (r *runner) markSending(e agent.MarkSending) agent.Input {
 	return agent.MarkedSending{Text: whole.Text}
 }
 
-// commit makes a request's write, after all earlier ones. Only if the store takes it does the agent get the input.
-func (r *runner) commit(what string, write func() error, input agent.Input) error {
+// commit makes a request's write, after all earlier ones. Only if the store takes it does the agent get the inputs.
+func (r *runner) commit(what string, write func() error, inputs ...agent.Input) error {
 	if err := r.write(write); err != nil {
 		return notStored(what, err)
 	}
-	r.step(input)
+	for _, input := range inputs {
+		r.step(input)
+	}
 	return nil
 }
 

@@ -28,7 +28,8 @@ func (r *runner) enqueue(params rpc.SendParams) (rpc.Message, error) {
 }
 
 // enqueueWith is enqueue for a message that add stores together with something else.
-func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) error) (rpc.Message, error) {
+// The agent hears of that first, so that no step saves its state without it.
+func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) error, stored ...agent.Input) (rpc.Message, error) {
 	if params.Key != "" {
 		latest := r.d.overlay(r)
 		if earlier, err := r.d.store.MessageByKey(r.id, params.Key); !errors.Is(err, store.ErrNotFound) {
@@ -43,7 +44,7 @@ func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) err
 		ID: newID("m-"), Agent: r.id, Text: params.Text, When: params.When, Command: params.Command,
 		Key: params.Key, Status: rpc.StatusQueued, CreatedAt: now(),
 	}}
-	if err := r.commit("the message", func() error { return add(&m) }, agent.Accepted{Message: m}); err != nil {
+	if err := r.commit("the message", func() error { return add(&m) }, append(stored, agent.Accepted{Message: m})...); err != nil {
 		return rpc.Message{}, err
 	}
 	return r.previewOf(m.ID)

@@ -3,10 +3,10 @@ package daemon
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 
+	"agentd/internal/agent"
 	"agentd/internal/review"
 	"agentd/rpc"
 	"agentd/store"
@@ -19,7 +19,9 @@ func (d *daemon) getReview(_ *call, params rpc.AgentParams) (rpc.Review, error) 
 func (d *daemon) addComment(_ *call, params rpc.CommentParams) (rpc.Comment, error) {
 	var id int
 	shown, err := d.changeReview(params.Agent, func(stored *store.Review, root string) (err error) {
-		id, err = review.Add(stored, root, params, now())
+		if params.Path, err = worktreePath(root, params.Path); err == nil {
+			id, err = review.Add(stored, root, params, now())
+		}
 		return err
 	})
 	return commentOf(shown, id), err
@@ -43,7 +45,7 @@ func (d *daemon) discardReview(_ *call, params rpc.AgentParams) (rpc.Review, err
 	})
 }
 
-func (d *daemon) sendReview(_ *call, params rpc.ReviewSendParams) (sent rpc.Message, err error) {
+func (d *daemon) sendReview(c *call, params rpc.ReviewSendParams) (sent rpc.Message, err error) {
 	_, err = d.withReview(params.Agent, func(r *runner, stored *store.Review) error {
 		shown := r.shown()
 		if len(stored.Comments) == 0 {
@@ -55,17 +57,32 @@ func (d *daemon) sendReview(_ *call, params rpc.ReviewSendParams) (sent rpc.Mess
 		}
 		text := review.Message(params.Text, review.Show(*stored, r.reviewRoot()), elsewhere)
 		stored.Comments = nil
-		return r.ask(func() (err error) {
-			marked := r.agent.Record()
-			sent, err = r.enqueueWith(rpc.SendParams{Text: text}, func(m *store.Message) error { return d.store.SendReview(&marked, m, *stored) })
-			return err
-		})
+		if sent, err = r.enqueueReview(text, *stored, params.Through); err == nil {
+			d.logFailure("counting changes", r.recount(c))
+		}
+		return err
 	})
 	return sent, err
 }
 
-func (d *daemon) acceptReview(*call, rpc.ReviewAcceptParams) (result rpc.Agent, err error) {
-	return result, errors.ErrUnsupported
+// enqueueReview accepts a review's message. One write stores it, empties the review and moves the mark.
+func (r *runner) enqueueReview(text string, left store.Review, through int) (sent rpc.Message, err error) {
+	err = r.ask(func() (err error) {
+		marked := r.marked(through)
+		sent, err = r.enqueueWith(rpc.SendParams{Text: text}, func(m *store.Message) error { return r.d.store.SendReview(&marked, m, left) },
+			agent.Reviewed{Through: marked.State.Review.Through})
+		return err
+	})
+	return sent, err
+}
+
+func (d *daemon) acceptReview(c *call, params rpc.ReviewAcceptParams) (rpc.Agent, error) {
+	r, _, err := d.checkpointed(c, params.Agent)
+	if err != nil {
+		return rpc.Agent{}, err
+	}
+	err = r.markReviewed(c, params.Through)
+	return r.shown(), err
 }
 
 // changeReview stores what change makes of a review, unless it refuses.

@@ -38,16 +38,16 @@ func Message(intro string, comments []rpc.Comment, root string) string {
 	return b.String()
 }
 
-// quoted puts code in a fence that nothing in it can close.
+// quoted puts code in a fence that nothing in it can close, or else indents it.
 func quoted(code string) string {
 	var more string
 	if lines := strings.Split(code, "\n"); len(lines) > quotedLines+1 {
 		code, more = strings.Join(lines[:quotedLines], "\n"), fmt.Sprintf("\n(and %d more lines)", len(lines)-quotedLines)
 	}
-	longest := 2
-	for run := range strings.FieldsFuncSeq(code, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
+	for _, mark := range [...]string{"```", "~~~"} {
+		if !strings.Contains(code, mark) {
+			return mark + "\n" + code + "\n" + mark + more
+		}
 	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "\n" + code + "\n" + fence + more
+	return "    " + strings.ReplaceAll(code, "\n", "\n    ") + more
 }

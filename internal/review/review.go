@@ -3,7 +3,6 @@ package review
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,19 +21,17 @@ const (
 	maxLine = 1 << 30
 )
 
-// Add appends a comment on a file under root.
+// Add appends a comment. Its path must be from root already.
 func Add(review *store.Review, root string, params rpc.CommentParams, now time.Time) (id int, err error) {
 	if len(review.Comments) >= maxComments {
 		return 0, rpc.Errorf(rpc.CodeRefused, "reviewFull", "the review has the limit of %d comments; send or discard it first", maxComments)
 	}
 	c := store.Comment{Comment: rpc.Comment{
-		ID: review.LastID + 1, Line: params.Line, EndLine: cmp.Or(params.EndLine, params.Line), Text: params.Text, Old: params.Old, CreatedAt: now,
+		ID: review.LastID + 1, Path: params.Path, Line: params.Line, EndLine: cmp.Or(params.EndLine, params.Line),
+		Text: params.Text, Old: params.Old, CreatedAt: now,
 	}}
 	if c.Line < 1 || c.EndLine < c.Line || c.EndLine > maxLine {
 		return 0, badLines("the lines %d to %d are no range; lines count from 1, and the smaller comes first", c.Line, c.EndLine)
-	}
-	if c.Path, err = pathIn(root, params.Path); err != nil {
-		return 0, err
 	}
 	if params.Code == nil {
 		err = takeCode(&c, root)
@@ -156,20 +153,4 @@ func check(review *store.Review, text string) error {
 
 func badLines(format string, args ...any) error {
 	return rpc.Errorf(rpc.CodeInvalidParams, "badLines", format, args...)
-}
-
-// pathIn returns a file's path from root.
-func pathIn(root, path string) (string, error) {
-	inside := filepath.Clean(path)
-	if filepath.IsAbs(path) {
-		if inside, _ = filepath.Rel(root, path); !filepath.IsLocal(inside) {
-			// The client may have reached the work tree through a link.
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			inside, _ = filepath.Rel(root, filepath.Join(dir, filepath.Base(path)))
-		}
-	}
-	if !filepath.IsLocal(inside) || inside == "." {
-		return "", rpc.Errorf(rpc.CodeInvalidParams, "badPath", "%.200q is not a file in %s, where the agent works", path, root)
-	}
-	return inside, nil
 }
