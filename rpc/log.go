@@ -47,7 +47,7 @@ type LogPage struct {
 type LogEntry struct {
 	ID string `json:"id"`
 	// Turn is the number in agent/turns. It is absent for a turn from before agentd ran the session, and
-	// while the turns of a very large observed session are still being counted.
+	// in a very large observed session that has not been read from its start.
 	Turn int `json:"turn,omitempty"`
 	// Opens marks the first entry of a turn.
 	Opens bool `json:"opens,omitempty"`

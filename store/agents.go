@@ -54,6 +54,8 @@ type State struct {
 	TurnEndedAt time.Time `json:"turnEndedAt,omitzero"`
 	Unseen      bool      `json:"unseen,omitempty"`
 	Check       Check     `json:"check,omitzero"`
+	// SeenTurn is the number of the latest turn whose end a person has seen.
+	SeenTurn int `json:"seenTurn,omitempty"`
 
 	// Checkpoint is the latest turn's, and NextCheckpoint the start for a message whose turn is yet to begin.
 	Checkpoint     Checkpoint `json:"checkpoint,omitzero"`

@@ -15,7 +15,7 @@ func init() {
 	var turn int
 	command := &cobra.Command{
 		Use:     "reply NAME",
-		Short:   "Print the reply of an agent's latest turn",
+		Short:   "Print the reply of an agent's latest turn, and mark it seen",
 		Example: "  agentd reply api > review.md",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -30,6 +30,10 @@ func init() {
 				return errors.New("the daemon is older than --turn, and gave its latest reply instead; run agentd daemon restart")
 			}
 			shown := show(cmd, reply, func(display.Style) string { return replyText(reply.Text) })
+			if shown == nil && turn == 0 && reply.Turn != rpc.TurnRunning {
+				// The reply has been given, whether or not this can be stored.
+				_, _ = callDaemon[rpc.Agent](cmd, rpc.MethodAgentMarkSeen, rpc.AgentParams{Agent: args[0]})
+			}
 			return errors.Join(failureOf(args[0], reply), shown)
 		},
 	}

@@ -113,7 +113,7 @@ func (in Released) apply(a *Agent) {
 
 func (Continued) apply(a *Agent) { a.unpause() }
 
-func (Seen) apply(a *Agent) { a.record.State.Unseen = false }
+func (Seen) apply(a *Agent) { a.record.State.See() }
 
 func (in Checked) apply(a *Agent) {
 	stored := &a.record.State

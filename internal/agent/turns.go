@@ -62,7 +62,7 @@ func (a *Agent) trackTurn() {
 		a.pauseOrGoOn()
 	}
 	if a.report.Looked {
-		a.record.State.Unseen = false
+		a.record.State.See()
 	}
 }
 

@@ -173,6 +173,7 @@ func (l *Library) drop(e *entry) {
 // changed passes on what has been read of a session. Managed agents come first, so that
 // a session of theirs is never shown as observed.
 func (l *Library) changed(e *entry) {
+	l.logs.wake()
 	if l.runningOwner(e) == nil {
 		l.offer(e)
 	}

@@ -54,6 +54,7 @@ type Library struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
+	logs    logs
 
 	// The rest belongs to the loop.
 	watcher *watcher
@@ -95,7 +96,7 @@ func open(opts Options, delays delays, watches int) *Library {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	l := &Library{
 		opts: opts, delays: delays, opened: time.Now(), problems: problems{log: opts.Log},
-		loop: newQueue(), outbox: newQueue(), scanned: make(chan struct{}),
+		loop: newQueue(), outbox: newQueue(), scanned: make(chan struct{}), logs: logs{sizes: usualSizes},
 		index: newIndex(), stores: map[string]*store{}, notes: map[string]*note{}, followers: map[*Follower]bool{},
 		retired: map[sessionKey]time.Time{}, ended: map[sessionKey]time.Time{},
 	}
