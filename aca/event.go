@@ -72,6 +72,8 @@ type Usage struct {
 	// forked session. A later line may have greater counts. It is empty if the CLI gives nothing to go by.
 	Request string
 	Model   string
+	// Copied is true where the transcript shows that another session made the request.
+	Copied bool
 
 	Input, Output, CacheRead, CacheWrite int
 }

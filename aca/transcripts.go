@@ -32,6 +32,8 @@ type Transcripts struct {
 	Query func(db *sql.DB, since time.Time) ([]Session, error)
 	// QueryTurns reads all the turns of one session from it, oldest first, where Query gives only the latest.
 	QueryTurns func(db *sql.DB, sessionID string) ([]Turn, error)
+	// QuerySessions lists all the sessions, without their turns. LastActivity changes whenever a session does.
+	QuerySessions func(db *sql.DB) ([]Session, error)
 	// QueryEvents gives all the events of the session with that ID to it, for those who listen.
 	QueryEvents func(db *sql.DB, session *Session) error
 

@@ -45,6 +45,12 @@ type SearchHit struct {
 	At time.Time `json:"at,omitzero"`
 }
 
+// The roles of a hit, beside those of a log's entries.
+const (
+	HitTitle = "title"
+	HitName  = "name"
+)
+
 // IndexProgress says how many bytes of the transcripts have been read, out of those to read.
 type IndexProgress struct {
 	Done  int64 `json:"done"`

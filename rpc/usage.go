@@ -21,6 +21,18 @@ func (u Usage) Plus(more Usage) Usage {
 // Total is the number of tokens of all four sorts.
 func (u Usage) Total() int64 { return u.Input + u.Output + u.CacheRead + u.CacheWrite }
 
+// The words of UsageParams.By.
+const (
+	ByDay     = "day"
+	BySession = "session"
+	ByProject = "project"
+	ByModel   = "model"
+	ByKind    = "kind"
+)
+
+// UsageGroups returns them all.
+func UsageGroups() []string { return []string{ByDay, BySession, ByProject, ByModel, ByKind} }
+
 // UsageParams counts the tokens of one agent, or with no Agent those of all sessions.
 type UsageParams struct {
 	Agent string `json:"agent,omitempty"`

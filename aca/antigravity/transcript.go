@@ -114,6 +114,8 @@ func (st step) addTo(s *aca.Session) {
 		s.Prompted(text, at)
 	case "PLANNER_RESPONSE":
 		s.Context.Used = cmp.Or(st.InputTokens, s.Context.Used)
+		// No other count is recorded.
+		s.Used(aca.Usage{Request: s.ID + " " + strconv.Itoa(st.Index), Input: st.InputTokens}, at)
 		if s.Running(at); st.Content != "" {
 			s.Said(st.Content, at)
 		}

@@ -173,7 +173,8 @@ func countTokens(e *entry, session *aca.Session) {
 	if message := &e.Message; e.Type == "assistant" && session.Heard() {
 		session.Used(aca.Usage{
 			Request: cmp.Or(message.ID+e.RequestID, e.UUID), Model: message.Model,
-			Input: int(message.Usage.Input), Output: int(message.Usage.Output),
+			Copied: e.SessionID != "" && e.SessionID != session.ID && e.SessionID != session.Parent,
+			Input:  int(message.Usage.Input), Output: int(message.Usage.Output),
 			CacheRead: int(message.Usage.CacheReads), CacheWrite: int(message.Usage.CacheWrites),
 		}, e.time())
 	}

@@ -42,6 +42,8 @@ func (r *requests) count(last, sum tokens, at time.Time, session *aca.Session) {
 	if owner := cmp.Or(r.turn, r.origin); owner != "" && sum.Total > 0 {
 		usage.Request = owner + " " + strconv.Itoa(sum.Total)
 	}
+	// The ids sort by time, so a fork's copies are of turns that are older than the thread.
+	usage.Copied = isID(r.turn) && r.turn < session.ID
 	session.Used(usage, at)
 }
 

@@ -28,7 +28,10 @@ func New() *aca.CLI {
 		Launch:          launch,
 		Optional:        []aca.Optional{{Flag: standalone, Switch: true}},
 		Variables:       variables,
-		Transcripts:     &aca.Transcripts{Roots: roots, Identify: identify, Query: query, QueryTurns: queryTurns, QueryEvents: queryEvents, Turning: turning},
+		Transcripts: &aca.Transcripts{
+			Roots: roots, Identify: identify, Turning: turning,
+			Query: query, QueryTurns: queryTurns, QuerySessions: querySessions, QueryEvents: queryEvents,
+		},
 	}
 }
 

@@ -22,8 +22,8 @@ const (
 type format struct {
 	// table lists the sessions.
 	table string
-	// changed selects the sessions that changed after a time.
-	changed string
+	// all selects every session with the time of its last change, and changed those that changed after a time.
+	all, changed string
 	// firstUndone selects the place of the first message that /undo has taken back, and the time of that.
 	// It and the later ones stay until the next prompt.
 	firstUndone string
@@ -121,9 +121,11 @@ func query(db *sql.DB, since time.Time) (sessions []aca.Session, err error) {
 	return sessions, nil
 }
 
-func scanSession(rows *sql.Rows, s *aca.Session) error {
+func scanSession(rows *sql.Rows, s *aca.Session) error { return scanSessionWith(rows, s) }
+
+func scanSessionWith(rows *sql.Rows, s *aca.Session, more ...any) error {
 	var created int64
-	err := rows.Scan(&s.ID, &s.Parent, &s.Cwd, &s.Title, &created)
+	err := rows.Scan(append([]any{&s.ID, &s.Parent, &s.Cwd, &s.Title, &created}, more...)...)
 	s.Sidechain = s.Parent != ""
 	s.Touch(millis(created))
 	if strings.HasPrefix(s.Title, "New session - ") || strings.HasPrefix(s.Title, "Child session - ") {

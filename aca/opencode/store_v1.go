@@ -41,7 +41,7 @@ const (
 )
 
 func formatV1() format {
-	return format{table: "session", changed: changedSessions, firstUndone: firstUndone, messages: messagesV1}
+	return format{table: "session", all: allSessions, changed: changedSessions, firstUndone: firstUndone, messages: messagesV1}
 }
 
 // message is a prompt, or the response to one request: a turn has one for each step.

@@ -41,7 +41,7 @@ const (
 )
 
 func formatV2() format {
-	return format{table: "session_v2", changed: changedSessionsV2, firstUndone: firstUndoneV2, messages: messagesV2}
+	return format{table: "session_v2", all: allSessionsV2, changed: changedSessionsV2, firstUndone: firstUndoneV2, messages: messagesV2}
 }
 
 // messageV2 is a prompt, a step, a compaction, or the record of a turn's end.

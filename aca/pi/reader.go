@@ -106,7 +106,7 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 	// An id is short, and unique only in its session. A fork copies it with the time.
 	used := cmp.Or(l.Message.Usage, l.Usage)
 	session.Used(aca.Usage{
-		Request: l.ID + l.Timestamp, Model: session.Model,
+		Request: l.ID + l.Timestamp, Model: session.Model, Copied: at.Before(session.StartedAt),
 		Input: int(used.Input), Output: int(used.Output), CacheRead: int(used.CacheRead), CacheWrite: int(used.CacheWrite),
 	}, at)
 	return nil

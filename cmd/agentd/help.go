@@ -11,7 +11,7 @@ import (
 func arrangeHelp() {
 	groups := []struct{ title, names string }{
 		{"Run agents:", "start run attach interrupt stop resume rename rm land prune plan"},
-		{"See their state:", "list get watch top wait log turns reply peek"},
+		{"See their state:", "list get watch top wait log turns reply peek search usage"},
 		{"Talk to them:", "send questions answer insert messages cancel retry continue keys"},
 		{"Look into a problem:", "explain trace doctor selftest record replay"},
 		{"Set up:", "demo trust install daemon serve completion version help"},

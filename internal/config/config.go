@@ -8,6 +8,8 @@ type Config struct {
 	// NotifyCommand is a program and its arguments. A string in the file becomes sh -c STRING.
 	NotifyCommand Command `toml:"notify_command"`
 	DetachKey     string  `toml:"detach_key"`
+	// SearchIndex is false where no copy of the conversations may be kept, which turns search off.
+	SearchIndex bool `toml:"search_index"`
 	// Checkpoints has the files of a git work tree recorded at each turn's start and end.
 	Checkpoints bool `toml:"checkpoints"`
 
@@ -43,5 +45,5 @@ type Host struct {
 
 // Default returns the settings that hold when there is no file.
 func Default() *Config {
-	return &Config{WindowMinutes: 30, DefaultFilter: "all", Checkpoints: true, DetachKey: `C-\`}
+	return &Config{WindowMinutes: 30, SearchIndex: true, DefaultFilter: "all", Checkpoints: true, DetachKey: `C-\`}
 }

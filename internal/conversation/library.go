@@ -55,6 +55,8 @@ type Library struct {
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
 	logs    logs
+	// listings has the sessionList of each database that Sources has met, by its path.
+	listings sync.Map
 
 	// The rest belongs to the loop.
 	watcher *watcher

@@ -91,7 +91,7 @@ func checkLogParams(p rpc.LogParams) error {
 func (d *daemon) storyOf(c *call, nameOrID string, settled bool) (*telling, error) {
 	t := &telling{changed: d.library.Changed()}
 	var err error
-	if t.agent, err = d.find(nameOrID); err != nil {
+	if t.agent, err = d.findEvenRemoved(nameOrID); err != nil {
 		return nil, err
 	}
 	t.Agent, t.Name, t.Managed = t.agent.ID, t.agent.Name, t.agent.Managed

@@ -15,6 +15,8 @@ import (
 	"agentd/aca"
 	"agentd/internal/config"
 	"agentd/internal/conversation"
+	"agentd/internal/conversation/search"
+	"agentd/internal/conversation/usage"
 	"agentd/internal/daemon/hosts"
 	"agentd/internal/daemon/land"
 	"agentd/internal/daemon/plan"
@@ -50,6 +52,9 @@ type daemon struct {
 	startedAt time.Time
 	store     *store.Store
 	library   *conversation.Library
+	index     *search.Index
+	meter     *usage.Meter
+	tallies   *tallies
 	hosts     *hosts.Hosts
 	settings  *settings
 	notifier  *notifier
@@ -112,6 +117,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	d.openLibrary()
 	defer d.library.Close()
+	d.openIndex()
+	defer d.index.Close()
 	d.openHosts()
 	defer d.hosts.Wait()
 	d.openRecorders()

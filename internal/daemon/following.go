@@ -21,6 +21,9 @@ func (r *runner) follow(e agent.FollowSession) {
 	old, unread := r.transcript, new(atomic.Pointer[agent.TranscriptRead])
 	r.d.library.AddRoots(e.CLI.Kind, e.Roots)
 	r.transcript = following{unread: unread, follower: r.d.library.Follow(conversation.Managed(e), func(update conversation.Update) {
+		if update.Binding.SessionID != "" {
+			r.d.tallyLater(r.id)
+		}
 		if read := agent.TranscriptRead(update); unread.Swap(&read) == nil {
 			// Every job begins by taking the update.
 			r.post(func() {})

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"agentd/internal/conversation"
+	"agentd/internal/conversation/usage"
 )
 
 func (d *daemon) openLibrary() {
@@ -21,6 +22,7 @@ func (d *daemon) openLibrary() {
 		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
 		Retired: retired, OnObserved: d.observedChanged, OnGone: d.observedGone,
 	})
+	d.meter, d.tallies = usage.New(d.library), newTallies()
 }
 
 // addClientRoots also looks for sessions where a client's environment puts them, which the

@@ -25,7 +25,7 @@ func (r *runner) publish(next agent.Snapshot) {
 	place := d.places.of(next.Agent.Cwd)
 	setPlace(&next.Agent, place)
 	next.Agent.Question = r.diffs.addTo(next.Agent.Question, next.Asked)
-	next.Asked = nil
+	next.Asked, next.Agent.Usage = nil, d.tallies.of(r.id)
 	if place.Linked && place.Checkout != "" && place != r.noted && !next.Changing {
 		r.noted = place
 		note := worktree.NoteOf(place)
@@ -67,5 +67,6 @@ func (r *runner) leaveRoster() {
 	r.d.mu.Lock()
 	defer r.d.mu.Unlock()
 	delete(r.d.agents, r.id)
+	r.d.tallies.forget(r.id)
 	r.d.broadcastRemoval(r.id, everyone)
 }

@@ -83,11 +83,15 @@ func (r *runner) current() rpc.Agent {
 
 func (d *daemon) placed(session conversation.Observed) rpc.Agent {
 	d.places.update(&session.Agent)
+	session.Agent.Usage = d.tallies.of(session.Agent.ID)
 	session.Agent.Summarize()
 	return session.Agent
 }
 
-func (d *daemon) get(_ *call, params rpc.AgentParams) (rpc.Agent, error) { return d.find(params.Agent) }
+func (d *daemon) get(c *call, params rpc.AgentParams) (rpc.Agent, error) {
+	found, err := d.find(params.Agent)
+	return d.withUsage(c, found), err
+}
 
 // find returns the managed agent or observed session with a name or id.
 func (d *daemon) find(nameOrID string) (rpc.Agent, error) {
@@ -168,12 +172,5 @@ func (d *daemon) markSeen(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
 		d.library.MarkSeen(found.ID)
 		return d.find(found.ID)
 	}
-	return d.change(params.Agent, func(r *runner) error {
-		seen := r.agent.Record()
-		if !seen.State.Unseen {
-			return nil
-		}
-		seen.State.Unseen = false
-		return r.commit("the change", func() error { return d.store.SaveState(&seen) }, agent.Seen{})
-	})
+	return d.change(params.Agent, (*runner).markSeen)
 }

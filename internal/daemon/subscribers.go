@@ -63,6 +63,9 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 		s.seq = earlier.seq
 	}
 	d.subscribers[c.Conn] = s
+	for id := range d.observed {
+		d.tallyObserved(id)
+	}
 	d.tellReviews(s)
 	d.mu.Unlock()
 
@@ -133,7 +136,9 @@ func (d *daemon) observedChanged(session conversation.Observed) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	before := d.observed[after.ID]
+	after.Usage = d.tallies.of(after.ID) // A count may have ended meanwhile.
 	d.observed[after.ID] = after
+	d.tallyObserved(after.ID)
 	d.broadcastAgent(&before, &after)
 }
 
@@ -142,5 +147,6 @@ func (d *daemon) observedGone(id string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.observed, id)
+	d.tallies.forget(id)
 	d.broadcastRemoval(id, func(s *subscriber) bool { return !onlyOld || !s.keepsOld })
 }

@@ -24,6 +24,7 @@ func (d *daemon) listTurns(c *call, params rpc.AgentParams) (rpc.TurnList, error
 	if err == nil {
 		err = d.addCheckpoints(c, params.Agent, turns)
 	}
+	d.addUsage(params.Agent, turns)
 	return rpc.TurnList{Turns: turns}, err
 }
 

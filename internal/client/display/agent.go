@@ -164,7 +164,7 @@ func (s Style) Agent(a *rpc.Agent, now time.Time) string {
 		{"name", a.Name, Bold}, {"id", a.ID, Plain}, {"kind", a.Kind, Plain}, {"title", a.Title, Plain},
 		{"state", state.Text, state.Color}, {"detail", Detail(a), Plain}, {"ready", ready, Plain},
 		{"turn", string(a.Turn), Plain}, {"queued", unlessZero(a.Queued), Plain},
-		{"model", a.Model, Plain}, {"context", context, Plain},
+		{"model", a.Model, Plain}, {"context", context, Plain}, {"tokens", Usage(a.Usage), Plain},
 		{"host", a.Host, Plain}, {"directory", Path(a.Cwd), Plain}, {"branch", a.Branch, Plain},
 		{"pid", unlessZero(a.PID), Plain}, {"transcript", transcript, Plain},
 	})

@@ -12,6 +12,8 @@ type Column struct {
 	Title string
 	// Flexible columns are cut, down to their titles, when the terminal is too narrow.
 	Flexible bool
+	// Right aligns a column of numbers.
+	Right bool
 }
 
 // Cell is a table's text, which need not be safe, and its colour.
@@ -46,11 +48,15 @@ func (s Style) Table(columns []Column, rows [][]Cell) string {
 				continue
 			}
 			text := Fit(cell.Text, widths[i])
+			room := widths[i] - Width(text)
+			if columns[i].Right {
+				owed, room = owed+room, 0
+			}
 			if text != "" {
 				out.WriteString(strings.Repeat(" ", owed) + s.Paint(cell.Color, text))
 				owed = 0
 			}
-			owed += widths[i] - Width(text) + columnGap
+			owed += room + columnGap
 		}
 		out.WriteByte('\n')
 	}

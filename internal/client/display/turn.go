@@ -10,7 +10,10 @@ import (
 
 // Turns returns the table of agentd turns.
 func (s Style) Turns(turns []rpc.TurnSummary, now time.Time) string {
-	columns := []Column{{Title: "TURN"}, {Title: "STATE"}, {Title: "AGE"}, {Title: "CHANGES"}, {Title: "PROMPT", Flexible: true}, {Title: "REPLY", Flexible: true}}
+	columns := []Column{
+		{Title: "TURN"}, {Title: "STATE"}, {Title: "AGE"}, {Title: "TOKENS"}, {Title: "CHANGES"},
+		{Title: "PROMPT", Flexible: true}, {Title: "REPLY", Flexible: true},
+	}
 	colors := map[rpc.Turn]Color{rpc.TurnRunning: Cyan, rpc.TurnCompleted: Green, rpc.TurnInterrupted: Yellow, rpc.TurnError: Red}
 	start := func(text string) Cell { return Cell{Text: Fit(Line(text), previewCells)} }
 	rows := make([][]Cell, len(turns))
@@ -20,7 +23,7 @@ func (s Style) Turns(turns []rpc.TurnSummary, now time.Time) string {
 		}
 		rows[i] = []Cell{
 			{strconv.Itoa(turn.Number), Bold}, {string(turn.State), colors[turn.State]}, {Text: Age(turn.StartedAt, now)},
-			{Text: turnChanges(turn)}, start(turn.Prompt), start(turn.Reply),
+			{Text: TotalTokens(turn.Usage)}, {Text: turnChanges(turn)}, start(turn.Prompt), start(turn.Reply),
 		}
 	}
 	return s.Table(columns, rows)

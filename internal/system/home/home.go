@@ -24,6 +24,8 @@ type Paths struct {
 	Log    string
 	Socket string
 	Lock   string
+	// SearchIndex is made by the first search, and can be deleted at any time.
+	SearchIndex string
 	// Programs is the folder for a copy of agentd, which only macOS needs.
 	Programs string
 }
@@ -66,7 +68,8 @@ func layout(config, state string) Paths {
 		Socket: filepath.Join(run, "daemon.sock"),
 		Lock:   filepath.Join(run, "daemon.lock"),
 
-		Programs: filepath.Join(state, "bin"),
+		SearchIndex: filepath.Join(state, "search.db"),
+		Programs:    filepath.Join(state, "bin"),
 	}
 }
 

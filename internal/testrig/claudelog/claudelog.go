@@ -2,6 +2,7 @@
 package claudelog
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -44,8 +45,8 @@ func (s *Session) Prompt(text string) string {
 
 func (s *Session) assistant(stop string, block object) string {
 	usage := object{"input_tokens": 100, "cache_read_input_tokens": 900, "output_tokens": 40}
-	return s.entry("assistant", object{"message": object{
-		"role": "assistant", "model": "claude-test", "stop_reason": stop, "usage": usage, "content": []object{block},
+	return s.entry("assistant", object{"requestId": "req_" + rand.Text(), "message": object{
+		"id": "msg_" + rand.Text(), "role": "assistant", "model": "claude-test", "stop_reason": stop, "usage": usage, "content": []object{block},
 	}})
 }
 
