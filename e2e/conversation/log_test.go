@@ -110,7 +110,7 @@ func TestFollowOutlastsClearResumeAndTheDaemon(t *testing.T) {
 	await := follow(t, s, agent.Name, "--json")
 	agent.Send("one").AwaitReply()
 	await(`"role":"agent"`)
-	agent.SendWith(rpc.SendParams{Text: "/clear", Command: true})
+	agent.SendWith(rpc.SendParams{Text: "/new", Command: true})
 	await("another session")
 	agent.Send("two").AwaitReply()
 	s.KillDaemon()
