@@ -124,6 +124,29 @@ func TestTurnsAreNumbered(t *testing.T) {
 	}
 }
 
+func TestATurnNeverTakesTheRecordOfTheOneBefore(t *testing.T) {
+	for name, c := range map[string]struct{ pastSecond, lasts time.Duration }{
+		"began on a whole second":      {0, 5 * time.Millisecond},
+		"ended in its own millisecond": {7 * time.Millisecond, 0},
+	} {
+		w := newWorld(cliWithTranscript())
+		began := w.now.Truncate(time.Second).Add(time.Second + c.pastSecond)
+		for range 2 {
+			w.beginTurn()
+			// Each step takes a millisecond.
+			w.wait(began.Add(c.lasts - time.Millisecond).Sub(w.now))
+			w.endTurn(rpc.TurnCompleted)
+			w.session.Begin(began)
+			w.session.End(rpc.TurnCompleted, began.Add(c.lasts))
+			w.readTranscript()
+			began = began.Add(20 * time.Millisecond)
+		}
+		if w.shown.TurnNumber != 2 || w.turns[1].RecordedAt.Equal(w.turns[2].RecordedAt) {
+			t.Errorf("after a turn that %s, the turns are %+v", name, w.turns)
+		}
+	}
+}
+
 func TestTheQueueDoesNotOutrunTheTranscript(t *testing.T) {
 	w := newWorld(cliWithTranscript())
 	for range aca.KeptTurns {

@@ -182,7 +182,7 @@ func (a *Agent) openTurn() {
 // watchTurn notes when the latest turn began and ended, and asks for its last snapshot.
 func (a *Agent) watchTurn(t *openTurn) {
 	c, latest := &a.checkpoints, &a.record.State.Latest
-	if recordedAt := latest.RecordedAt; !recordedAt.IsZero() && (t.beganAt.IsZero() || !notBefore(recordedAt, t.beganAt)) {
+	if recordedAt := latest.RecordedAt; !recordedAt.IsZero() && (t.beganAt.IsZero() || !a.session.notBefore(recordedAt, t.beganAt)) {
 		t.beganAt = recordedAt
 	}
 	if t.end == nil && latest.State.Ended() {

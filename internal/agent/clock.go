@@ -39,11 +39,3 @@ func (c *clock) passed(at time.Time) bool {
 
 // stamp is now at the precision that the store keeps, so that it compares the same after a restart.
 func (c *clock) stamp() time.Time { return c.now.UTC().Truncate(time.Microsecond) }
-
-// notBefore compares a transcript's time with ours, at the transcript's precision.
-func notBefore(recorded, ours time.Time) bool {
-	if recorded.Nanosecond() == 0 {
-		return !recorded.Before(ours.Truncate(time.Second))
-	}
-	return !recorded.Before(ours.Truncate(time.Millisecond))
-}

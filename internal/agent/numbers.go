@@ -41,7 +41,7 @@ func (a *Agent) placeTurns() {
 	latest := &stored.Latest
 	first := slices.IndexFunc(s.Turns, func(turn aca.Turn) bool {
 		if latest.SessionID == "" {
-			return notBefore(turn.StartedAt, stored.TurnAfter)
+			return a.session.notBefore(turn.StartedAt, stored.TurnAfter)
 		}
 		return latest.SessionID == s.binding.SessionID && turn.StartedAt.Equal(latest.RecordedAt)
 	})

@@ -45,7 +45,7 @@ func (a *Agent) turnOf(m *message) (aca.Turn, bool) {
 	last := a.report.Delivery
 	submitted := m.Status == rpc.StatusDelivered || (m.Status == rpc.StatusSending && last.ID == m.ID && last.Outcome == holder.OutcomeSubmitted)
 	for _, turn := range a.session.Turns {
-		for _, prompt := range m.promptsSinceSent(turn) {
+		for _, prompt := range m.promptsSinceSent(&a.session, turn) {
 			// A CLI may add to a prompt, or join several. That counts only for a text that is known to have been submitted.
 			if squeezed := aca.Squeeze(prompt); squeezed == m.squeezed || (submitted && strings.Contains(squeezed, m.squeezed)) {
 				m.recordedAt, m.squeezed = turn.StartedAt, ""
@@ -61,13 +61,13 @@ func (a *Agent) turnOf(m *message) (aca.Turn, bool) {
 }
 
 // promptsSinceSent returns those prompts of a turn that could be the message's.
-func (m *message) promptsSinceSent(turn aca.Turn) []string {
+func (m *message) promptsSinceSent(s *session, turn aca.Turn) []string {
 	switch {
-	case !m.othersFrom.IsZero() && (notBefore(turn.StartedAt, m.othersFrom) || m.joined):
+	case !m.othersFrom.IsZero() && (s.notBefore(turn.StartedAt, m.othersFrom) || m.joined):
 		return nil
-	case notBefore(turn.StartedAt, m.SentAt):
+	case s.notBefore(turn.StartedAt, m.SentAt):
 		return turn.Prompts
-	case m.joined && (!turn.State.Ended() || notBefore(turn.EndedAt, m.SentAt)):
+	case m.joined && (!turn.State.Ended() || s.notBefore(turn.EndedAt, m.SentAt)):
 		return turn.Prompts[min(max(1, m.promptsBefore), len(turn.Prompts)):]
 	}
 	return nil

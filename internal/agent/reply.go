@@ -67,7 +67,7 @@ func (a *Agent) currentTurn() (turn aca.Turn, rewound bool) {
 	turn = s.Current()
 	_, recorded := a.recordedTurn()
 	switch expected := a.queue.expected; {
-	case expected != nil && !expected.of.Command && a.record.State.Turn != rpc.TurnRunning && !notBefore(turn.StartedAt, expected.of.SentAt):
+	case expected != nil && !expected.of.Command && a.record.State.Turn != rpc.TurnRunning && !a.session.notBefore(turn.StartedAt, expected.of.SentAt):
 		return aca.Turn{State: rpc.TurnRunning}, false
 	case a.turnUnrecorded():
 		return aca.Turn{State: a.record.State.Turn}, false

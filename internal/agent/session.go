@@ -125,9 +125,21 @@ func (a *Agent) sessionAhead() *aca.Session {
 
 // firstTurnSince returns the first turn to start after a time, unless that may have been forgotten.
 func (s *session) firstTurnSince(at time.Time) aca.Turn {
-	i := slices.IndexFunc(s.Turns, func(turn aca.Turn) bool { return notBefore(turn.StartedAt, at) })
+	i := slices.IndexFunc(s.Turns, func(turn aca.Turn) bool { return s.notBefore(turn.StartedAt, at) })
 	if i < 0 || (i == 0 && len(s.Turns) == aca.KeptTurns) {
 		return aca.Turn{}
 	}
 	return s.Turns[i]
+}
+
+// notBefore compares a transcript's time with ours, at the transcript's precision. One time that
+// falls on a whole second may do so by chance, so all of them must.
+func (s *session) notBefore(recorded, ours time.Time) bool {
+	precision := time.Second
+	if recorded.Nanosecond() != 0 || slices.ContainsFunc(s.Turns, func(turn aca.Turn) bool {
+		return turn.StartedAt.Nanosecond() != 0 || turn.EndedAt.Nanosecond() != 0
+	}) {
+		precision = time.Millisecond
+	}
+	return !recorded.Before(ours.Truncate(precision))
 }

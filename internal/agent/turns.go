@@ -76,6 +76,10 @@ func (a *Agent) turnBegan() bool {
 func (a *Agent) beginTurn() {
 	a.turn = turn{beganAt: a.now, onlyRecordedAt: a.now, afterError: a.record.State.Turn == rpc.TurnError}
 	a.record.State.Turn, a.record.State.TurnAfter, a.record.State.Unseen = rpc.TurnRunning, a.record.State.TurnEndedAt, false
+	if past := a.record.State.Latest.RecordedAt.Add(time.Millisecond); !a.record.State.Latest.RecordedAt.IsZero() && past.After(a.record.State.TurnAfter) {
+		// The turn before may have ended in the millisecond in which it began, and its record is not this one's.
+		a.record.State.TurnAfter = past
+	}
 	a.record.State.Check.Failure = ""
 	a.numberTurn()
 	a.queue.turnBegan()
@@ -91,7 +95,7 @@ func (a *Agent) beginTurn() {
 // recordedTurn returns the transcript's record of the latest turn, if the file has caught up.
 func (a *Agent) recordedTurn() (aca.Turn, bool) {
 	latest := a.session.Latest()
-	return latest, latest.State != rpc.TurnNone && notBefore(latest.StartedAt, a.record.State.TurnAfter)
+	return latest, latest.State != rpc.TurnNone && a.session.notBefore(latest.StartedAt, a.record.State.TurnAfter)
 }
 
 // turnOutcome says how the running turn has ended, or that it still runs.
