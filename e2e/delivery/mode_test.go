@@ -33,6 +33,8 @@ func checkModes(t *testing.T, s *testrig.Sandbox, agent *testrig.Agent, cli *aca
 	for sign, mode := range map[string]aca.Mode{"!": aca.ModeShell, "/": aca.ModeCommand} {
 		agent.AwaitReady()
 		agent.Type(sign)
+		// A busy CLI that reads the sign and the paste at once takes both as plain text.
+		await("the sign", func() bool { return now.Box == state.BoxDraft || now.Mode == mode })
 		// Without the last space, OpenCode drops the text as it closes its menu of commands.
 		agent.Type("\x1b[200~status z \x1b[201~")
 		await(string(mode), func() bool { return now.Mode == mode && len(aca.Squeeze(now.Text)) >= len("statusz") })

@@ -53,6 +53,7 @@ func TestEveryCLITakesAnyScriptAndShowsItsMode(t *testing.T) {
 	}
 	for _, kind := range clis.Kinds {
 		t.Run(kind, func(t *testing.T) {
+			testrig.LeaveSlowToSoak(t, kind)
 			t.Parallel()
 			s := testrig.New(t)
 			params := s.Setup(kind, clis.Options{})

@@ -170,6 +170,8 @@ func TestAnAgentThatNeverReadsFailsItsMessageAndHoldsUpNobody(t *testing.T) {
 	// Far more than a terminal takes before its writer blocks.
 	big, behind := deaf.Send(strings.Repeat("x", rpc.MaxMessageBytes)), deaf.Send("behind")
 	other.Send("meanwhile").AwaitReply()
+	// A key before the paste would hold the message, and nothing would be typed.
+	s.Eventually("the paste to stall", func() bool { return strings.Contains(s.Run("explain", deaf.Name), "does not read") })
 	deaf.Press("a")
 	deaf.AwaitScreen("Type a prompt")
 	if failed := wantStatus(t, s, big, rpc.StatusFailed); !strings.Contains(failed.Reason, "does not read") {

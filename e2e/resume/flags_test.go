@@ -27,6 +27,7 @@ func TestArgumentsThatMoveACLI(t *testing.T) {
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			words := strings.Fields(c.command)
+			testrig.LeaveSlowToSoak(t, words[0])
 			options := clis.Options{Args: words[1:]}
 			if words[0] == "gemini" {
 				options.Settings = map[string]any{"experimental": map[string]any{"worktrees": true}}

@@ -56,6 +56,7 @@ type run struct {
 func TestRealCLIs(t *testing.T) {
 	for _, subject := range subjects {
 		t.Run(subject.kind, func(t *testing.T) {
+			testrig.LeaveSlowToSoak(t, subject.kind)
 			t.Parallel()
 			r := &run{subject: subject, T: t, s: testrig.New(t)}
 			r.start()
