@@ -7,7 +7,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 # The packages whose goroutines run in the test's own process. That leaves out the parsers, the
 # emulator and the rules, which have none, and the users of the sandbox, whose work is done in the agentd binary.
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
-	awk '!/^agentd\/(aca|e2e|internal\/(agent|state|terminal\/(screen|rows)))/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
+	awk '!/^agentd\/(aca|e2e|internal\/(agent|state|review|git\/undo|terminal\/(screen|rows)))/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
 .PHONY: build generate demo test test-go test-editors matrix settings macos race soak fuzz lint tools bench vsix dist clean
 
@@ -56,9 +56,10 @@ race:
 SEED ?= $(shell date +%s)
 soak:
 	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults ./e2e/delivery
-	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/landing ./e2e/replies ./e2e/questions ./e2e/conversation
+	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/landing ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation
 	AGENTD_TEST_SEED=$(SEED) go test -v -count 1 ./internal/agent -run QueueFollows -histories 100000
 	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
+	RAPID_SEED=$(SEED) go test -v -count 1 -timeout 1h ./internal/git/undo -run RandomHistories -rapid.checks 500
 
 # Go fuzzes one target at a time.
 FUZZTIME ?= 20000x

@@ -13,6 +13,7 @@ func arrangeHelp() {
 		{"Run agents:", "start run attach interrupt stop resume rename rm land prune plan"},
 		{"See their state:", "list get watch top wait log turns reply peek search usage"},
 		{"Talk to them:", "send questions answer insert messages cancel retry continue keys"},
+		{"Review their work:", "diff comment review undo redo"},
 		{"Look into a problem:", "explain trace doctor selftest record replay"},
 		{"Set up:", "demo trust install daemon serve completion version help"},
 	}

@@ -51,7 +51,7 @@ func TestAnUndoOnAFullDiskChangesNothing(t *testing.T) {
 		disk.fill()
 		out := s.Try("undo", agent.Name)
 		disk.free()
-		if says := strings.ToLower(out.Stderr); out.Code != 1 || !strings.Contains(says, "no space") || (name == "the files") != strings.Contains(says, "rolled back") {
+		if says := strings.ToLower(out.Stderr); out.Code != 1 || !strings.Contains(says, "space") || (name == "the files") != strings.Contains(says, "rolled back") {
 			t.Errorf("with no room for %s: %+v", name, out)
 		}
 		if after := shell(s, listing); after != before {

@@ -70,7 +70,7 @@ func TestAKillAtEachRunOfGitLosesNothing(t *testing.T) {
 			t.Log("an undo runs git fewer times than", at)
 			break
 		}
-		status := p.Try("daemon", "status").Stdout + fmt.Sprint(p.Daemon().Problems)
+		status := fmt.Sprint(p.Daemon().Problems)
 		p.api.AwaitReady()
 		switch files := p.sh(listing); {
 		case files == done && at == "cat-file":

@@ -67,7 +67,7 @@ func (d *daemon) runUndoing(u *undoing) (result rpc.Undo, err error) {
 		return result, err
 	}
 	if !u.params.DryRun {
-		d.logFailure("noting an undo", d.store.ClearUndoNotices(u.r.id))
+		d.forgetNotice(latest)
 	}
 	if err != nil {
 		refusal := rpc.AsError(err)

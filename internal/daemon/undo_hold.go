@@ -29,6 +29,9 @@ func (u *undoing) hold(root string) error {
 		}
 		mu.Unlock()
 	}
+	if d.lander.Busy(root) {
+		return rpc.Errorf(rpc.CodeRefused, "busy", "the worktree is being landed, so no file was changed")
+	}
 	agents, _ := d.roster(rpc.ListParams{Local: true})
 	for _, other := range agents {
 		if other.Checkout != root {
@@ -43,7 +46,7 @@ func (u *undoing) hold(root string) error {
 		}
 		end, err := r.beginChange(func(s *agent.Snapshot) error {
 			if s.Changing {
-				return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed, landed or removed; try again", s.Agent.Name)
+				return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed or removed; try again", s.Agent.Name)
 			}
 			return refuseInTurn(&s.Agent)
 		})
@@ -64,9 +67,10 @@ func (u *undoing) release() {
 }
 
 func refuseInTurn(a *rpc.Agent) error {
-	inTurn := a.Activity == rpc.ActivityWorking
+	inTurn := a.Activity == rpc.ActivityWorking || a.Activity == rpc.ActivityWaiting
 	if a.Managed {
-		inTurn = (inTurn || a.Turn == rpc.TurnRunning || a.HeldBy == rpc.HoldTurn) && a.Process != rpc.ProcessExited && a.Process != rpc.ProcessShell
+		// A question outside a turn, as about trust, leads to no edit.
+		inTurn = (a.Activity == rpc.ActivityWorking || a.Turn == rpc.TurnRunning || a.HeldBy == rpc.HoldTurn) && a.Process != rpc.ProcessExited && a.Process != rpc.ProcessShell
 	}
 	if !inTurn {
 		return nil

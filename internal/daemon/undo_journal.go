@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -99,10 +100,10 @@ func (d *daemon) recoverUndos() {
 	defer cancel()
 	for _, entry := range open {
 		if entry, err = d.recoverUndo(ctx, entry); err != nil {
-			d.problems = append(d.problems, err.Error())
-			continue
+			entry.Notice = err.Error()
+		} else {
+			d.logFailure("noting an undo", d.store.CloseUndo(entry))
 		}
-		d.logFailure("noting an undo", d.store.CloseUndo(entry))
 		d.problems = append(d.problems, entry.Notice)
 	}
 }
@@ -131,4 +132,12 @@ func (d *daemon) recoverUndo(ctx context.Context, entry store.Undo) (store.Undo,
 	}
 	d.Log.Info("settled an interrupted undo", "agent", entry.Agent, "turn", entry.Turn, "finished", entry.Finished)
 	return entry, nil
+}
+
+// forgetNotice notes that a person has been told how an entry was settled.
+func (d *daemon) forgetNotice(entry store.Undo) {
+	d.logFailure("noting an undo", d.store.ClearUndoNotices(entry.Agent))
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.problems = slices.DeleteFunc(d.problems, func(problem string) bool { return problem == entry.Notice })
 }

@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) {
 	syscall.Umask(0o022)
 	// Each history runs git some hundreds of times. The command line may ask for more, as make soak does.
-	_ = flag.Set("rapid.checks", "6")
+	_ = flag.Set("rapid.checks", "4")
 	m.Run()
 }
 

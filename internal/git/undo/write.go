@@ -2,6 +2,7 @@ package undo
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"agentd/rpc"
 )
@@ -145,22 +148,26 @@ func (w WorkTree) stage(ctx context.Context, root *os.Root, files []File) (map[P
 	for _, f := range files {
 		ids.WriteString(f.After.ID + "\n")
 	}
-	reader, writer := io.Pipe()
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
+	// Git gets a real pipe. One that Go copies from is cut off soon after git's exit, however slow the disk is.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	var reading errgroup.Group
+	reading.Go(func() error {
+		defer writer.Close()
 		_, err := w.git().Reading(ids.String()).Stream(ctx, writer, "cat-file", "--batch")
-		_ = writer.CloseWithError(err)
-	}()
+		return err
+	})
 	defer func() {
 		_ = reader.Close()
-		<-ended
+		_ = reading.Wait()
 	}()
 	blobs := bufio.NewReader(reader)
 	for i, f := range files {
 		header, err := blobs.ReadString('\n')
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(reading.Wait(), err)
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, f.After.ID+" blob ")), 10, 64)
 		if err != nil {
