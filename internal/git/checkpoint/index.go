@@ -34,6 +34,8 @@ type index struct {
 	markers         map[string]string
 	// writtenAt is when git last wrote the copy.
 	writtenAt time.Time
+	// unsure is true if a file changed while git read it. Git may then have dropped one that is back.
+	unsure    bool
 	tree      string
 	changedAt time.Time
 }
@@ -150,7 +152,7 @@ func (x *index) outdated() bool {
 			return true
 		}
 	}
-	return x.sourceChanged()
+	return x.unsure || x.sourceChanged()
 }
 
 // scan asks git for the untracked paths, and for pairs of a status and a path whose file differs from the copy.
@@ -197,8 +199,12 @@ func (x *index) update(ctx context.Context) error {
 	if err == nil {
 		x.tree, err = x.own.Run(ctx, "write-tree")
 	}
+	// The clock that stamps files lags by up to a tick.
+	const tick = 10 * time.Millisecond
 	for _, path := range files {
-		x.noteChange(path)
+		if at, there := x.noteChange(path); !there || at.After(x.writtenAt.Add(-tick)) {
+			x.unsure = true
+		}
 	}
 	return err
 }
@@ -262,12 +268,13 @@ func isSpecial(path string) bool {
 }
 
 // noteChange takes the time at which a path last changed. For one that has gone, its folder tells.
-func (x *index) noteChange(path string) {
+func (x *index) noteChange(path string) (at time.Time, there bool) {
 	var stat unix.Stat_t
-	for unix.Lstat(filepath.Join(x.root, path), &stat) != nil && path != "." {
+	for there = true; unix.Lstat(filepath.Join(x.root, path), &stat) != nil && path != "."; there = false {
 		path = filepath.Dir(path)
 	}
-	if at := time.Unix(stat.Ctim.Unix()); at.After(x.changedAt) {
+	if at = time.Unix(stat.Ctim.Unix()); at.After(x.changedAt) {
 		x.changedAt = at
 	}
+	return at, there
 }
