@@ -45,7 +45,7 @@ On a terminal it uses git's pager and colours. In a pipe it is a patch that git 
 	flags.IntVar(&params.Turn, "turn", 0, "only the turn with this `number`, as agentd turns lists it")
 	flags.BoolVar(&params.All, "all", false, "all its turns, reviewed or not")
 	flags.BoolVar(&params.Branch, "branch", false, "all that the work tree has changed since the branch's base, whoever changed it")
-	flags.StringVar(&params.Base, "base", "", "the `branch` or commit for --branch (default: the main checkout's branch, or main)")
+	flags.StringVar(&params.Base, "base", "", "the `branch` or commit for --branch (default: the one that it would land on, or main)")
 	flags.BoolVar(&stat, "stat", false, "list the files, with the numbers of lines added and removed")
 	flags.BoolVar(&noPager, "no-pager", false, "do not use a pager")
 	command.MarkFlagsMutuallyExclusive("turn", "all", "branch")

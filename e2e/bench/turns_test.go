@@ -137,6 +137,8 @@ func (r *route) lastByte(prompt string) time.Time {
 func BenchmarkTurns(b *testing.B) {
 	const warmUp, rounds = 3, 40
 	floor, ours := &route{s: testrig.New(b)}, &route{s: testrig.New(b)}
+	fillRepository(b, floor.s, 200)
+	fillRepository(b, ours.s, 200)
 	floor.driver, ours.driver = startBare(b, floor.s), startManaged(b, ours.s)
 	for n := range warmUp + rounds {
 		floor.round(n)

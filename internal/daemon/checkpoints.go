@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"agentd/internal/agent"
+	"agentd/internal/conversation"
 	"agentd/internal/git"
 	"agentd/internal/git/checkpoint"
 	"agentd/internal/git/gitplace"
@@ -214,7 +215,7 @@ func (r *runner) keepAndCount(ctx context.Context, turn store.CheckpointRecord) 
 	if err = errors.Join(err, keeping.Wait()); err != nil {
 		return err
 	}
-	return r.d.store.SaveChanges(r.id, turn.Turn, changes, turn.Shared || r.d.observedOverlap(turn.Checkpoint))
+	return r.d.store.SaveChanges(r.id, turn.Turn, changes, turn.Shared || r.observedOverlap(turn.Checkpoint))
 }
 
 func (r *runner) countToReview(ctx context.Context, ended []store.CheckpointRecord, mark int) (rpc.Changes, error) {
@@ -251,10 +252,12 @@ func spansOf(turns []store.CheckpointRecord) (spans []checkpoint.Span) {
 }
 
 // observedOverlap reports whether a session that agentd does not run was active in a turn's work tree during it.
-func (d *daemon) observedOverlap(turn store.Checkpoint) bool {
-	agents, _ := d.roster(rpc.ListParams{Local: true})
-	return slices.ContainsFunc(agents, func(a rpc.Agent) bool {
-		return !a.Managed && !a.Sidechain && a.Checkout == turn.Root && a.LastActivity.After(turn.From)
+func (r *runner) observedOverlap(turn store.Checkpoint) bool {
+	own := r.shown()
+	return slices.ContainsFunc(r.d.library.Observed(turn.From), func(session conversation.Observed) bool {
+		other := r.d.placed(session)
+		// Until the agent is bound, such a session may be its own.
+		return other.Checkout == turn.Root && !other.Sidechain && other.LastActivity.After(turn.From) && (own.Transcript != nil || other.Kind != own.Kind)
 	})
 }
 

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"agentd/internal/git"
 	"agentd/internal/git/checkpoint"
 	"agentd/internal/git/gitplace"
+	"agentd/internal/git/worktree"
 	"agentd/rpc"
 	"agentd/store"
 )
@@ -149,7 +149,10 @@ func (r *runner) compareBranch(ctx context.Context, base string) (what compariso
 	if what.git, err = r.d.gitIn(place.Checkout); err != nil {
 		return what, err
 	}
-	from, err := forkTree(ctx, what.git, cmp.Or(base, branchBase(ctx, what.git, place)))
+	if base == "" {
+		base = branchBase(ctx, what.git, place)
+	}
+	from, err := forkTree(ctx, what.git, base)
 	if err != nil {
 		return what, err
 	}
@@ -164,8 +167,8 @@ func (r *runner) compareBranch(ctx context.Context, base string) (what compariso
 // branchBase returns the branch that a work tree's own is likely to have come from.
 func branchBase(ctx context.Context, g git.Git, place gitplace.Place) string {
 	candidates := []string{"refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"}
-	if main := gitplace.Of(place.Project); place.Linked && main.Branch != "" && !main.Detached {
-		candidates = slices.Insert(candidates, 0, "refs/heads/"+main.Branch)
+	if target := worktree.Git(g).Target(ctx, place.Branch); target != "" {
+		candidates = slices.Insert(candidates, 0, "refs/heads/"+target)
 	}
 	for _, ref := range candidates {
 		if g.Commit(ctx, ref) != "" {

@@ -75,7 +75,8 @@ func applyApart(text string, own, others []*gitdiff.TextFragment) (result string
 			shift += own[0].OldLines - own[0].NewLines
 		}
 		if len(own) > 0 && rangeOf(own[0].NewPosition, own[0].NewLines).meets(at) {
-			clean = false
+			// An edit that only takes the change back does not show.
+			clean = clean && linesOf(other, gitdiff.OpAdd) == linesOf(own[0], gitdiff.OpDelete) && linesOf(other, gitdiff.OpDelete) == linesOf(own[0], gitdiff.OpAdd)
 			continue
 		}
 		out.WriteString(strings.Join(lines[copied:at.start+shift], ""))
@@ -83,14 +84,20 @@ func applyApart(text string, own, others []*gitdiff.TextFragment) (result string
 		if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
 			out.WriteByte('\n')
 		}
-		for _, line := range other.Lines {
-			if line.Op == gitdiff.OpAdd {
-				out.WriteString(line.Line)
-			}
-		}
+		out.WriteString(linesOf(other, gitdiff.OpAdd))
 	}
 	out.WriteString(strings.Join(lines[copied:], ""))
 	return out.String(), clean
+}
+
+func linesOf(fragment *gitdiff.TextFragment, op gitdiff.LineOp) string {
+	var text strings.Builder
+	for _, line := range fragment.Lines {
+		if line.Op == op {
+			text.WriteString(line.Line)
+		}
+	}
+	return text.String()
 }
 
 // fragments compares two blobs as text, with no context.

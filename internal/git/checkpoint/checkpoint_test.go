@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,7 +26,7 @@ func newRepo(t *testing.T, initFlags string) repo {
 	home := t.TempDir()
 	g := git.Git{Program: "git", Dir: t.TempDir(), Env: rpc.Env{"HOME": home, "PATH": os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM": "1"}}
 	r := repo{t, g, NewRecorder(g, filepath.Join(home, "index"))}
-	r.sh("git init -q -b main " + initFlags + "; seq 20 > a; mkdir d; echo b > d/b; echo '*.log' > .gitignore; git add .; git commit -qm first")
+	r.sh("git init -q --template= -b main " + initFlags + "; seq 20 > a; mkdir d; echo b > d/b; echo '*.log' > .gitignore; git add .; git commit -qm first")
 	return r
 }
 
@@ -51,16 +52,29 @@ func must[T any](value T, err error) T {
 // take also checks that the snapshot changed nothing in the git directory but objects.
 func (r repo) take() string {
 	r.Helper()
-	const state = "find .git -path '*/objects' -prune -o -type f -exec cksum {} + | sort"
-	before := r.sh(state)
+	before := r.gitFiles()
 	taken, err := r.recorder.Take(r.Context())
 	if err != nil {
 		r.Fatal(err)
 	}
-	if after := r.sh(state); after != before {
+	if after := r.gitFiles(); after != before {
 		r.Fatalf("the git directory was\n%s\nand is\n%s", before, after)
 	}
 	return taken.Tree
+}
+
+// gitFiles returns the names and contents of the files in the git directory, but for objects.
+func (r repo) gitFiles() string {
+	var all strings.Builder
+	_ = filepath.WalkDir(filepath.Join(r.git.Dir, ".git"), func(path string, entry fs.DirEntry, _ error) error {
+		if entry.Name() == "objects" {
+			return fs.SkipDir
+		}
+		data, _ := os.ReadFile(path)
+		fmt.Fprintf(&all, "%s %q\n", path, data)
+		return nil
+	})
+	return all.String()
 }
 
 func (r repo) turn(script string) Span {
@@ -116,7 +130,6 @@ func TestWhatATurnChanged(t *testing.T) {
 		"a nested repository":              {"", "mkdir n; echo 1 > n/one", "git init -q n; echo x >> a", "m a +1-0, a n/ skipped"},
 		"a large file":                     {"", "echo 1 > grows; truncate -s 11M stays", "truncate -s 11M grows new", "m grows skipped, a new skipped"},
 		"a large folder":                   {"", "", "mkdir -p x/y; echo 1 > x/one; truncate -s 10M $(seq -f x/y/%g 21)", "a x/one +1-0, a x/y/ skipped"},
-		"a folder that becomes too full":   {"", "mkdir m; echo 1 > m/one", "echo 1 > new; cd m; seq 10000 | xargs touch", "a m/ skipped, a new +1-0"},
 		"long ids":                         {"--object-format=sha256", "", "rm a; truncate -s 11M new", "d a +0-20, a new skipped"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -130,6 +143,17 @@ func TestWhatATurnChanged(t *testing.T) {
 				t.Fatalf("a new recorder finds other files:\n%s", r.sh("git diff-tree -r "+span.To+" "+afresh))
 			}
 		})
+	}
+}
+
+func TestAFullFolderTakesNoOtherFileWithIt(t *testing.T) {
+	others := []string{"checkpoint_test.go"}
+	for n := range MaxFolderFiles + 1 {
+		others = append(others, fmt.Sprintf("modules/%d/%d", n%10, n))
+	}
+	recorded, markers := selectFiles(".", others)
+	if len(recorded) != 1 || len(markers) != 1 || markers["modules/"+folderMarker] == "" {
+		t.Fatalf("%d files are recorded, and the markers are %v", len(recorded), markers)
 	}
 }
 
