@@ -69,7 +69,7 @@ func (r *reading) run(out chan<- batch) {
 	var session aca.Session
 	var err error
 	switch {
-	case r.row.sessionID == "" && r.source.Subagent():
+	case r.row.lastAt == 0 && r.source.Subagent():
 		// To the person, what a subagent says is the output of a tool.
 	case r.source.Key.SessionID != "":
 		session, err = r.readStored()

@@ -65,8 +65,8 @@ func (h *Hosts) Forward(ctx context.Context, host string, req *rpc.Request) (any
 	} else {
 		req.Detach()
 	}
-	if req.Method == rpc.MethodAgentStart {
-		defer l.hearSetup(req)()
+	if req.Method == rpc.MethodAgentStart || req.Method == rpc.MethodSessionSearch {
+		defer l.hearProgress(req)()
 	}
 	if req.Method == rpc.MethodAgentLand {
 		defer l.hearLanding(req, agent)()
@@ -136,23 +136,25 @@ func (l *link) releaseWith(client *rpc.Conn, message string) {
 	}()
 }
 
-// hearSetup passes a worktree's set-up output to a client until its start is done.
-func (l *link) hearSetup(start *rpc.Request) (done func()) {
+// hearProgress passes a worktree's set-up output, or the index's progress, to a client until its request is done.
+func (l *link) hearProgress(req *rpc.Request) (done func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.starters[start] = true
+	l.callers[req] = true
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		delete(l.starters, start)
+		delete(l.callers, req)
 	}
 }
 
-func (l *link) tellStarters(output *rpc.Request) {
+func (l *link) tellCallers(method string, progress *rpc.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for start := range l.starters {
-		start.Conn.Notify(output.Method, output.Params)
+	for req := range l.callers {
+		if req.Method == method {
+			req.Conn.Notify(progress.Method, progress.Params)
+		}
 	}
 }
 
@@ -221,6 +223,10 @@ func (l *link) qualifyResult(method rpc.Method, encoded json.RawMessage) (any, e
 		r.Agent, r.Name = l.qualify(r.Agent), l.qualify(r.Name)
 	case *rpc.PruneResult:
 		l.qualifyPruned(r)
+	case *rpc.SearchResult:
+		for i := range r.Hits {
+			r.Hits[i].Agent = l.qualify(r.Hits[i].Agent)
+		}
 	case *rpc.Trace:
 		r.Agent = l.qualify(r.Agent)
 	case *rpc.TurnList:

@@ -40,8 +40,8 @@ type link struct {
 	changed chan struct{}
 	fault   string
 	agents  []rpc.Agent
-	// starters are the clients whose agent/start is on its way.
-	starters map[*rpc.Request]bool
+	// callers are the clients whose agent/start or session/search is on its way.
+	callers map[*rpc.Request]bool
 	// landers are the clients whose agent/land is on its way, each with the agent that it named.
 	landers map[*rpc.Request]string
 	// lastSend closes when the latest send has its answer.
@@ -50,7 +50,7 @@ type link struct {
 
 func newLink(h *Hosts, name string, host config.Host) *link {
 	l := &link{
-		Hosts: h, name: name, host: host, madeAt: time.Now(), starters: map[*rpc.Request]bool{}, fault: "still connecting",
+		Hosts: h, name: name, host: host, madeAt: time.Now(), callers: map[*rpc.Request]bool{}, fault: "still connecting",
 		tried: make(chan struct{}), ended: make(chan struct{}), hurry: make(chan struct{}, 1), changed: make(chan struct{}),
 	}
 	l.ctx, l.stop = context.WithCancel(h.ctx)
@@ -93,7 +93,11 @@ func (l *link) connect(connected func()) error {
 	conn := rpc.NewClient(sock.PastGreeting(socket, "Content-Length:"), func(ctx context.Context, req *rpc.Request) (any, error) {
 		if req.Method == rpc.MethodAgentSetupOutput {
 			// At once, so that it comes before the start's result.
-			l.tellStarters(req)
+			l.tellCallers(rpc.MethodAgentStart, req)
+			return nil, nil
+		}
+		if req.Method == rpc.MethodSessionIndexProgress {
+			l.tellCallers(rpc.MethodSessionSearch, req)
 			return nil, nil
 		}
 		if req.Method == rpc.MethodAgentLandProgress {
