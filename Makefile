@@ -55,8 +55,9 @@ race:
 
 SEED ?= $(shell date +%s)
 soak:
+	@scripts/tools agents oracles
 	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults ./e2e/delivery
-	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/review ./e2e/landing ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation
+	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/review ./e2e/landing ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation ./e2e/search
 	AGENTD_TEST_SEED=$(SEED) go test -v -count 1 ./internal/agent -run QueueFollows -histories 100000
 	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
 	RAPID_SEED=$(SEED) go test -v -count 1 -timeout 1h ./internal/git/undo -run RandomHistories -rapid.checks 500
@@ -88,7 +89,7 @@ tools:
 # make bench ROWS='Turns|Echo' runs only those benchmarks of e2e/bench. The table alone goes to stdout.
 ROWS ?= .
 bench:
-	@scripts/tools agents >&2
+	@scripts/tools agents oracles >&2
 	@scripts/dist binary bin/bench/agentd
 	@rm -f bin/bench/table.md
 	@AGENTD_TEST_BINARY=$(CURDIR)/bin/bench/agentd go test ./e2e/bench -run '^$$' -bench '$(ROWS)' -benchtime 1x -timeout 30m \

@@ -25,6 +25,9 @@ type entry struct {
 	Parent     string `json:"parentUuid"`
 	RequestID  string `json:"requestId"`
 
+	// MadeIn names the session that made a request, in a fork's copy of it. Otherwise SessionID does.
+	MadeIn string `json:"requestSessionId"`
+
 	Meta           bool   `json:"isMeta"`
 	CompactSummary bool   `json:"isCompactSummary"`
 	APIError       bool   `json:"isApiErrorMessage"`

@@ -171,10 +171,10 @@ func results(e *entry, line []byte, session *aca.Session) {
 // countTokens gives a reply's counts, which each of its lines repeats.
 func countTokens(e *entry, session *aca.Session) {
 	if message := &e.Message; e.Type == "assistant" && session.Heard() {
+		madeIn := cmp.Or(e.MadeIn, e.SessionID, session.ID)
 		session.Used(aca.Usage{
-			Request: cmp.Or(message.ID+e.RequestID, e.UUID), Model: message.Model,
-			Copied: e.SessionID != "" && e.SessionID != session.ID && e.SessionID != session.Parent,
-			Input:  int(message.Usage.Input), Output: int(message.Usage.Output),
+			Request: cmp.Or(message.ID+e.RequestID, e.UUID), Model: message.Model, Copied: madeIn != session.ID && madeIn != session.Parent,
+			Input: int(message.Usage.Input), Output: int(message.Usage.Output),
 			CacheRead: int(message.Usage.CacheReads), CacheWrite: int(message.Usage.CacheWrites),
 		}, e.time())
 	}

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -16,7 +17,10 @@ import (
 // realCLI says how to have a CLI spawn a subagent and fork a session, where it can.
 type realCLI struct {
 	delegate []model.Step
-	fork     func(session *rpc.Transcript) []string
+	// delegated is what the subagent spends.
+	delegated rpc.Usage
+	fork      func(session *rpc.Transcript) []string
+	env       rpc.Env
 	// oracle is true if the counts are also compared with those of ccusage.
 	oracle bool
 }
@@ -26,21 +30,26 @@ var realCLIs = map[string]realCLI{
 		delegate: []model.Step{model.Tool("Agent", map[string]any{
 			"description": "Survey", "prompt": "survey", "subagent_type": "general-purpose", "run_in_background": false,
 		})},
-		fork:   func(s *rpc.Transcript) []string { return words("--resume", s.SessionID, "--fork-session") },
-		oracle: true,
+		delegated: spent(10, 1),
+		fork:      func(s *rpc.Transcript) []string { return words("--resume", s.SessionID, "--fork-session") },
+		env:       rpc.Env{"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"},
+		oracle:    true,
 	},
 	"codex": {
 		delegate: []model.Step{
 			model.Tool("collaboration.spawn_agent", map[string]any{"task_name": "helper", "message": "survey"}),
 			model.Tool("collaboration.wait_agent", map[string]any{"timeout_ms": 60000}),
 		},
-		fork:   func(s *rpc.Transcript) []string { return words("fork", s.SessionID) },
-		oracle: true,
+		// Its task does not come as a prompt, so no rule applies and the model reports its usual count.
+		delegated: rpc.Usage{Input: 1000, Output: 40, CacheRead: 200},
+		fork:      func(s *rpc.Transcript) []string { return words("fork", s.SessionID) },
+		oracle:    true,
 	},
 	"pi": {fork: func(s *rpc.Transcript) []string { return words("--fork", s.Path) }},
 	"opencode": {
-		delegate: []model.Step{model.Tool("task", map[string]any{"description": "Survey", "prompt": "survey", "subagent_type": "general"})},
-		fork:     func(s *rpc.Transcript) []string { return words("--session", s.SessionID, "--fork") },
+		delegate:  []model.Step{model.Tool("task", map[string]any{"description": "Survey", "prompt": "survey", "subagent_type": "general"})},
+		delegated: spent(10, 1),
+		fork:      func(s *rpc.Transcript) []string { return words("--session", s.SessionID, "--fork") },
 	},
 	"gemini": {},
 }
@@ -63,11 +72,12 @@ func TestRealCLIsCountOnceAcrossResumesForksAndSubagents(t *testing.T) {
 	for kind, cli := range realCLIs {
 		t.Run(kind, func(t *testing.T) {
 			s := testrig.New(t)
+			maps.Copy(s.Env, cli.env)
 			s.Model.On("opening", costs(1, cli.delegate...)...)
 			s.Model.On("survey", costs(10)...)
 			s.Model.On("resumed", costs(100)...)
 			s.Model.On("forked", costs(1000)...)
-			first := spent(1, 1+len(cli.delegate)).Plus(spent(10, min(len(cli.delegate), 1)))
+			first := spent(1, 1+len(cli.delegate)).Plus(cli.delegated)
 			total := first.Plus(spent(100, 1))
 
 			agent := s.StartCLI(kind, clis.Options{})
@@ -122,7 +132,6 @@ func ccusage(t *testing.T, s *testrig.Sandbox, kind string) (rows []rpc.UsageRow
 	cmd.Dir, cmd.Env = s.Work, []string{"HOME=" + s.Home, "PATH=" + s.Bin}
 	out, err := cmd.Output()
 	must(t, err)
-	t.Logf("ccusage printed %s", out)
 	var report struct {
 		Daily []struct {
 			Date                                                            string

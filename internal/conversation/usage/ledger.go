@@ -22,6 +22,8 @@ type ledger struct {
 	// reading is held while the transcript is read. To change the rest takes both it and the meter's lock.
 	reading sync.Mutex
 
+	// born is when the file was made.
+	born     int64
 	size     int64
 	modified time.Time
 	bookmark conversation.Bookmark
@@ -78,12 +80,14 @@ type news struct {
 	requests []request
 	// whole is true if the reading began at the start.
 	whole    bool
+	born     int64
 	session  aca.Session
 	bookmark conversation.Bookmark
 	err      error
 }
 
 func (l *ledger) readNews(source conversation.Source) (n news) {
+	n.born = born(l.key.Path)
 	listener := &aca.Listener{Hear: func(e aca.Event) {
 		if e.Kind != aca.EventUsage {
 			return
@@ -121,7 +125,7 @@ func (l *ledger) take(n news, source conversation.Source) (first int, replaced b
 		}
 	}
 	first, l.requests = len(l.requests), append(l.requests, n.requests...)
-	l.size, l.modified, l.bookmark = source.Size, source.Modified, n.bookmark
+	l.born, l.size, l.modified, l.bookmark = n.born, source.Size, source.Modified, n.bookmark
 	l.session, l.cwd = cmp.Or(n.session.ID, l.session), cmp.Or(l.cwd, n.session.Cwd)
 	if n.session.Sidechain {
 		l.parent = n.session.Parent

@@ -185,7 +185,8 @@ func (m *Meter) enter(p place) {
 	m.originals[key] = p
 }
 
-// compareCopies puts the original first. Some CLIs give a copy a new time. The rest only makes the choice the same each time.
+// compareCopies puts the original first. A copy that is not marked as one has a later time, or lies in a
+// younger file. The rest only makes the choice the same each time.
 func compareCopies(a, b place) int {
 	if one, other := a.request(), b.request(); one.copied != other.copied {
 		if one.copied {
@@ -193,6 +194,6 @@ func compareCopies(a, b place) int {
 		}
 		return -1
 	}
-	return cmp.Or(cmp.Compare(a.request().at, b.request().at), strings.Compare(a.ledger.key.Path, b.ledger.key.Path),
-		strings.Compare(a.ledger.key.SessionID, b.ledger.key.SessionID), cmp.Compare(a.index, b.index))
+	return cmp.Or(cmp.Compare(a.request().at, b.request().at), cmp.Compare(a.ledger.born, b.ledger.born),
+		strings.Compare(a.ledger.key.Path, b.ledger.key.Path), strings.Compare(a.ledger.key.SessionID, b.ledger.key.SessionID), cmp.Compare(a.index, b.index))
 }

@@ -5,6 +5,7 @@
 package model
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"io"
 	"log"
@@ -175,6 +176,8 @@ func (e *events) write(text string) {
 	if !e.begun {
 		e.begun = true
 		e.w.Header().Set("Content-Type", "text/event-stream")
+		// Claude Code writes this into its transcript, where it tells one request from another.
+		e.w.Header().Set("Request-Id", "req_"+rand.Text())
 	}
 	// A CLI that has gone ends the request's context, which is what stops the steps.
 	_, _ = io.WriteString(e.w, text)
