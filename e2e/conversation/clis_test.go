@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -19,18 +20,61 @@ func TestThreeTurnsOfEachCLI(t *testing.T) {
 				t.Skip("left to make soak")
 			}
 			t.Parallel()
-			s := testrig.New(t)
-			agent := threeTurns(s, kind)
-			entries := checkLog(s, agent.Name)
-			checkTurns(s, agent.Name)
-
-			// Once the agent is gone, the transcript alone tells the same.
-			session := agent.Get().Transcript.SessionID
-			s.Run("rm", agent.Name)
-			if observed := checkLog(s, session); observed[0].ID != entries[0].ID {
-				t.Errorf("the first entry was %s, and is now %s", entries[0].ID, observed[0].ID)
-			}
+			checkConversation(testrig.New(t), kind)
 		})
+	}
+}
+
+func checkConversation(s *testrig.Sandbox, kind string) {
+	agent := threeTurns(s, kind)
+	// Once the agent has been removed, the transcript alone must tell the same.
+	for _, removed := range []bool{false, true} {
+		if removed {
+			s.Run("rm", agent.Name)
+		}
+		entries := checkLog(s, agent.Name)
+		checkHits(s, kind, entries)
+		checkSum(s, "usage", agent.Name)
+		checkSum(s, "usage", "--by", "kind")
+		if !removed {
+			checkTurns(s, agent.Name)
+		}
+	}
+}
+
+// spent is what the model reports in each of the three turns, of which the first takes two requests.
+var spent = []rpc.Usage{{Input: 2200, CacheRead: 420, Output: 62}, {}, {Input: 5000, CacheRead: 700, Output: 9}}
+
+func checkSum(s *testrig.Sandbox, command ...string) {
+	var rows []rpc.UsageRow
+	s.RunJSON(&rows, command...)
+	var sum rpc.Usage
+	for _, row := range rows {
+		sum = sum.Plus(row.Usage)
+	}
+	if want := spent[0].Plus(spent[2]); sum != want {
+		s.Fatalf("%q gives %+v, and the model reported %+v", command, rows, want)
+	}
+}
+
+// checkHits looks for a word of each turn, and follows the hit to its entry.
+func checkHits(s *testrig.Sandbox, kind string, entries []rpc.LogEntry) {
+	for word, entry := range map[string]rpc.LogEntry{"aardvark": entries[0], "mammal": entries[3], "bandicoot": entries[4], "capybara": entries[6], "rodent": entries[7]} {
+		var hits []rpc.SearchHit
+		s.RunJSON(&hits, "search", word)
+		// Some CLIs make a title of the first prompt.
+		hits = slices.DeleteFunc(hits, func(hit rpc.SearchHit) bool { return hit.Role == "title" })
+		if len(hits) != 1 || hits[0].Kind != kind || hits[0].Role != string(entry.Role) || !strings.Contains(hits[0].Snippet, word) {
+			s.Fatalf("a search for %s gives %+v", word, hits)
+		}
+		var page rpc.LogPage
+		if s.MustCall(rpc.MethodAgentLog, rpc.LogParams{Agent: hits[0].Agent, At: hits[0].At}, &page); page.Focus != entry.ID {
+			s.Fatalf("the hit %+v leads to %+v, want %+v", hits[0], page, entry)
+		}
+	}
+	var hits []rpc.SearchHit
+	if s.RunJSON(&hits, "search", "pangolin"); len(hits) > 0 {
+		s.Fatalf("a tool's output is found: %+v", hits)
 	}
 }
 
@@ -42,7 +86,13 @@ func threeTurns(s *testrig.Sandbox, kind string) *testrig.Agent {
 	s.Model.On("bandicoot", model.Fail(400))
 	s.Model.On("capybara", model.Tokens(model.Usage{Input: 5000, Cached: 700, Output: 9}), model.Say("A rodent."))
 
-	agent := s.StartCLI(kind, clis.Options{})
+	var options clis.Options
+	if kind == "codex" {
+		// On a busy machine Codex takes typing for a paste, and the Enter for a part of it.
+		options.Settings = map[string]any{"disable_paste_burst": true}
+	}
+	agent := s.StartCLI(kind, options)
+	agent.AwaitReady()
 	agent.Send("read about the aardvark").AwaitReply()
 	agent.Send("and the bandicoot").AwaitReply()
 	agent.AwaitReady()
@@ -75,7 +125,10 @@ func checkTurns(s *testrig.Sandbox, name string) {
 	var turns []rpc.TurnSummary
 	s.RunJSON(&turns, "turns", name)
 	var got []string
-	for _, turn := range turns {
+	for i, turn := range turns {
+		if used := cmp.Or(turn.Usage, &rpc.Usage{}); i < len(spent) && *used != spent[i] {
+			s.Fatalf("turn %d used %+v, and the model reported %+v", turn.Number, used, spent[i])
+		}
 		if turn.Failure != nil && strings.Contains(turn.Failure.Text, "scripted failure") {
 			turn.Reply = "the failure"
 		}

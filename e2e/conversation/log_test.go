@@ -110,6 +110,7 @@ func TestFollowOutlastsClearResumeAndTheDaemon(t *testing.T) {
 	await := follow(t, s, agent.Name, "--json")
 	agent.Send("one").AwaitReply()
 	await(`"role":"agent"`)
+	first := agent.Get().Transcript.SessionID
 	agent.SendWith(rpc.SendParams{Text: "/new", Command: true})
 	await("another session")
 	agent.Send("two").AwaitReply()
@@ -131,6 +132,7 @@ func TestFollowOutlastsClearResumeAndTheDaemon(t *testing.T) {
 		t.Errorf("the log was followed as\n%+v\nand is\n%+v", followed, whole)
 	}
 	wantLog(s, promptsIn(s, agent.Name), "1 user one", "2 user two", "3 user three")
+	wantLog(s, promptsIn(s, first), "1 user one")
 }
 
 func TestFollowAnOldObservedSession(t *testing.T) {

@@ -75,6 +75,7 @@ func rewind(r *run) {
 		r.agent.Press("C-u")
 	}
 	r.ask("after")
+	r.hasPrompts("kept", "after")
 }
 
 // removal also reads the rewound conversation as an observed session, and resumes it.
@@ -95,6 +96,7 @@ func removal(r *run) {
 	r.agent.AwaitReady()
 	r.awaitReply(r.agent.ID, "Reply to: after")
 	r.ask("resumed")
+	r.hasPrompts("kept", "after", "resumed")
 }
 
 func silentTurns(r *run) {
@@ -124,6 +126,9 @@ func newConversation(r *run) {
 	r.Eventually("the old reply to go", func() bool { return r.Try("reply", r.agent.ID).Code != 0 })
 	r.hasNoReply("present conversation")
 	r.ask("afresh")
+	if log := r.Run("log", r.agent.ID, "--last", "2"); !strings.Contains(log, "Reply to: before clearing\n\n[Went on in another session]\n") {
+		r.Fatalf("the log of both conversations is\n%s", log)
+	}
 }
 
 // ask has a whole turn, whose reply both the message and the agent must give.
@@ -136,6 +141,16 @@ func (r *run) ask(prompt string) {
 		r.Fatalf("the agent's reply is %q, want %q", got, want)
 	}
 	r.agent.AwaitReady()
+}
+
+// hasPrompts checks that the log has only the live branch.
+func (r *run) hasPrompts(want ...string) {
+	var entries []rpc.LogEntry
+	r.RunJSON(&entries, "log", r.agent.ID)
+	entries = slices.DeleteFunc(entries, func(e rpc.LogEntry) bool { return e.Role != rpc.RoleUser })
+	if !slices.EqualFunc(entries, want, func(e rpc.LogEntry, prompt string) bool { return e.Text == prompt }) {
+		r.Fatalf("the log's prompts are %+v, want %q", entries, want)
+	}
 }
 
 func (r *run) perform(steps []step) {

@@ -63,6 +63,12 @@ type logCache struct {
 	expiry   *time.Timer
 	problems *problems
 	outlines map[string]*outline
+	// ahead has the turns from the end of the latest page on. It holds while the outlines' changes are as many,
+	// and spares each page of a long reading the walk back from the end.
+	ahead struct {
+		turns   []*turn
+		changes int
+	}
 	// shown is the turn whose entries were made last, since a long one fills many pages.
 	shown struct {
 		of      shownKey
@@ -133,6 +139,13 @@ func (s *logs) cache(agent string, problems *problems) *logCache {
 		}
 	}
 	return s.caches[agent]
+}
+
+func (c *logCache) changes() (sum int) {
+	for _, o := range c.outlines {
+		sum += o.changes
+	}
+	return sum
 }
 
 // entries returns those of a turn. The caller must not change them.

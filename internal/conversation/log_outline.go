@@ -28,9 +28,9 @@ type outline struct {
 	// basePath and baseEnd name the start of another file, which has the turns before these.
 	basePath string
 	baseEnd  int64
-	// heard is the place of the latest event, and restarts counts the fresh starts.
-	heard            int64
-	restarts, misses int
+	// heard is the place of the latest event. restarts counts the fresh starts, and changes those and all events.
+	heard                     int64
+	restarts, changes, misses int
 }
 
 // span is one turn.
@@ -75,6 +75,7 @@ type doubt struct {
 func (o *outline) restart(from int64) {
 	o.from, o.turns, o.tip, o.heard, o.misses = from, nil, link{turn: noTurn}, -1, 0
 	o.restarts++
+	o.changes++
 }
 
 func (o *outline) noteBase(session *aca.Session) {
@@ -84,6 +85,7 @@ func (o *outline) noteBase(session *aca.Session) {
 }
 
 func (o *outline) hear(place int64, e aca.Event) {
+	o.changes++
 	switch e.Kind {
 	case aca.EventUsage, aca.EventCallsOver:
 		return

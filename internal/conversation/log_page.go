@@ -151,7 +151,7 @@ func (p *pager) after() error {
 		return p.first()
 	}
 	p.whole = !p.Managed && p.params.Turn != 0
-	turns, complete, err := p.back(func(turns []*turn) bool { return c.passed(oldest(turns)) })
+	turns, complete, err := p.from(c)
 	if err != nil {
 		return err
 	} else if len(turns) == 0 || turns[0].id != c.Turn {
@@ -179,6 +179,22 @@ func (p *pager) after() error {
 	return p.forward(turns, c.Next, complete)
 }
 
+// from returns the turns from a cursor's on.
+func (p *pager) from(c cursor) (turns []*turn, complete bool, err error) {
+	// Near the end the story itself may have changed, which no outline shows.
+	if ahead := p.cache.ahead; len(ahead.turns) > p.sizes.pageEntries && ahead.turns[0].id == c.Turn {
+		for _, session := range p.Sessions {
+			if _, err := p.files(session); err != nil {
+				return nil, false, err
+			}
+		}
+		if p.cache.changes() == ahead.changes {
+			return ahead.turns, false, nil
+		}
+	}
+	return p.back(func(turns []*turn) bool { return c.passed(oldest(turns)) })
+}
+
 func (p *pager) reset() error {
 	if p.page.Reset = true; p.params.Turn != 0 {
 		return p.oneTurn()
@@ -202,6 +218,7 @@ func (p *pager) forward(turns []*turn, start int, complete bool) error {
 		}
 		after = cursorAfter(t, entries[:start])
 		if p.page.More = start < len(entries) || i+1 < len(turns); p.full() {
+			p.cache.ahead.turns, p.cache.ahead.changes = turns[i:], p.cache.changes()
 			break
 		}
 		start = 0

@@ -147,7 +147,9 @@ func (w *walk) number(t *turn, session Session) bool {
 	known := w.numbers[t.startedAt.UnixMicro()]
 	i := slices.IndexFunc(known, func(n *NumberedTurn) bool { return n.SessionID == session.SessionID })
 	if i < 0 {
-		return len(known) == 0
+		return !slices.ContainsFunc(known, func(n *NumberedTurn) bool {
+			return slices.ContainsFunc(w.Sessions, func(s Session) bool { return s.SessionID == n.SessionID })
+		})
 	}
 	t.number = known[i].Number
 	// A CLI that is stopped early, or killed, writes no end.

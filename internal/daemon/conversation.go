@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ type telling struct {
 	conversation.Story
 	// runner is nil for an observed session.
 	runner *runner
+	// onlySession is set where one of a managed agent's earlier sessions is asked for.
+	onlySession string
 	// agent, latest and changed show whether there is more to tell since.
 	agent   rpc.Agent
 	latest  store.Turn
@@ -44,12 +47,12 @@ func (d *daemon) readLog(c *call, params rpc.LogParams) (rpc.LogPage, error) {
 			return page, err
 		}
 		// A name may change meanwhile.
-		name = t.Agent
+		name = cmp.Or(t.onlySession, t.Agent)
 		if limit := t.numberDue(page); limit > 0 {
 			_ = t.awaitChange(c, limit) // Without its number the turn is still worth showing.
 			continue
 		}
-		if params.Unseen && !page.More {
+		if params.Unseen && !page.More && t.onlySession == "" {
 			d.markTold(t)
 		}
 		if !params.Wait || len(page.Entries) > 0 || page.Reset {
@@ -92,7 +95,11 @@ func (d *daemon) storyOf(c *call, nameOrID string, settled bool) (*telling, erro
 	t := &telling{changed: d.library.Changed()}
 	var err error
 	if t.agent, err = d.findEvenRemoved(nameOrID); err != nil {
-		return nil, err
+		owner := d.formerOwner(nameOrID)
+		if owner == nil {
+			return nil, err
+		}
+		t.agent, t.onlySession = owner.shown(), nameOrID
 	}
 	t.Agent, t.Name, t.Managed = t.agent.ID, t.agent.Name, t.agent.Managed
 	if !t.Managed {
@@ -112,6 +119,17 @@ func (d *daemon) storyOf(c *call, nameOrID string, settled bool) (*telling, erro
 		t.runner.awaitTranscript(c)
 	}
 	return t, d.tellManaged(t)
+}
+
+// formerOwner returns the agent that has left the session with that id, or nil.
+func (d *daemon) formerOwner(sessionID string) *runner {
+	for _, r := range d.runners() {
+		bindings, _ := d.store.Bindings(r.id) // Without them the session is not found.
+		if slices.ContainsFunc(bindings, func(b store.Binding) bool { return b.SessionID == sessionID }) {
+			return r
+		}
+	}
+	return nil
 }
 
 func (d *daemon) tellManaged(t *telling) error {
@@ -135,7 +153,7 @@ func (d *daemon) tellManaged(t *telling) error {
 		bindings = append(bindings, store.Binding{Kind: t.agent.Kind, Transcript: *now})
 	}
 	for _, binding := range bindings {
-		if cli := d.settings.cli(binding.Kind); cli.Transcripts != nil {
+		if cli := d.settings.cli(binding.Kind); cli.Transcripts != nil && (t.onlySession == "" || t.onlySession == binding.SessionID) {
 			t.Sessions = append(t.Sessions, conversation.Session{CLI: cli, Transcript: binding.Transcript})
 		}
 	}
