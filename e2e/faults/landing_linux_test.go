@@ -11,6 +11,9 @@ import (
 
 // The room on the project's disk grows in steps, so the landing fails at each of its writes in turn.
 func TestALandingOnAFullDiskLosesNothing(t *testing.T) {
+	if os.Getenv("AGENTD_TEST_SOAK") == "" {
+		t.Skip("left to make soak")
+	}
 	if !namespaced(t) {
 		return
 	}

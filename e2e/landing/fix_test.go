@@ -1,7 +1,6 @@
 package landing_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -41,9 +40,7 @@ func approveUntil(s repo.Repo, agent *testrig.Agent, done func() bool) {
 func TestTwoRealAgentsThatChangedTheSameLineBothLand(t *testing.T) {
 	for _, kind := range []string{"claude", "codex", "pi", "gemini", "opencode"} {
 		t.Run(kind, func(t *testing.T) {
-			if kind != "claude" && os.Getenv("AGENTD_TEST_SOAK") == "" {
-				t.Skip("left to make soak")
-			}
+			leaveToSoakUnless(t, kind == "claude")
 			s := repo.New(t)
 			s.Model.On("say one", model.ShellAsking("echo one >sub/readme"))
 			s.Model.On("say two", model.Read(s.Worktree("two/sub/readme")), model.Edit(s.Worktree("two/sub/readme"), "hello", "two"))
@@ -78,6 +75,7 @@ func conflicting(s repo.Repo, script string) (tree string) {
 func TestFixGivesUpAfterThreeTurnsAndLosesNothing(t *testing.T) {
 	for name, script := range map[string]string{"markers": "echo theirs >sub/readme", "no markers": "git rm -q sub/readme"} {
 		t.Run(name, func(t *testing.T) {
+			leaveToSoakUnless(t, name == "no markers")
 			s := repo.New(t)
 			tree := conflicting(s, script)
 			before := state(s, s.Work) + state(s, tree)
@@ -107,6 +105,7 @@ func TestFixTakesAnyWayOfResolving(t *testing.T) {
 		"a killed daemon":   {resolve, 0, "both\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			leaveToSoakUnless(t, name == "committed markers")
 			s := repo.New(t)
 			tree := conflicting(s, "echo theirs >sub/readme")
 			agent := s.Agent("api")

@@ -2,7 +2,6 @@ package landing_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -53,10 +52,11 @@ func TestAfterAKillTheNextLandingFinishesOrRollsBack(t *testing.T) {
 		"during the check":  {"version", ":", rolledBack},
 		"amid the merge":    {"merge", `printf cha >sub/readme; echo one >one; real add one; : >two`, rolledBack},
 		"after the merge":   {"merge", whole, finished},
-		"amid the removal":  {"worktree remove", `for tree; do :; done; rm "$tree/one" "$tree/.git"`, finished},
+		"amid the removal":  {"worktree remove", `for tree; do :; done; rm "$tree/one" "$tree/.git"; touch "$tree/was-ignored"`, finished},
 		"after the removal": {"worktree remove", whole, finished},
 	} {
 		t.Run(name, func(t *testing.T) {
+			leaveToSoakUnless(t, name == "amid the merge" || name == "amid the removal")
 			said, _ := cutShort(t, fmt.Sprintf("*' %s '*", c.command), c.script)
 			contains(t, said, "An earlier landing was cut short", c.says)
 		})
@@ -64,9 +64,7 @@ func TestAfterAKillTheNextLandingFinishesOrRollsBack(t *testing.T) {
 }
 
 func TestAKillAfterEveryGitOfALanding(t *testing.T) {
-	if os.Getenv("AGENTD_TEST_SOAK") == "" {
-		t.Skip("left to make soak")
-	}
+	leaveToSoakUnless(t, false)
 	const moreThanAll = 110
 	for n := 1; n <= moreThanAll; n++ {
 		t.Run(strconv.Itoa(n), func(t *testing.T) {
@@ -78,6 +76,7 @@ func TestAKillAfterEveryGitOfALanding(t *testing.T) {
 }
 
 func TestAHookThatHangsEndsWithTheDaemon(t *testing.T) {
+	leaveToSoakUnless(t, false)
 	s := repo.New(t)
 	worked(s, "api", "echo a >a")
 	writeProgram(s, ".git/hooks/pre-commit", `rm "$0"; `+gate(s, "never"))

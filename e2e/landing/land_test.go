@@ -129,6 +129,7 @@ func TestLandingsTakeTurnsAndFollowATargetThatMoves(t *testing.T) {
 }
 
 func TestATurnOrALeavingClientEndsTheLanding(t *testing.T) {
+	leaveToSoakUnless(t, false)
 	s := repo.New(t)
 	worked(s, "api", "echo a >a")
 	run := s.Background("land", "api", "--check", gate(s, "check"))
@@ -145,6 +146,7 @@ func TestATurnOrALeavingClientEndsTheLanding(t *testing.T) {
 }
 
 func TestARebaseTakesBackNoUpdateOfASubmodule(t *testing.T) {
+	leaveToSoakUnless(t, false)
 	s := repo.New(t)
 	s.Sh(s.Work, `git config --global protocol.file.allow always; git clone -q . ~/lib; git submodule -q add ~/lib; git commit -qm lib`)
 	worked(s, "api", "git submodule -q update --init; echo a >a")
@@ -155,6 +157,7 @@ func TestARebaseTakesBackNoUpdateOfASubmodule(t *testing.T) {
 }
 
 func TestLandAndPruneOnAnotherMachine(t *testing.T) {
+	leaveToSoakUnless(t, false)
 	far := repo.New(t)
 	near := testrig.New(t)
 	command, _ := json.Marshal(append([]string{"env", "-i", "-C", far.Work}, far.Env.Pairs()...))
@@ -172,4 +175,22 @@ func TestLandAndPruneOnAnotherMachine(t *testing.T) {
 	contains(t, out.Stderr+out.Stdout, "overthere", "lab/api  landed 1 commit")
 	near.Run("stop", "lab/api")
 	contains(t, near.Run("prune", "--host", "lab"), "lab/api  removed")
+}
+
+func TestBytesThatAreNotUTF8StayAsTheyAre(t *testing.T) {
+	leaveToSoakUnless(t, false)
+	s := repo.New(t)
+	const name = `"$(printf 'caf\351\n\033x')"`
+	if _, err := s.TrySh(s.Work, "echo first >"+name); err != nil {
+		t.Skip("this file system takes no such name")
+	}
+	s.Commit(s.Work, "named")
+	tree := worked(s, "api", "echo mine >"+name)
+	s.Sh(s.Work, "echo theirs >"+name+"; git commit -qam theirs")
+	repo.Equal(t, "foreseen", len(land(s, "api", "--dry-run").Conflicts), 1)
+	s.Refuses(5, `"caf\xe9\n\x1bx"`, "land", "api")
+	s.Sh(tree, "git reset -q --hard main; echo both >"+name)
+	s.Refuses(1, "3 turns", "land", "api", "--fix", "--check", `printf '/a\351\0\r'; false`)
+	land(s, "api")
+	repo.Equal(t, "the file", s.Sh(s.Work, "cat "+name), "both")
 }

@@ -3,6 +3,7 @@ package landing_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,13 @@ import (
 )
 
 func TestMain(m *testing.M) { testrig.Main(m) }
+
+// leaveToSoakUnless skips a test that make test has no time for.
+func leaveToSoakUnless(t *testing.T, always bool) {
+	if !always && os.Getenv("AGENTD_TEST_SOAK") == "" {
+		t.Skip("left to make soak")
+	}
+}
 
 // worked starts a fake agent on the branch of its name, and runs a script in its worktree as its work.
 func worked(s repo.Repo, name, script string) (tree string) {

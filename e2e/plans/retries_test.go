@@ -25,12 +25,16 @@ func TestATaskFailsWhenItsTimeIsUp(t *testing.T) {
 	s := repo.New(t)
 	s.WriteFile("plan.toml", task("turn", "hold never", `timeout = "2s"`)+task("check", "hi", `check = "sleep 600"`, "timeout = 2")+task("quick", "hi", `timeout = "1h"`))
 	s.Refuses(1, "not done", "plan", "run", "plan.toml")
-	for _, timed := range awaitStates(s, "failed failed done").Tasks[:2] {
+	tasks := awaitStates(s, "failed failed done").Tasks
+	for _, timed := range tasks[:2] {
 		if !strings.HasPrefix(timed.Reason, "timed out after 2s") {
 			t.Errorf("%s failed with %q", timed.Name, timed.Reason)
 		}
 	}
-	repo.Equal(t, "the agent that was at work", s.Agent("turn").Get().Process, rpc.ProcessExited)
+	// On a loaded machine the time may be up before there is an agent.
+	if tasks[0].Agent != "" {
+		repo.Equal(t, "the agent that was at work", s.Agent("turn").Get().Process, rpc.ProcessExited)
+	}
 }
 
 func TestTasksLandOneAfterAnotherThroughKills(t *testing.T) {

@@ -88,6 +88,16 @@ func TestEveryLayoutOfGit(t *testing.T) {
 			s.Run("rm", name, "--worktree", "--force")
 			repo.Equal(t, "the worktree is there", s.Exists(filepath.Dir(tree)), false)
 			repo.Equal(t, "what was kept", s.Sh(dir, `git diff --name-status topic $(git for-each-ref --format='%(refname)' refs/agentd)`), "A\tnotes")
+
+			if os.Getenv("AGENTD_TEST_SOAK") == "" {
+				return
+			}
+			s.Sh(dir, `git update-ref refs/heads/main $(git commit-tree -m moved -p main 'main^{tree}')`)
+			name, tree = placeIsGits("--worktree", "second", "--base", "main~")
+			s.Agent(name).AwaitReady()
+			s.Sh(tree, `echo done >landed`)
+			s.Run("land", name, "--into", "main")
+			repo.Equal(t, "what landed", []any{s.Git(dir, "show", "main:landed"), s.Exists(tree)}, []any{"done", false})
 		})
 	}
 }

@@ -51,7 +51,7 @@ func (r *run) finishEarlier(ctx context.Context, report func(string, ...any)) (f
 		return false, err
 	}
 	// Files that are missing may be the work of a removal that was cut short. Their deletion must never be landed.
-	if there && !r.work.OnlyLitter(ctx, !r.work.Keep) {
+	if there && !r.work.Spent(ctx, !r.work.Keep) {
 		report("It had already moved %s, and is finished. There is newer work to land.", r.work.Into)
 		return false, r.work.End()
 	}

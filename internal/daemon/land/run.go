@@ -291,5 +291,5 @@ func (r *run) remove(ctx context.Context, halfRemoved bool) (kept string, err er
 		return "", err
 	}
 	g := r.work.Git()
-	return r.Agent.Remove(&g, (halfRemoved || len(r.work.Litter) > 0) && r.work.OnlyLitter(ctx, halfRemoved))
+	return r.Agent.Remove(&g, (halfRemoved || len(r.work.Litter) > 0) && r.work.Spent(ctx, halfRemoved))
 }

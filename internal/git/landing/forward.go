@@ -34,7 +34,7 @@ func (l *Landing) FastForward(ctx context.Context, onto, tip string) error {
 	if checkout == "" {
 		_, err = l.git.Run(ctx, "update-ref", "-m", why, "refs/heads/"+l.Into, tip, onto)
 	} else {
-		_, err = l.git.In(checkout).With("GIT_REFLOG_ACTION="+why).Run(ctx,
+		_, err = l.gitIn(checkout).With("GIT_REFLOG_ACTION="+why).Run(ctx,
 			"merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", tip)
 	}
 	switch now, _ := l.Target(ctx); {
@@ -63,7 +63,7 @@ func (l *Landing) VetTarget(ctx context.Context, from, to string) (checkout stri
 	if checkout, err = l.Git().CheckoutOf(ctx, l.Into); checkout == "" {
 		return "", err
 	}
-	g := l.git.In(checkout)
+	g := l.gitIn(checkout)
 	gitDir, err := g.Run(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return "", err

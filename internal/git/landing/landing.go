@@ -65,6 +65,17 @@ func (l *Landing) Close() { l.lock.release() }
 // Git runs in the worktree, and holds the landing's lock.
 func (l *Landing) Git() worktree.Git { return worktree.Git(l.git) }
 
+// repository runs git without the worktree, which may have gone.
+func (l *Landing) repository() git.Git { return l.git.At(l.Repository, "") }
+
+// gitIn runs git in another checkout. One that only core.worktree names has no .git to lead git to the repository.
+func (l *Landing) gitIn(checkout string) git.Git {
+	if gitplace.Of(l.Repository).Checkout == checkout {
+		return l.git.At(l.Repository, checkout)
+	}
+	return l.git.In(checkout)
+}
+
 // author is the git that makes commits, with the person's hooks. Since a hook may never return, it ends with the daemon.
 // The commits are the person's, unless git knows no name for them.
 func (l *Landing) author(ctx context.Context) git.Git {
@@ -131,7 +142,7 @@ func (l *Landing) Head(ctx context.Context) string { return l.git.Commit(ctx, "H
 // Target returns the commit that the target is at.
 func (l *Landing) Target(ctx context.Context) (string, error) {
 	// Unlike rev-parse, this takes no main~1 for a branch.
-	id, err := l.git.In(l.Repository).Run(ctx, "show-ref", "--verify", "--hash", "refs/heads/"+l.Into)
+	id, err := l.repository().Run(ctx, "show-ref", "--verify", "--hash", "refs/heads/"+l.Into)
 	if err != nil {
 		return "", cmp.Or(ctx.Err(), error(rpc.Errorf(rpc.CodeNotFound, "noTarget", "there is no local branch %.80q to land on", l.Into)))
 	}
@@ -140,7 +151,7 @@ func (l *Landing) Target(ctx context.Context) (string, error) {
 
 // Commits returns those that lead from one commit to another, oldest first.
 func (l *Landing) Commits(ctx context.Context, from, to string) ([]rpc.LandedCommit, error) {
-	out, err := l.git.In(l.Repository).Run(ctx, "log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", from+".."+to, "--")
+	out, err := l.repository().Run(ctx, "log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", from+".."+to, "--")
 	commits := []rpc.LandedCommit{}
 	for _, line := range git.Fields(out) {
 		id, subject, _ := strings.Cut(line, " ")
@@ -150,7 +161,7 @@ func (l *Landing) Commits(ctx context.Context, from, to string) ([]rpc.LandedCom
 }
 
 func (l *Landing) isAncestor(ctx context.Context, ancestor, commit string) bool {
-	_, err := l.git.In(l.Repository).Run(ctx, "merge-base", "--is-ancestor", ancestor, commit)
+	_, err := l.repository().Run(ctx, "merge-base", "--is-ancestor", ancestor, commit)
 	return err == nil
 }
 

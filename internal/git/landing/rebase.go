@@ -96,7 +96,7 @@ func (l *Landing) TakeBack(ctx context.Context) error {
 			return err
 		}
 	}
-	l.Conflicts = nil
+	l.Conflicts, l.Unsquashed = nil, ""
 	return l.vetBranch(ctx)
 }
 

@@ -35,11 +35,11 @@ func (l *Landing) RollBack(ctx context.Context, edited bool) (kept []string, err
 }
 
 func (l *Landing) restoreTarget(ctx context.Context) error {
-	checkout, err := worktree.Git(l.git.In(l.Repository)).CheckoutOf(ctx, l.Into)
+	checkout, err := worktree.Git(l.repository()).CheckoutOf(ctx, l.Into)
 	if now, _ := l.Target(ctx); checkout == "" || now != l.Onto {
 		return err
 	}
-	return putBack(ctx, l.git.In(checkout), l.Onto, l.Tip)
+	return putBack(ctx, l.gitIn(checkout), l.Onto, l.Tip)
 }
 
 // abortRebase does without git rebase --abort, which fails if git could not write all of its own state.

@@ -84,13 +84,14 @@ func (l *Landing) DuringCheck(ctx context.Context, check func() (alone bool)) er
 	return err
 }
 
-// OnlyLitter reports whether the worktree is at the commit that was landed, and differs from it only by a check's litter.
-// With halfRemoved, files may also be missing.
-func (l *Landing) OnlyLitter(ctx context.Context, halfRemoved bool) bool {
+// Spent reports whether the worktree is at the commit that was landed, and differs from it only by a check's litter.
+// If it may be halfRemoved, a missing file shows that it is. Nothing there is work then: without .gitignore, even secrets would look so.
+func (l *Landing) Spent(ctx context.Context, halfRemoved bool) bool {
 	changes, err := statusOf(ctx, l.git)
 	litter := l.Litter.unchanged(l.Root)
-	work := pathsOf(changes, func(c change) bool { return !litter[c.path] && (!halfRemoved || !c.deleted) })
-	return err == nil && len(work) == 0 && l.Head(ctx) == l.Tip
+	hasWork := slices.ContainsFunc(changes, func(c change) bool { return !litter[c.path] })
+	lacksFiles := slices.ContainsFunc(changes, func(c change) bool { return c.deleted })
+	return err == nil && (!hasWork || halfRemoved && lacksFiles) && l.Head(ctx) == l.Tip
 }
 
 // Quote writes a path so that it stands on one line, and as text.
