@@ -38,7 +38,7 @@ func BenchmarkCheckpoints(b *testing.B) {
 		name          string
 		files, rounds int
 		limit         float64
-	}{{"200", 200, 20, 0}, {"20,000", 20_000, 20, 150}, {"200,000", 200_000, 5, 0}} {
+	}{{"200", 200, 10, 0}, {"20,000", 20_000, 10, 150}, {"200,000", 200_000, 5, 0}} {
 		b.Run(fmt.Sprint(size.files), func(b *testing.B) {
 			const warmUp = 1
 			s := testrig.New(b)

@@ -102,4 +102,8 @@ func TestWithoutCheckpointsAllElseWorks(t *testing.T) {
 	p.turn(api, "echo more >> new")
 	p.refuses(5, "not in a git work tree", "diff", "api")
 	p.wantText(p.turns("api")[1].NoCheckpoint, "not in a git work tree")
+
+	p.sh("git init -q ~")
+	p.turn(api, "echo more >> new")
+	p.refuses(5, "is your home folder", "diff", "api")
 }

@@ -16,7 +16,6 @@ func TestARemovedAgentsRefsStayForAWeek(t *testing.T) {
 	old, recent := p.start("old"), p.start("recent")
 	p.turn(old, "echo one > one")
 	p.turn(recent, "echo two > two")
-	p.turns("recent")
 	p.Run("rm", "old", "recent")
 	p.RestartDaemon()
 	p.KillDaemon()

@@ -286,7 +286,8 @@ func (a *Agent) trackClosing() {
 		return
 	}
 	// The count is not worth holding up the next turn for.
-	awaitsCount := stored.Review.Counted < stored.Checkpoint.Turn && !a.queue.busy() && a.queue.next() == nil
+	stale := stored.Review.Counted < stored.Checkpoint.Turn && (stored.Checkpoint.Start != stored.Checkpoint.End || stored.Review.Changes == nil)
+	awaitsCount := stale && !a.queue.busy() && a.queue.next() == nil
 	waits := stored.Checkpoint.Missing == "" && (!c.lastEnd.done() || awaitsCount)
 	c.closing = waits && !a.passed(c.lastEnd.askedAt.Add(CheckpointWithin))
 }

@@ -31,11 +31,14 @@ const (
 
 // counting is an agent's work on its checkpoints, which goes on beside its goroutine.
 type counting struct {
-	// busy is a lock on the counting and on droppedThrough.
+	// busy is a lock on the counting and on the fields below.
 	busy chan struct{}
 	// droppedThrough is the latest turn whose ref is known to be gone, and started the latest that has one for its start.
 	droppedThrough, started int
-	// toReview remembers the sum of the turns since the reviewed mark.
+	// spans are those that were last to review, and changes is their count.
+	spans   []checkpoint.Span
+	changes rpc.Changes
+	// toReview remembers the sum of the turns since the reviewed mark. It has a lock of its own.
 	toReview checkpoint.Composer
 }
 
@@ -49,9 +52,8 @@ func (d *daemon) checkpointed(ctx context.Context, nameOrID string) (*runner, []
 		return nil, nil, errCheckpointsOff
 	}
 	turns, err := r.settledCheckpoints(ctx, settledWithin, r.firstKeptTurn())
-	dir := r.shown().Cwd
-	if err == nil && gitplace.Of(dir).Checkout == "" && !slices.ContainsFunc(turns, store.CheckpointRecord.Whole) {
-		err = notInGit(dir)
+	if err == nil && !slices.ContainsFunc(turns, store.CheckpointRecord.Whole) {
+		_, err = d.recordedPlace(r.shown().Cwd)
 	}
 	return r, turns, err
 }
@@ -219,7 +221,15 @@ func (r *runner) keepAndCount(ctx context.Context, turn store.CheckpointRecord) 
 }
 
 func (r *runner) countToReview(ctx context.Context, ended []store.CheckpointRecord, mark int) (rpc.Changes, error) {
-	return r.count(ctx, ended[len(ended)-1].Checkpoint, &r.counting.toReview, spansOf(standingSince(ended, mark)))
+	last, spans := &r.counting, spansOf(standingSince(ended, mark))
+	if !slices.EqualFunc(spans, last.spans, checkpoint.Span.Equal) {
+		changes, err := r.count(ctx, ended[len(ended)-1].Checkpoint, &last.toReview, spans)
+		if err != nil {
+			return changes, err
+		}
+		last.spans, last.changes = spans, changes
+	}
+	return last.changes, nil
 }
 
 func (r *runner) count(ctx context.Context, in store.Checkpoint, composer *checkpoint.Composer, spans []checkpoint.Span) (rpc.Changes, error) {

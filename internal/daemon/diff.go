@@ -142,9 +142,9 @@ func someOf(names []string) string {
 // compareBranch compares the files as they are now with the commit at which their branch left its base.
 func (r *runner) compareBranch(ctx context.Context, base string) (what comparison, err error) {
 	shown := r.shown()
-	place := gitplace.Of(shown.Cwd)
-	if place.Checkout == "" {
-		return what, notInGit(shown.Cwd)
+	place, err := r.d.recordedPlace(shown.Cwd)
+	if err != nil {
+		return what, err
 	}
 	if what.git, err = r.d.gitIn(place.Checkout); err != nil {
 		return what, err

@@ -27,6 +27,21 @@ func notInGit(dir string) error {
 	return rpc.Errorf(rpc.CodeRefused, "noRepository", "%s is not in a git work tree, and only there does agentd record files", dir)
 }
 
+// recordedPlace returns the place of a directory whose files can be recorded. It reads it anew, since an agent may have just run git init.
+func (d *daemon) recordedPlace(dir string) (gitplace.Place, error) {
+	place := gitplace.Of(dir)
+	if place.Checkout == "" {
+		return place, notInGit(dir)
+	}
+	if home, _ := filepath.EvalSymlinks(d.Env["HOME"]); home == place.Checkout {
+		return place, rpc.Errorf(rpc.CodeRefused, "noRepository", "the work tree of %s is your home folder, whose private files agentd does not copy into git", dir)
+	}
+	return place, nil
+}
+
+// recorderKey has the program, so that a git that is installed later is used.
+type recorderKey struct{ root, program string }
+
 // recorders has one recorder for each work tree that has an agent.
 type recorders struct {
 	// folder holds their indexes.
@@ -35,11 +50,11 @@ type recorders struct {
 	work sync.WaitGroup
 
 	mu     sync.Mutex
-	byRoot map[string]*checkpoint.Recorder
+	byRoot map[recorderKey]*checkpoint.Recorder
 }
 
 func (d *daemon) openRecorders() {
-	d.recorders = &recorders{folder: filepath.Join(d.Paths.State, "indexes"), byRoot: map[string]*checkpoint.Recorder{}}
+	d.recorders = &recorders{folder: filepath.Join(d.Paths.State, "indexes"), byRoot: map[recorderKey]*checkpoint.Recorder{}}
 	_ = os.RemoveAll(d.recorders.folder)
 }
 
@@ -75,12 +90,12 @@ func (d *daemon) snapshot(ctx context.Context, root string) (checkpoint.Snapshot
 	if err != nil {
 		return checkpoint.Snapshot{}, err
 	}
-	rs := d.recorders
+	rs, key := d.recorders, recorderKey{root, g.Program}
 	rs.mu.Lock()
-	recorder := rs.byRoot[root]
+	recorder := rs.byRoot[key]
 	if recorder == nil {
 		recorder = checkpoint.NewRecorder(g, filepath.Join(rs.folder, rand.Text()))
-		rs.byRoot[root] = recorder
+		rs.byRoot[key] = recorder
 	}
 	rs.mu.Unlock()
 	return recorder.Take(ctx)
@@ -91,9 +106,9 @@ func (d *daemon) closeUnusedRecorders() {
 	runners, rs := d.runners(), d.recorders
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	for root, recorder := range rs.byRoot {
-		if !slices.ContainsFunc(runners, func(r *runner) bool { return r.shown().Checkout == root }) {
-			delete(rs.byRoot, root)
+	for key, recorder := range rs.byRoot {
+		if !slices.ContainsFunc(runners, func(r *runner) bool { return r.shown().Checkout == key.root }) {
+			delete(rs.byRoot, key)
 			go recorder.Close()
 		}
 	}
@@ -106,10 +121,9 @@ func (r *runner) recordFiles(e agent.RecordFiles) agent.Input {
 		result.Missing = errCheckpointsOff.Error()
 		return result
 	}
-	// An agent may have run git init a moment ago.
-	place := gitplace.Of(e.Dir)
-	if place.Checkout == "" {
-		result.Missing = notInGit(e.Dir).Error()
+	place, err := d.recordedPlace(e.Dir)
+	if err != nil {
+		result.Missing = err.Error()
 		return result
 	}
 	result.Root, result.Repository = place.Checkout, place.Repository

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agentd/internal/git"
@@ -47,6 +48,11 @@ type Span struct {
 	From, To string
 	// Without are files whose changes do not count, as after their undo.
 	Without []string
+}
+
+// Equal reports whether two spans hold the same changes.
+func (s Span) Equal(other Span) bool {
+	return s.From == other.From && s.To == other.To && slices.Equal(s.Without, other.Without)
 }
 
 // Changes compares two trees, and looks for no renames. Skipped are the files and folders that

@@ -149,7 +149,7 @@ func TestWhatATurnChanged(t *testing.T) {
 func TestAFullFolderTakesNoOtherFileWithIt(t *testing.T) {
 	others := []string{"checkpoint_test.go"}
 	for n := range MaxFolderFiles + 1 {
-		others = append(others, fmt.Sprintf("modules/%d/%d", n%10, n))
+		others = append(others, fmt.Sprint("modules/", n))
 	}
 	recorded, markers := selectFiles(".", others)
 	if len(recorded) != 1 || len(markers) != 1 || markers["modules/"+folderMarker] == "" {

@@ -71,9 +71,8 @@ func joined(spans []Span) (whole Span, ok bool) {
 }
 
 func (c *Composer) add(ctx context.Context, g git.Git, spans []Span) (Difference, error) {
-	same := func(a, b Span) bool { return a.From == b.From && a.To == b.To && slices.Equal(a.Without, b.Without) }
 	done := len(c.spans)
-	if done == 0 || done >= len(spans) || !slices.EqualFunc(c.spans, spans[:done], same) {
+	if done == 0 || done >= len(spans) || !slices.EqualFunc(c.spans, spans[:done], Span.Equal) {
 		done, c.spans, c.sum = 0, nil, sum{}
 	}
 	lists, err := compare(ctx, g, spans[done:])
