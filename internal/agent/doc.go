@@ -16,4 +16,6 @@
 //  7. Turns are numbered from 1 without a gap, whoever typed them, and a delivered message names
 //     its own. (TestTurnsAreNumbered)
 //  8. The queue does not outrun the transcript, so no reply is lost. (TestTheQueueDoesNotOutrunTheTranscript)
+//  9. A turn's end is told once its files are recorded, and git holds up nothing for longer than
+//     CheckpointWithin. (TestATurnsEndComesWithItsChanges, TestAMessageWaitsForGitOnlySoLong)
 package agent
