@@ -1,13 +1,14 @@
 ROOT := $(abspath ../..)
 TOOLS := $(ROOT)/.tools/bin
 BUILT := $(ROOT)/bin/test
+PICTURES := $(ROOT)/bin/pictures
 # NEOVIM=path tests another Neovim. ONLY=pattern runs the tests whose file or name matches.
 NEOVIM ?= $(TOOLS)/nvim
 
 MISSING = $(strip $(foreach tool,nvim stylua selene lua-language-server,$(if $(wildcard $(TOOLS)/$(tool)),,$(tool))))
 IN_SANDBOX = AGENTD_TEST_BINARY=$(BUILT)/agentd SANDBOX=$(BUILT)/sandbox tests/isolated $(NEOVIM) --clean -l
 
-.PHONY: test lint drive bench binaries
+.PHONY: test lint drive bench pictures binaries
 
 test:
 ifeq ($(MISSING),)
@@ -29,6 +30,15 @@ drive: binaries
 
 bench: binaries
 	@$(IN_SANDBOX) tests/bench.lua
+
+# Each step of a day's work, light and dark, as bin/pictures/*.png.
+pictures: binaries
+	@rm -rf $(PICTURES) && mkdir -p $(PICTURES)
+	@PICTURES=$(PICTURES) $(IN_SANDBOX) tests/run.lua '^day'
+	@for page in $(PICTURES)/*.html; do \
+		tests/isolated $(TOOLS)/chromium --headless --no-sandbox --disable-gpu --hide-scrollbars --window-size=1100,720 \
+			--user-data-dir=$(PICTURES)/profile --screenshot="$${page%.html}.png" "file://$$page" >/dev/null 2>&1; \
+	done
 
 binaries:
 	@cd $(ROOT) && CGO_ENABLED=0 go build -buildvcs=false -o $(BUILT)/ ./cmd/agentd ./internal/testrig/sandbox

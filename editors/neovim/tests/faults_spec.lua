@@ -152,6 +152,8 @@ return {
         ["send api --file"] = "this buffer is not a file",
         ["start --base=main"] = "need %-%-worktree",
         ["start no-such-program"] = "no%-such%-program",
+        ["review api --turn=x"] = "takes the number of a turn",
+        ["land api main"] = "main is one argument too many",
         ["answer"] = "no agent is asking anything",
       }) do
         editor:command("Agentd " .. line)

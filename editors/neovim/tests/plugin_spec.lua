@@ -76,7 +76,7 @@ return {
         return vim.deep_equal(editor:eval("vim.g.seen"), world:run("list"))
       end)
       for line, want in pairs({
-        ["Agentd re"] = { "remove", "rename", "resume" },
+        ["Agentd re"] = { "redo", "remove", "rename", "resume", "review" },
         ["'<,'>Agentd send "] = { "api", "web" },
         ["Agentd send --file w"] = { "web" },
         ["Agentd send api "] = {},
@@ -119,6 +119,11 @@ return {
         require("agentd.plans").panel.actions,
         require("agentd.compose").actions,
         require("agentd.terminal").actions,
+        require("agentd.review.actions"),
+        require("agentd.review.note").actions,
+        require("agentd.log.actions"),
+        require("agentd.ui.confirm").actions,
+        require("agentd.land").actions,
       }) do
         for _, action in ipairs(actions) do
           local keys = action.label or table.concat(action.keys, " ")

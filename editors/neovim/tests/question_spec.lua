@@ -69,6 +69,25 @@ return {
     end,
   },
   {
+    "after an answer the float goes on to the next agent that asks, which a repeated key does not answer",
+    function(world, open)
+      world:start("one", "two")
+      world:prompt("one", "approve first", "waiting")
+      world:prompt("two", "approve second", "waiting")
+      local editor = open({ args = { "notes.txt" } })
+      editor:command("Agentd next")
+      editor:sees("one asks")
+      editor:press("1")
+      editor:sees("two asks.*│ second")
+      editor:type("1")
+      editor:is_told("too soon")
+      check.equal(world:entries("two", "answer"), {})
+      editor:press("1")
+      world:received("two", { "Yes" }, "answer")
+      editor:is_in("text")
+    end,
+  },
+  {
     "the float closes when the question is answered elsewhere, and does not show the next",
     function(world, open)
       world:start("api")

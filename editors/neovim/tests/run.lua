@@ -12,8 +12,9 @@ end
 
 local workers, code = {}, 0
 for number = 1, WORKERS do
-  local command = { vim.v.progpath, "--clean", "-l", "tests/worker.lua", claims, arg[1] or "" }
-  workers[number] = vim.system(command, { stdout = show, stderr = show })
+  -- With -l, Neovim could not change the size of its screen.
+  local command = { vim.v.progpath, "--clean", "-n", "--headless", "+luafile tests/worker.lua", "+cquit" }
+  workers[number] = vim.system(command, { env = { CLAIMS = claims, ONLY = arg[1] }, stdout = show, stderr = show })
 end
 for _, worker in ipairs(workers) do
   local result = worker:wait()

@@ -1,4 +1,3 @@
-local World = require("support.world")
 local check = require("support.check")
 
 local PROFILE = '[agents.drill]\ncommand = "agentd"\nargs = ["practice"]\nkind = "practice"\n'
@@ -49,17 +48,8 @@ return {
   {
     "an agent of another machine is started, sent to, answered and attached",
     function(world, open)
-      local lab = World.new({})
-      local passed, problem = pcall(function()
+      world:with_lab(function(lab)
         lab:configure(PROFILE)
-        local prefix = { "env", "-i" }
-        for name, value in pairs(lab.env) do
-          table.insert(prefix, name .. "=" .. value)
-        end
-        world:configure("[hosts.lab]\ncommand = " .. vim.json.encode(prefix):gsub("\\/", "/"))
-        check.await("the host", function()
-          return world:spawn({ "list" }):wait().stderr == ""
-        end)
         world:write("src/a.txt", "old\n")
         local editor = open({ args = { "src/a.txt" } })
         editor:command("Agentd")
@@ -85,12 +75,6 @@ return {
         lab:received("api", { "approve\n\nsrc/a.txt" })
         lab:received("api", { "Yes" }, "answer")
       end)
-      world:configure("")
-      check.becomes(function()
-        return world:run("list")
-      end, {})
-      lab:close()
-      assert(passed, problem)
     end,
   },
   {

@@ -105,7 +105,7 @@ return {
       editor:is_told("cc has finished")
       editor:becomes("vim.fn.getline(1)", 'print("hello")')
       editor:command("Agentd")
-      editor:sees("│Mended it%..*\n cc [^\n]* %d+s +claude +%S[^\n]* %d+[%%k]? +main")
+      editor:sees("│Mended it%..*\n cc [^\n]* %+1 %-1 +claude +%S[^\n]* %d+[%%k]? +main")
       editor:type("t")
       editor:sees("greet.lua:1")
     end,

@@ -6,7 +6,7 @@ vim.opt.runtimepath:prepend(".")
 local Editor = require("support.editor")
 local World = require("support.world")
 
-local claims, pattern = arg[1], arg[2]
+local claims, pattern = vim.env.CLAIMS, vim.env.ONLY or ""
 
 local function say(format, ...)
   io.write(format:format(...) .. "\n")
@@ -62,3 +62,4 @@ end
 if world then
   world:close()
 end
+os.exit(0)

@@ -15,7 +15,11 @@ local function turn_ended(before, after)
   return after.turn ~= "running" and (before.turn == "running" or (after.unseen and not before.unseen))
 end
 
-local function reload_buffers()
+--- Reads anew each buffer whose file has changed, unless it has unsaved edits.
+function M.reload_buffers()
+  if not config.options.reload then
+    return
+  end
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     local options = vim.bo[buffer]
     if
@@ -46,7 +50,8 @@ local function news_of(change)
   end
   local agent = event.agent
   local in_terminal = vim.b.agentd_terminal == agent.id and event.type ~= "stuck"
-  if in_terminal or (event.type == "waiting" and require("agentd.question").shows(agent)) then
+  local in_log = vim.b.agentd_log == agent.id and event.type == "finished"
+  if in_terminal or in_log or (event.type == "waiting" and require("agentd.question").shows(agent)) then
     -- It is before the user's eyes.
     return nil
   end
@@ -71,8 +76,8 @@ function M.consider(changes)
       table.insert(shorts, news.switch == "asks" and 1 or #shorts + 1, news.short)
     end
   end
-  if reload and config.options.reload then
-    reload_buffers()
+  if reload then
+    M.reload_buffers()
   end
   if told then
     say.news(#shorts == 1 and told.long or table.concat(shorts, ", "), level)

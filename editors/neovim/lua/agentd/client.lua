@@ -12,6 +12,7 @@ local RETRIES = { 100, 300, 1000, 3000, 10000 }
 ---@field method string
 ---@field params table
 ---@field done fun(err: agentd.Error?, result: any)
+---@field id? integer Its id on the connection, once it has been sent.
 
 ---@class agentd.Listener
 ---@field connected fun(greeting: table) Called before the waiting requests go out.
@@ -37,12 +38,19 @@ local function transmit(request)
   local number = sent
   in_flight[number] = request
   local params = next(request.params) and request.params or vim.empty_dict()
-  link.request(request.method, params, function(err, result)
+  local function finish(err, result)
     if in_flight[number] then
       in_flight[number] = nil
       request.done(err, result)
     end
+  end
+  -- vim.lsp.rpc passes no reply to a cancelled request on, and only says that there was one.
+  local _, id = link.request(request.method, params, finish, function()
+    vim.schedule(function()
+      finish({ message = "it was cancelled" })
+    end)
   end)
+  request.id = id
 end
 
 local function take_waiting()
@@ -155,13 +163,24 @@ end
 ---@param method string
 ---@param params table
 ---@param done fun(err: agentd.Error?, result: any)
+---@return agentd.Request
 function M.request(method, params, done)
   local request = { method = method, params = params, done = done }
   if M.status == "connected" then
-    return transmit(request)
+    transmit(request)
+  else
+    table.insert(waiting, request)
+    M.connect()
   end
-  table.insert(waiting, request)
-  M.connect()
+  return request
+end
+
+--- Asks the daemon to end a request that waits. Its `done` still hears how it went.
+---@param request agentd.Request
+function M.cancel(request)
+  if vim.list_contains(vim.tbl_values(in_flight), request) then
+    link.notify("$/cancelRequest", { id = request.id })
+  end
 end
 
 --- Is `request` for what the user asked for: an error is shown, and only success goes on.

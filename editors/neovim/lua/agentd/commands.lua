@@ -133,6 +133,39 @@ function start.read(line)
   }
 end
 
+--- Returns a subcommand that takes an agent, with flags on both sides of it, which become the API's options.
+---@param flags agentd.Flags
+---@param rest? string The option that gets any further words.
+---@return agentd.Subcommand
+local function with_flags(flags, rest)
+  local function read(line)
+    local given = {}
+    local name, after = arguments.word((arguments.flags(line, flags, given)))
+    local words, options = arguments.words((arguments.flags(after, flags, given))), {}
+    for flag, value in pairs(given) do
+      options[flag:gsub("-", "_")] = value
+    end
+    if given.turn then
+      options.turn = tonumber(given.turn:match("^[1-9]%d*$")) or error("--turn takes the number of a turn", 0)
+    end
+    if words[1] then
+      options[rest or error(("%s is one argument too many"):format(words[1]), 0)] = words
+    end
+    return name, options
+  end
+  return { first = names("work"), flags = flags, read = read }
+end
+
+---@type agentd.Subcommand
+local search = { flags = { project = true, kind = start.flags.kind, host = start.flags.host }, read = anything }
+
+function search.read(line)
+  local options = {}
+  local query = vim.trim((arguments.flags(line, search.flags, options)))
+  options.query = query ~= "" and query or nil
+  return options
+end
+
 --- Each has the name of the API function that it calls.
 ---@type table<string, agentd.Subcommand>
 M.subcommands = {
@@ -143,6 +176,19 @@ M.subcommands = {
   compose = message,
   answer = taking(1, "question"),
   next = taking(0),
+  log = taking(1, "session"),
+  search = search,
+  review = with_flags({ turn = anything, all = true, branch = true, quickfix = true }),
+  undo = with_flags({ turn = anything }, "paths"),
+  redo = taking(1, "work"),
+  land = with_flags({
+    into = anything,
+    message = anything,
+    check = anything,
+    ["no-check"] = true,
+    squash = true,
+    keep = true,
+  }),
   plans = taking(0),
   queue = taking(1, "managed"),
   continue = taking(1, "live"),

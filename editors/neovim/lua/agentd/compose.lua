@@ -105,8 +105,7 @@ local function draft_for(agent, message)
     end
   end
   local draft = { buffer = window.scratch("markdown"), agent = agent, message = message, how = {} }
-  vim.bo[draft.buffer].bufhidden, vim.bo[draft.buffer].modifiable = "hide", true
-  vim.bo[draft.buffer].undolevels = vim.go.undolevels
+  window.writable(draft.buffer)
   window.name(draft.buffer, draft.buffer .. "/message")
   keys.bind(draft.buffer, "compose", M.actions, function()
     return draft

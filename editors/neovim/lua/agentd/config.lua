@@ -24,7 +24,7 @@ local defaults = {
   },
   -- For each window, an action's name and its key, its keys or false.
   ---@type table<string, table<string, string|string[]|false>>
-  keys = { list = {}, question = {}, queue = {}, compose = {}, terminal = {}, plans = {} },
+  keys = {},
 }
 
 M.options = defaults

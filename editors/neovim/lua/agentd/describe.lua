@@ -124,10 +124,10 @@ function M.context(agent)
   return context.used < 1000 and tostring(context.used) or math.floor(context.used / 1000 + 0.5) .. "k", false
 end
 
---- Returns the seconds since an RFC 3339 time in UTC.
+--- Returns an RFC 3339 time in UTC as os.time would.
 ---@param time string?
 ---@return integer?
-function M.seconds_since(time)
+local function epoch(time)
   local year, month, day, hour, minute, second = (time or ""):match("^(%d+)-(%d+)-(%d+)T(%d+):(%d+):(%d+)")
   if not year then
     return nil
@@ -136,7 +136,22 @@ function M.seconds_since(time)
   local y, m = tonumber(year) - (tonumber(month) < 3 and 1 or 0), (month + 9) % 12
   local leap_days = math.floor(y / 4) - math.floor(y / 100) + math.floor(y / 400)
   local days = y * 365 + leap_days + math.floor((153 * m + 2) / 5) + day - 719469
-  return math.max(os.time() - (days * 86400 + hour * 3600 + minute * 60 + second), 0)
+  return days * 86400 + hour * 3600 + minute * 60 + second
+end
+
+---@param time string?
+---@return integer?
+function M.seconds_since(time)
+  local since = epoch(time)
+  return since and math.max(os.time() - since, 0)
+end
+
+--- Returns a time on the local clock, with its date unless that is today's.
+---@param time string
+---@return string
+function M.clock(time)
+  local at = epoch(time)
+  return os.date(os.date("%F", at) == os.date("%F") and "%H:%M" or "%F %H:%M", at) --[[@as string]]
 end
 
 --- Returns a duration in its largest unit, such as "5m".

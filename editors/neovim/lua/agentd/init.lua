@@ -115,6 +115,71 @@ function M.plans()
   require("agentd.plans").panel:open()
 end
 
+--- Opens an agent's conversation, and follows it.
+---@param agent? string Also a session's id, or the name of a removed agent.
+function M.log(agent)
+  when_ready(function(focus)
+    if agent and agent ~= "." and agent ~= "?" and not store().find(agent) then
+      return require("agentd.log").open_session({ id = agent, name = agent })
+    end
+    with_agent(agent or vim.b.agentd_terminal, "session", "Read:", function(found)
+      require("agentd.log").open(found, focus)
+    end)
+  end)
+end
+
+--- Searches all sessions.
+---@param options? agentd.SearchOptions
+function M.search(options)
+  require("agentd.search").search(options or {})
+end
+
+--- Finds the agent whose work is meant: the one named, or else the one that the current window is about.
+---@param name string?
+---@param prompt string
+---@param act fun(agent: agentd.Agent, focus: boolean)
+local function with_work(name, prompt, act)
+  name = name or vim.b.agentd_terminal or vim.b.agentd_log or vim.b.agentd_review
+  when_ready(function(focus)
+    with_agent(name, "work", prompt, function(found)
+      act(found, focus)
+    end)
+  end)
+end
+
+--- Opens an agent's changes in a tab page.
+---@param agent? string
+---@param options? agentd.ReviewOptions
+function M.review(agent, options)
+  with_work(agent, "Review:", function(found, focus)
+    require("agentd.review").open(found, options or {}, focus)
+  end)
+end
+
+--- Shows what undoing a turn would do to the files, and does it on a yes.
+---@param agent? string
+---@param options? agentd.UndoOptions
+function M.undo(agent, options)
+  with_work(agent, "Undo a turn of:", function(found)
+    require("agentd.undo").undo(found, options)
+  end)
+end
+
+--- Is `undo` for taking the latest undo back.
+---@param agent? string
+function M.redo(agent)
+  with_work(agent, "Redo a turn of:", require("agentd.undo").redo)
+end
+
+--- Shows the steps that would bring an agent's work onto its base branch, and takes them on a yes.
+---@param agent? string
+---@param options? agentd.LandOptions
+function M.land(agent, options)
+  with_work(agent, "Land:", function(found)
+    require("agentd.land").land(found, options)
+  end)
+end
+
 ---@param action string
 ---@param need string
 ---@param prompt string

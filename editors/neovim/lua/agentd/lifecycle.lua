@@ -47,10 +47,19 @@ local function launch(method, params, attach, resumed)
   client.request(method, params, function(err, agent)
     local focus = undisturbed()
     if params.worktree then
-      require("agentd.setup_output").finish(params.worktree.branch, err ~= nil)
+      require("agentd.ui.output").finish("Setting up " .. params.worktree.branch, err ~= nil)
     end
-    -- A prompt that came up under the fingers would take their keys for its answer.
-    if err and resumed and focus and vim.tbl_get(err, "data", "reason") == "maybeInUse" then
+    local reason = err and vim.tbl_get(err, "data", "reason")
+    if reason == "untrusted" then
+      return require("agentd.trust").ask(
+        { agent = params.agent, cwd = params.cwd, host = params.host },
+        focus,
+        function()
+          launch(method, params, attach, resumed)
+        end
+      )
+    elseif err and resumed and focus and reason == "maybeInUse" then
+      -- Only with the focus: a prompt that came up under the fingers would take their keys for its answer.
       return offer_force(resumed, err.message)
     elseif err then
       return say.error(err.message)

@@ -17,6 +17,15 @@ local function in_need()
   return vim.list_extend(vim.list_extend(asking, waiting), others)
 end
 
+--- Returns the first agent that asks, other than one.
+---@param except string
+---@return agentd.Agent?
+function M.asking(except)
+  return vim.iter(in_need()):find(function(agent)
+    return agent.question ~= nil and agent.id ~= except
+  end)
+end
+
 --- Opens an agent's question, or else its terminal.
 ---@param agent agentd.Agent
 ---@param focus boolean

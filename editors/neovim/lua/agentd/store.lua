@@ -1,4 +1,4 @@
--- A live copy of the daemon's agents, open messages and plans. `User AgentdChanged` tells of changes.
+-- A live copy of the daemon's agents, open messages, plans and comments. `User AgentdChanged` tells of changes.
 local client = require("agentd.client")
 local say = require("agentd.say")
 -- It must have seen the keys that came before a window opens.
@@ -18,6 +18,9 @@ M.messages = {}
 --- Oldest first.
 ---@type agentd.Plan[]
 M.plans = {}
+--- The comments of each agent's review, by the agent's id.
+---@type table<string, agentd.Comment[]>
+M.comments = {}
 --- Whether the copy is current.
 M.synced = false
 --- Whether the daemon is an older one, with no statuses, events or holds.
@@ -132,27 +135,43 @@ local function missed(before, agent)
   end
 end
 
-local function subscribe()
-  client.request("agent/subscribe", { windowMinutes = chosen_window, events = true }, function(err, result)
-    if err then
-      if vim.tbl_get(err, "data", "reason") ~= "disconnected" then
-        awaiting_sync = {}
-        say.error(err.message)
+--- A subscription tells only of reviews that have comments, so those that had some are asked for.
+local function check_comments()
+  for id, known in pairs(M.comments) do
+    client.request("review/get", { agent = id }, function(_, review)
+      if review and M.comments[id] == known then
+        M.comments[id] = review.comments
+        changed()
       end
-      return
+    end)
+  end
+end
+
+local function subscribe()
+  client.request(
+    "agent/subscribe",
+    { windowMinutes = chosen_window, events = true, reviews = true },
+    function(err, result)
+      if err then
+        if vim.tbl_get(err, "data", "reason") ~= "disconnected" then
+          awaiting_sync = {}
+          say.error(err.message)
+        end
+        return
+      end
+      local earlier = by_id
+      M.agents, by_id, M.synced = result.agents, {}, true
+      for _, agent in ipairs(M.agents) do
+        by_id[agent.id] = agent
+        local before = earlier[agent.id]
+        changed(before and { before = before, after = agent, event = missed(before, agent) })
+      end
+      changed()
+      local callbacks = awaiting_sync
+      awaiting_sync = {}
+      vim.tbl_map(vim.schedule, callbacks)
     end
-    local earlier = by_id
-    M.agents, by_id, M.synced = result.agents, {}, true
-    for _, agent in ipairs(M.agents) do
-      by_id[agent.id] = agent
-      local before = earlier[agent.id]
-      changed(before and { before = before, after = agent, event = missed(before, agent) })
-    end
-    changed()
-    local callbacks = awaiting_sync
-    awaiting_sync = {}
-    vim.tbl_map(vim.schedule, callbacks)
-  end)
+  )
 end
 
 local notifications = {}
@@ -204,7 +223,20 @@ notifications["plan/didChange"] = function(params)
 end
 
 notifications["agent/setupOutput"] = function(params)
-  require("agentd.setup_output").add(params)
+  require("agentd.ui.output").add("Setting up " .. params.branch, params.text)
+end
+
+notifications["review/didChange"] = function(params)
+  M.comments[params.review.agent] = params.review.comments[1] and params.review.comments
+  changed()
+end
+
+notifications["agent/landProgress"] = function(params)
+  require("agentd.land").progress(params)
+end
+
+notifications["session/indexProgress"] = function(params)
+  require("agentd.search").progress(params)
 end
 
 client.listener = {
@@ -216,6 +248,7 @@ client.listener = {
     end
     M.outdated, M.connections = outdated, M.connections + 1
     subscribe()
+    check_comments()
     load_messages()
     load("plans", "plan/list", {})
   end,

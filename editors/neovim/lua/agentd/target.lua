@@ -32,6 +32,10 @@ local function is_resumable(agent)
   return not is_live(agent)
 end
 
+local function is_any()
+  return true
+end
+
 local no_agent = "no agent is running; :Agentd start starts one"
 
 ---@type table<string, agentd.Need>
@@ -41,6 +45,8 @@ M.needs = {
   question = { fits = is_asking, none = "no agent is asking anything", only = true },
   live = { fits = is_live, none = no_agent },
   managed = { fits = is_managed, none = no_agent },
+  work = { fits = is_managed, none = no_agent, only = true },
+  session = { fits = is_any, none = no_agent, only = true },
   resumable = { fits = is_resumable, none = "there is nothing to resume" },
 }
 

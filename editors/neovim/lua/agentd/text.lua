@@ -62,6 +62,28 @@ function M.fit(line, cells)
   return start .. "…"
 end
 
+--- Returns the lines of a text, each safe to show and no wider than some cells. It breaks at spaces if it can.
+---@param text string
+---@param cells integer
+---@return string[]
+function M.wrap(text, cells)
+  local wrapped = {}
+  for _, line in ipairs(M.lines(text)) do
+    local row = ""
+    for word in line:gmatch("%S*%s?") do
+      local pieces = M.width(word) > cells and vim.fn.split(word, "\\zs") or { word }
+      for _, piece in ipairs(pieces) do
+        if M.width(row .. piece) > cells and row ~= "" then
+          wrapped[#wrapped + 1], row = row, ""
+        end
+        row = row .. piece
+      end
+    end
+    wrapped[#wrapped + 1] = row
+  end
+  return wrapped
+end
+
 --- Returns the text as it must be written in 'statusline' or 'winbar'.
 ---@param text string
 ---@return string

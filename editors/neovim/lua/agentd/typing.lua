@@ -5,6 +5,8 @@ local M = {}
 
 --- Keys with less than this many ms between them belong to one run.
 M.PAUSE_MS = 600
+--- The ms for which a question must have been in view, and no text typed, before a key can answer.
+M.LOOK_MS = 400
 --- Someone who typed a text this recently may only be looking for the next word.
 local THOUGHT_MS = 2000
 local BACKSPACE = vim.keycode("<BS>")
@@ -30,10 +32,10 @@ function M.is_text(key)
   return key == BACKSPACE or key:find("^[ -~\r\n\t]$") ~= nil or key:find("^[\194-\244][\128-\191]+$") ~= nil
 end
 
---- Returns the ms between the key that is being handled and the text before it.
----@return number
-function M.gap()
-  return gap
+--- Reports whether the key that is being handled follows a pause, and is no part of a count or a macro.
+---@return boolean
+function M.follows_a_look()
+  return gap >= M.LOOK_MS and vim.v.count == 0 and vim.fn.reg_executing() == ""
 end
 
 --- Reports whether the key that is being handled adds to a text, within so many ms.

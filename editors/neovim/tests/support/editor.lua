@@ -1,4 +1,4 @@
--- A real Neovim with its terminal UI at 80 by 24, which is typed at and whose screen is read.
+-- A real Neovim with its terminal UI, by default at 80 by 24, which is typed at and whose screen is read.
 local check = require("support.check")
 
 local Editor = {}
@@ -32,7 +32,7 @@ local WRITE = [[(function(keys, pace)
 end)(...)]]
 
 --- Starts Neovim in the sandbox. The options are `setup`, `env`, `cwd`, `args`, `installed` (do not
---- add this folder to the runtime path), `plain` (leave vim.notify as it is) and `real_time`.
+--- add this folder to the runtime path), `plain` (leave vim.notify as it is), `real_time` and `size`.
 function Editor.new(world, options)
   local socket = vim.fn.tempname()
   local command = { vim.v.progpath, "-u", "NORC", "-i", "NONE", "-n", "--listen", socket }
@@ -52,6 +52,7 @@ function Editor.new(world, options)
     first(("lua require('agentd').setup(%s)"):format(vim.inspect(options.setup, { newline = " " })))
   end
   first("set shortmess+=I")
+  vim.o.columns, vim.o.lines = unpack(options.size or { 80, 24 })
   local editor = setmetatable({ buffer = vim.api.nvim_create_buf(false, true) }, Editor)
   vim.api.nvim_set_current_buf(editor.buffer)
   editor.job = vim.fn.jobstart(vim.list_extend(command, options.args or {}), {
@@ -159,6 +160,22 @@ function Editor:go_to(name)
   self:sees("\n " .. vim.pesc(name) .. " ")
   self:type("/^ " .. name .. " <CR>")
   self:becomes("vim.api.nvim_get_current_line():match('%S+')", name)
+end
+
+--- Waits for the float that asks about a step, which shows a Lua pattern, and gives it a key.
+function Editor:confirm(pattern, key)
+  self:is_in("agentd_confirm")
+  self:sees(pattern)
+  self:press(key or "y")
+  self:becomes("vim.bo.filetype ~= 'agentd_confirm'", true)
+end
+
+--- Writes a comment in a review, on the lines that some keys go to or select.
+function Editor:comment(keys, text)
+  self:press(keys .. "c")
+  self:sees("Comment on")
+  self:type(text .. "<C-s>")
+  self:misses("Comment on")
 end
 
 --- Quits, and returns the last error that Neovim showed, if any.

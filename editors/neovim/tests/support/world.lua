@@ -114,6 +114,73 @@ function World:prompt(name, text, state)
   return self:wait(name, state)
 end
 
+--- Commits all of the work folder.
+function World:commit()
+  self:git("config", "user.name", "T")
+  self:git("config", "user.email", "t@example.invalid")
+  self:git("add", "-A")
+  self:git("commit", "--allow-empty", "-mStart")
+end
+
+--- Has a practice agent take a turn in which files change. `files` has their texts, or false to delete one.
+function World:turn(name, files)
+  local gate, folder = vim.fn.tempname(), self:run("get", name).cwd
+  self:prompt(name, "hold " .. gate, "working")
+  for path, text in pairs(files) do
+    path = vim.fs.joinpath(folder, path)
+    if text then
+      self:write(path, text)
+    else
+      assert(os.remove(path))
+    end
+  end
+  self:write(gate, "")
+  self:wait(name, "idle")
+  self:reaches(name, "ready", true)
+end
+
+function World:read(name)
+  local file = io.open(self:path(name))
+  local text = file and file:read("*a")
+  return file and file:close() and text
+end
+
+--- Tells the model server which steps answer a prompt that has `match` in it.
+function World:script(match, steps)
+  local body, reply = vim.json.encode({ match = match, steps = steps }), ""
+  local channel = vim.fn.sockconnect("tcp", self.model:match("//([^/]+)"), {
+    on_data = function(_, lines)
+      reply = reply .. lines[1]
+    end,
+  })
+  vim.fn.chansend(channel, ("POST /control/on HTTP/1.0\r\nContent-Length: %d\r\n\r\n%s"):format(#body, body))
+  check.await("the model server", function()
+    return reply:find("^HTTP/1%.%d 2")
+  end)
+end
+
+--- Runs `body` with a second sandbox, which is this one's host "lab".
+function World:with_lab(body)
+  local lab = World.new({})
+  local passed, problem = xpcall(function()
+    local prefix = { "env", "-i" }
+    for name, value in pairs(lab.env) do
+      table.insert(prefix, name .. "=" .. value)
+    end
+    self:configure("[hosts.lab]\ncommand = " .. vim.json.encode(prefix):gsub("\\/", "/"))
+    check.await("the host", function()
+      return self:spawn({ "list" }):wait().stderr == ""
+    end)
+    body(lab)
+  end, debug.traceback)
+  self:configure("")
+  check.becomes(function()
+    return self:run("list")
+  end, {})
+  lab:close()
+  assert(passed, problem)
+end
+
 --- Returns the texts of one type of entry in a practice agent's transcript, such as "prompt".
 function World:entries(name, entry_type)
   local path, texts = vim.tbl_get(self:run("get", name), "transcript", "path"), {}
@@ -140,18 +207,23 @@ function World:reaches(name, field, value)
   end, value)
 end
 
---- Leaves the transcript of a session that ran outside agentd, and returns its id.
+--- Leaves the transcript of a session that ran outside agentd, and returns its id. Its `prompt` and
+--- `reply` may be functions of the turn's number.
 function World:observe(session)
   self.sessions = self.sessions + 1
   local id, time = ("%08x-0000-4000-8000-000000000000"):format(self.sessions), os.time() - (session.age or 0)
-  local lines = vim.tbl_map(function(entry)
-    return vim.json.encode({ type = entry[1], text = entry[2], at = os.date("!%Y-%m-%dT%H:%M:%SZ", time) }) .. "\n"
-  end, {
-    { "session", session.cwd or self.work },
-    { "prompt", session.prompt or "hello" },
-    { "reply", session.reply or "hi" },
-    { "end", "completed" },
-  })
+  local lines, turns = {}, session.turns or 1
+  local function add(turn, entry_type, text)
+    text = type(text) == "function" and text(turn) or text
+    local at = os.date("!%Y-%m-%dT%H:%M:%SZ", time - 2 * (turns - turn) - (entry_type == "prompt" and 1 or 0))
+    table.insert(lines, vim.json.encode({ type = entry_type, text = text, at = at }) .. "\n")
+  end
+  add(1, "session", session.cwd or self.work)
+  for turn = 1, turns do
+    add(turn, "prompt", session.prompt or "hello")
+    add(turn, "reply", session.reply or "hi")
+    add(turn, "end", "completed")
+  end
   local path = ("%s/practice/%s.jsonl"):format(self.env.AGENTD_HOME, id)
   self:write(path, table.concat(lines))
   vim.uv.fs_utime(path, time, time)
@@ -175,6 +247,7 @@ function World:reset()
     self.home .. "/.claude/projects/*/*.jsonl",
     self.home .. "/.codex/sessions/**/*.jsonl",
     self.work .. "/*",
+    self.work .. "/.agentd.toml",
   }) do
     for _, path in ipairs(vim.fn.glob(pattern, true, true)) do
       vim.fn.delete(path, "rf")

@@ -95,6 +95,12 @@ local COLUMNS = {
     end,
   },
   { title = "QUEUED", cell = queue_cell },
+  {
+    title = "CHANGES",
+    cell = function(agent)
+      return require("agentd.changes").counts(agent.changes), "AgentdModified"
+    end,
+  },
   { title = "KIND", cell = plain("kind"), max = 12, spare = 1 },
   { title = "MODEL", cell = plain("model"), max = 20, spare = 3 },
   {

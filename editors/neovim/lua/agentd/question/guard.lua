@@ -3,8 +3,6 @@
 local say = require("agentd.say")
 local typing = require("agentd.typing")
 
---- The ms for which a question must have been in view, and no text typed, before a key can answer.
-local LOOK_MS = 400
 --- The ms after an answer in which a key may be a repeat. A locked question needs such a pause too.
 local REST_MS = 1000
 
@@ -51,7 +49,7 @@ end
 
 --- Notes that there is something new to read.
 function Guard:shown()
-  self.ready_at = math.max(typing.now() + LOOK_MS, answered_at + REST_MS)
+  self.ready_at = math.max(typing.now() + typing.LOOK_MS, answered_at + REST_MS)
 end
 
 ---@param why string
@@ -109,7 +107,7 @@ end
 --- Reports whether the key that is being handled came from a person who had stopped to look.
 ---@return boolean
 function Guard:follows_a_look()
-  return typing.now() >= self.ready_at and typing.gap() >= LOOK_MS and vim.v.count == 0 and vim.fn.reg_executing() == ""
+  return typing.now() >= self.ready_at and typing.follows_a_look()
 end
 
 return Guard

@@ -197,6 +197,22 @@ function Asking:follow()
   return not self:is_open()
 end
 
+--- Goes on to the next agent that asks, if the user is still here, and otherwise closes.
+function Asking:go_on()
+  local agent = self:has_focus() and require("agentd.next").asking(self.agent.id)
+  if not agent then
+    return self:close()
+  end
+  self:turn_to(agent)
+end
+
+---@param agent agentd.Agent
+function Asking:turn_to(agent)
+  self.agent, vim.b[self.buffer].agentd_question = agent, agent.id
+  require("agentd.links").bind(self.buffer, agent)
+  self:show(agent.question)
+end
+
 ---@param numbers integer[]
 ---@param typed? string
 function Asking:answer(numbers, typed)
@@ -222,10 +238,11 @@ function Asking:answer(numbers, typed)
         self:follow()
       end)
     elseif self:is_open() then
-      self:close()
+      local name = self.agent.name
+      self:go_on()
       -- One that came a moment too late to be `next` was not announced, as the float was open.
       if question and question.id ~= params.question then
-        say.news(("%s asks: %s"):format(self.agent.name, question.text), vim.log.levels.WARN)
+        say.news(("%s asks: %s"):format(name, question.text), vim.log.levels.WARN)
       end
     end
   end)
@@ -247,9 +264,8 @@ function M.open(agent, focus)
   asking.guard = Guard.new(keys.all("question", actions), function()
     asking:redraw()
   end)
-  asking:show(agent.question)
+  asking:turn_to(agent)
   asking:bind(buffer, actions)
-  require("agentd.links").bind(buffer, agent)
   store.watch(function()
     return asking:follow()
   end)
@@ -259,7 +275,6 @@ function M.open(agent, focus)
       return not asking:is_open()
     end,
   })
-  vim.b[buffer].agentd_question = agent.id
   window.name(buffer, buffer .. "/question", function()
     asking:redraw()
   end)

@@ -12,6 +12,12 @@ M.links = {
   AgentdHeading = "Title",
   AgentdBranch = "Constant",
   AgentdKey = "Special",
+  AgentdAdded = "Added",
+  AgentdModified = "Changed",
+  AgentdRemoved = "Removed",
+  AgentdComment = "NormalFloat",
+  AgentdCommentBar = "DiagnosticWarn",
+  AgentdPrompt = "Identifier",
 }
 
 -- A default link also outlasts :highlight clear, and so a change of colour scheme.

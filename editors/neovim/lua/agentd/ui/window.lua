@@ -21,6 +21,13 @@ function M.scratch(filetype)
   return buffer
 end
 
+--- Lets the user write in a scratch buffer, which then outlasts its windows.
+---@param buffer integer
+function M.writable(buffer)
+  local options = vim.bo[buffer]
+  options.bufhidden, options.modifiable, options.undolevels = "hide", true, vim.go.undolevels
+end
+
 --- Replaces the text of a scratch buffer.
 ---@param buffer integer
 ---@param lines string[]
@@ -151,11 +158,17 @@ function M.float(buffer, width, height, more)
   return window
 end
 
---- Sets a window's bar: a title, and notes at the right.
+--- Sets a window's bar: a title, and notes at the right. Two spaces part the notes. In a narrow
+--- window those in the middle give way.
 ---@param window integer
 ---@param title string
 ---@param notes string
 function M.bar(window, title, notes)
+  local room, parts = vim.api.nvim_win_get_width(window) - text.width(title) - 3, vim.split(notes, "  ")
+  while text.width(notes) > room and #parts > 2 do
+    table.remove(parts, #parts - 1)
+    notes = table.concat(parts, "  ")
+  end
   local bar = "%#AgentdHeading# " .. text.status(title) .. " %<%*%=%#AgentdMuted#" .. text.status(notes) .. " "
   if vim.wo[window].winbar ~= bar then
     vim.wo[window][0].winbar = bar
@@ -168,6 +181,17 @@ function M.close(window)
   if window and vim.api.nvim_win_is_valid(window) and not pcall(vim.api.nvim_win_close, window, true) then
     pcall(vim.api.nvim_win_set_buf, window, vim.api.nvim_create_buf(true, false))
   end
+end
+
+--- Closes a float, and if the cursor was in it, goes back to another window.
+---@param window integer
+---@param origin integer
+function M.leave(window, origin)
+  if vim.api.nvim_get_current_win() == window then
+    vim.cmd.stopinsert()
+    pcall(vim.api.nvim_set_current_win, origin)
+  end
+  M.close(window)
 end
 
 function M.close_current()
