@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"path/filepath"
 	"testing"
 
 	"agentd/internal/testrig"
@@ -32,6 +33,8 @@ func TestAnotherPromptProvesNoUnconfirmedMessage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, agent := started(t, fake.Faults{})
+			// With no snapshot to wait for, a message is with the holder by the time that its send returns.
+			s.WriteFile(filepath.Join(s.AgentdHome, "config.toml"), "checkpoints = false\n")
 			holder := holderOf(t, agent)
 			s.Freeze(holder)
 			lost := agent.Send("yes")
