@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"agentd/internal/testrig"
+	"agentd/rpc"
 )
 
 // listing is every file's name, kind and checksum.
@@ -51,6 +52,11 @@ func TestAKillAtEachRunOfGitLosesNothing(t *testing.T) {
 	p := &project{Sandbox: testrig.New(t), t: t}
 	stop, stopped := stoppingGit(p)
 	p = projectIn(t, p.Sandbox)
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(p.sh("tail -40 $AGENTD_HOME/state/agentd.log"))
+		}
+	})
 	p.turn("echo earlier > earlier")
 	p.sh("echo gone > gone; sub f s/^18$/person/")
 	undone := p.sh(listing)
@@ -83,6 +89,7 @@ func TestAKillAtEachRunOfGitLosesNothing(t *testing.T) {
 		case files != undone:
 			p.Fatalf("after a kill at %s the files are\n%s", at, files)
 		}
+		p.api.Await("counted anew", func(a rpc.Agent) bool { return a.Changes.Files == 1 })
 		p.wantToReview("earlier")
 		p.want(0, "redo api", "Redid turn 2")
 		if files := p.sh(listing); files != done {

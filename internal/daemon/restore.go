@@ -38,7 +38,7 @@ func (d *daemon) restore() error {
 			adoptions = append(adoptions, r.connect(func() {}))
 			return nil
 		})
-		go r.refreshReview()
+		go r.restoreReview()
 	}
 	ctx, cancel := context.WithTimeout(d.ctx, adoptWithin)
 	defer cancel()

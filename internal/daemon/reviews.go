@@ -138,6 +138,16 @@ func commentOf(shown rpc.Review, id int) (comment rpc.Comment) {
 // refreshReview tells the subscribers if the lines of comments have moved. A client that asks gets any error.
 func (r *runner) refreshReview() { _, _ = r.d.withReview(r.id, nil) }
 
+// restoreReview has a new daemon learn of the comments. It also counts again where the last
+// may have been killed between an undo, or a move of the mark, and the count that follows it.
+func (r *runner) restoreReview() {
+	r.refreshReview()
+	state := r.snapshot.Load().Record.State.Review
+	if undone, _ := r.d.store.LatestUndo(r.id); undone.Number > 0 || (state.Through > 0 && state.Changes != nil && state.Changes.Files > 0) {
+		r.recountInBackground()
+	}
+}
+
 // refreshReviewsIn refreshes the reviews of a work tree whose files may have changed.
 func (d *daemon) refreshReviewsIn(checkout string) {
 	d.mu.Lock()
