@@ -41,7 +41,7 @@ func (h *holder) interrupt() error {
 	return rpc.Errorf(rpc.CodeFailed, "noEffect", "the interrupt keys were pressed but the turn goes on; attach to look")
 }
 
-// interruptTurn presses the CLI's interrupt keys once, and reports whether the turn is over.
+// interruptTurn presses the CLI's interrupt keys, and reports whether the turn is over.
 func (h *holder) interruptTurn() bool {
 	input := h.keys()
 	inTurn := func() bool { return h.watch.verdict().HeldBy == rpc.HoldTurn }
@@ -59,19 +59,27 @@ func (h *holder) interruptTurn() bool {
 		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return !now.Inserting })
 		h.pauseUntil(time.Now().Add(input.InterruptGap))
 	}
-	for i, key := range input.Interrupt {
-		if i > 0 {
-			h.pauseUntil(time.Now().Add(input.InterruptGap))
+	press := func() (ended bool) {
+		for i, key := range input.Interrupt {
+			if i > 0 {
+				h.pauseUntil(time.Now().Add(input.InterruptGap))
+			}
+			if !h.awaitListening() {
+				break
+			}
+			if inTurn() {
+				h.press(key)
+				h.report.Interrupted = true
+			}
 		}
-		if !h.awaitListening() {
-			break
-		}
-		if inTurn() {
-			h.press(key)
-			h.report.Interrupted = true
-		}
+		return h.awaitScreen(interruptLimit, func(aca.Reading) bool { return !inTurn() })
 	}
-	ended := h.awaitScreen(interruptLimit, func(aca.Reading) bool { return !inTurn() })
+	shown, turn := h.watch.reading.Turn, h.watch.turns
+	ended := press()
+	if !ended && !shown && h.watch.reading.Turn && h.watch.turns == turn && h.listens() {
+		// The keys came before the CLI had drawn its turn, as they can on a busy machine.
+		ended = press()
+	}
 	if ended && nothingOfAPerson && input.NotesInterrupts {
 		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Ended != "" || now.Box == state.BoxDraft })
 	}
