@@ -17,7 +17,7 @@ import (
 func init() {
 	cmd := &cobra.Command{
 		Use:   "top",
-		Short: "A live dashboard, with keys to attach, send, answer and stop",
+		Short: "A live dashboard, with keys to start, answer, review and land",
 		Long:  "A live dashboard, with the agents that need you on top. ? lists its keys.",
 		Example: `  agentd top
   agentd top --filter active --window 2h`,
@@ -25,6 +25,7 @@ func init() {
 	}
 	filter := addWordFlag(cmd, "filter", "start with only the agents in this state, such as active, done or waiting", rpc.Filters()...)
 	scope := addScopeFlags(cmd)
+	quiet := cmd.Flags().Bool("quiet", false, "ring no bell and show no notification when an agent needs you")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if needTerminal() != nil {
 			return usageError("top needs a terminal; in a script, use agentd watch or agentd list")
@@ -43,6 +44,7 @@ func init() {
 		}
 		options := top.Options{
 			Paths: paths, Style: display.StyleOf(os.Stdout), Filter: cmp.Or(filter.word, defaults.DefaultFilter, "all"),
+			Quiet:  *quiet,
 			Attach: func(id string) *exec.Cmd { return exec.Command(self, "attach", "--", id) },
 		}
 		if !scope.all {

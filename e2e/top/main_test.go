@@ -84,3 +84,11 @@ func (w terminal) lacks(text string) {
 		return !term.InFrame() && !strings.Contains(term.Snapshot().Text(), text)
 	})
 }
+
+func (w terminal) text() (text string) {
+	w.Await("a whole frame", func(term *screen.Terminal) bool {
+		text = term.Snapshot().Text()
+		return !term.InFrame()
+	})
+	return text
+}

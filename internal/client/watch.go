@@ -18,6 +18,9 @@ type Watcher struct {
 	OnRemove func(rpc.Agent)
 	// OnMessage gets changes to messages. Those between two connections are missed.
 	OnMessage func(rpc.Message)
+	// OnEvent and OnReview get what the subscription asks for. Each connection gives the reviews again, after OnSynced.
+	OnEvent  func(rpc.AgentEvent)
+	OnReview func(rpc.Review)
 	// OnSynced follows the list of agents that each connection starts with.
 	OnSynced func()
 }
@@ -96,6 +99,16 @@ func (m *mirror) apply(req *rpc.Request) {
 		var change rpc.MessageChange
 		if m.OnMessage != nil && req.Decode(&change) == nil {
 			m.OnMessage(change.Message)
+		}
+	case rpc.MethodAgentEvent:
+		var event rpc.AgentEvent
+		if m.OnEvent != nil && req.Decode(&event) == nil {
+			m.OnEvent(event)
+		}
+	case rpc.MethodReviewDidChange:
+		var change rpc.ReviewChange
+		if m.OnReview != nil && req.Decode(&change) == nil {
+			m.OnReview(change.Review)
 		}
 	}
 }

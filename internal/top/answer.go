@@ -42,11 +42,12 @@ func (m *model) openForm(a rpc.Agent, question rpc.Question) tea.Cmd {
 }
 
 // refresh takes the rest of a command, which may come after its question.
-func (f *form) refresh(m *model) {
+func (f *form) refresh(m *model) tea.Cmd {
 	if a := m.agent(f.agent.ID); a != nil && a.Question != nil && a.Question.ID == f.question.ID && f.question.Cut {
 		f.question.Detail = a.Question.Detail
 		f.question.Cut = a.Question.Cut || len(a.Question.Options) != len(f.question.Options)
 	}
+	return nil
 }
 
 func (f *form) input() *editor { return f.text }
@@ -171,20 +172,28 @@ func (f *form) send(m *model) tea.Cmd {
 		params.Text = f.text.String()
 	}
 	f.sent = true
-	return func() tea.Msg {
-		var result rpc.AnswerResult
-		err := call(m.ctx, m.Paths, rpc.MethodAgentAnswer, params, &result)
-		return outcome(func(m *model) {
-			f.sent = false
-			m.guard.Changed(m.now)
-			switch m.report(err, f.agent.Name+": answered"); {
-			case m.dialog != f || err != nil:
-			case result.Next != nil:
-				m.openForm(f.agent, *result.Next)
-			default:
-				m.open(nil)
-			}
-		})
+	return ask(m.ctx, m, rpc.MethodAgentAnswer, params, func(result rpc.AnswerResult, err error) tea.Cmd {
+		f.sent = false
+		m.guard.Changed(m.now)
+		if m.report(err, f.agent.Name+": answered"); m.dialog() != f || err != nil {
+			return nil
+		}
+		if m.close(f); result.Next != nil {
+			return m.openForm(f.agent, *result.Next)
+		}
+		m.selectNextAsker(f.agent.ID)
+		return nil
+	})
+}
+
+// selectNextAsker moves on to the next agent that waits for an answer, if there is one.
+func (m *model) selectNextAsker(answered string) {
+	for i := range m.rows {
+		at := (m.position() + 1 + i) % len(m.rows)
+		if a := m.rows[at]; a.ID != answered && a.Managed && a.Activity == rpc.ActivityWaiting {
+			m.selectRow(at)
+			return
+		}
 	}
 }
 

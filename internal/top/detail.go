@@ -58,13 +58,12 @@ func (m *model) fetchDetail() tea.Cmd {
 		_ = call(ctx, m.Paths, rpc.MethodMessageList, rpc.MessageListParams{Agent: key.id, Open: true}, &list)
 		_ = call(ctx, m.Paths, rpc.MethodAgentReply, rpc.AgentParams{Agent: key.id}, &reply)
 		if len(reply.Text) > maxReplyBytes {
-			reply.Text = strings.ToValidUTF8(reply.Text[:maxReplyBytes], "") + "\n… agentd reply prints all of it"
+			reply.Text = strings.ToValidUTF8(reply.Text[:maxReplyBytes], "") + "\n… l shows all of it"
 		}
-		return outcome(func(m *model) {
-			if ctx.Err() == nil {
-				m.detail = detail{asked: key, queue: list.Messages, reply: reply.Text}
-			}
+		return unlessDropped(ctx, func() tea.Cmd {
+			m.detail = detail{asked: key, queue: list.Messages, reply: reply.Text}
 			cancel()
+			return nil
 		})
 	}
 }
@@ -96,7 +95,7 @@ func (p *page) heading(text string) {
 	p.rows = append(p.rows, "", "  "+p.style.Paint(display.Bold, text))
 }
 
-func (p *page) agent(a *rpc.Agent, d *detail) {
+func (p *page) agent(a *rpc.Agent, d *detail, comments int) {
 	facts := []string{a.Title, a.Model, display.Path(a.Cwd)}
 	if !a.Managed {
 		facts = append(facts, "started elsewhere, so it takes no messages")
@@ -108,14 +107,23 @@ func (p *page) agent(a *rpc.Agent, d *detail) {
 		p.question(a.Name, a.Question)
 		p.options(&form{question: *a.Question, cursor: -1})
 	}
+	if a.Question != nil && (a.Usage != nil || a.Changes != nil) {
+		p.rows = append(p.rows, "")
+	}
+	if usage := display.Usage(a.Usage); usage != "" {
+		p.add("  ", display.Faint, "Tokens: "+usage)
+	}
+	if changes := display.Changes(a.Changes); changes != "" {
+		p.add("  ", display.Plain, "To review (d): "+changes)
+	}
+	if comments > 0 {
+		p.add("  ", display.Plain, display.Count(comments, "comment")+" not sent yet")
+	}
 	if len(d.queue) > 0 {
 		p.heading("Queue")
 	}
 	for _, message := range d.queue {
-		status := display.Status(&message)
-		if message.HeldBy != "" {
-			status.Text = "held by " + string(message.HeldBy)
-		}
+		status := standing(&message)
 		p.rows = append(p.rows, "  "+p.style.Paint(status.Color, display.Line(status.Text))+"  "+display.Fit(display.Line(message.Text), p.width))
 		p.add("    ", display.Faint, message.Reason)
 	}
@@ -156,8 +164,8 @@ func (p *page) options(f *form) (cursorRow int) {
 	return cursorRow
 }
 
-func (p *page) help() {
-	for _, b := range append(bindings(), binding{keys: "pgup pgdn", help: "scroll the lower pane"}) {
+func (p *page) help(keys []binding) {
+	for _, b := range append(keys, binding{keys: "pgup pgdn", help: "scroll by a page"}) {
 		p.hang("  "+p.style.Paint(display.Bold, fmt.Sprintf("%-11s", b.keys)), display.Plain, b.help)
 	}
 }

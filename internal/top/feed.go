@@ -26,25 +26,36 @@ type feed struct {
 	synced bool
 	// mail counts the changes to messages, and the connections, between which some are missed.
 	mail int
+	// reviews has the comments of each agent, and events those that have not been handed over.
+	reviews map[string][]rpc.Comment
+	events  map[string]rpc.AgentEvent
 }
 
 // news is the feed's latest state, or the error that ended it.
 type news struct {
-	from   *feed
-	agents []rpc.Agent
-	mail   int
-	err    error
+	from    *feed
+	agents  []rpc.Agent
+	mail    int
+	reviews map[string][]rpc.Comment
+	events  []rpc.AgentEvent
+	err     error
 }
 
 func follow(ctx context.Context, paths home.Paths, window time.Duration) *feed {
-	f := &feed{changed: make(chan struct{}, 1), ended: make(chan error, 1), agents: map[string]rpc.Agent{}}
+	f := &feed{
+		changed: make(chan struct{}, 1), ended: make(chan error, 1),
+		agents: map[string]rpc.Agent{}, reviews: map[string][]rpc.Comment{}, events: map[string]rpc.AgentEvent{},
+	}
 	ctx, f.stop = context.WithCancel(ctx)
 	go func() {
-		f.ended <- client.Watch(ctx, paths, rpc.SubscribeParams{WindowMinutes: window.Minutes(), All: window == 0}, client.Watcher{
+		params := rpc.SubscribeParams{WindowMinutes: window.Minutes(), All: window == 0, Events: true, Reviews: true}
+		f.ended <- client.Watch(ctx, paths, params, client.Watcher{
 			OnAgent:   func(a rpc.Agent) { f.change(func() { f.agents[a.ID] = a }) },
 			OnRemove:  func(a rpc.Agent) { f.change(func() { delete(f.agents, a.ID) }) },
 			OnMessage: func(rpc.Message) { f.change(func() { f.mail++ }) },
-			OnSynced:  func() { f.change(func() { f.synced, f.mail = true, f.mail+1 }) },
+			OnEvent:   func(e rpc.AgentEvent) { f.change(func() { f.events[e.Agent.ID] = e }) },
+			OnReview:  func(r rpc.Review) { f.change(func() { f.reviews[r.Agent] = r.Comments }) },
+			OnSynced:  func() { f.change(func() { f.synced, f.mail = true, f.mail+1; clear(f.reviews) }) },
 		})
 	}()
 	return f
@@ -70,15 +81,9 @@ func (f *feed) next() tea.Msg {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return news{from: f, agents: slices.Collect(maps.Values(f.agents)), mail: f.mail}
-}
-
-// call makes one request. It is not repeated, since it may have gone through.
-func call(ctx context.Context, paths home.Paths, method string, params, result any) error {
-	conn, err := client.Connect(ctx, paths, nil)
-	if err != nil {
-		return err
+	defer clear(f.events)
+	return news{
+		from: f, agents: slices.Collect(maps.Values(f.agents)), mail: f.mail,
+		reviews: maps.Clone(f.reviews), events: slices.Collect(maps.Values(f.events)),
 	}
-	defer func() { _ = conn.Close() }()
-	return conn.Call(ctx, method, params, result)
 }

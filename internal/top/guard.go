@@ -10,10 +10,10 @@ import (
 	"agentd/internal/client/intent"
 )
 
-// pending is what an Enter does if no key follows it.
+// pending is what an Enter or a y does if no key follows it.
 type pending struct{ do func() tea.Cmd }
 
-// afterPause does something that could answer a question, unless the Enter was part of a text.
+// afterPause does something that could answer a question or cost work, unless its key was part of a text.
 func (m *model) afterPause(do func() tea.Cmd) tea.Cmd {
 	p := &pending{do}
 	m.pending = p
@@ -55,7 +55,7 @@ func (m *model) stray(key tea.KeyPressMsg) {
 // warning is the notice for as long as keys are off.
 func (m *model) warning() display.Cell {
 	text := m.disarmedBy + " Keys are off until an arrow, Tab or Esc."
-	if m.input() != nil {
+	if _, answering := m.dialog().(*form); answering && m.input() != nil {
 		text = m.disarmedBy + " Press Tab, and then Enter, to answer."
 	}
 	return display.Cell{Text: text, Color: display.Yellow}
@@ -68,8 +68,7 @@ func (m *model) watchSelection(byKey bool) {
 	if a := m.agent(m.selected); a != nil && a.Question != nil {
 		m.underCursor[1] = a.Question.ID
 	}
-	if f, open := m.dialog.(*form); open {
-		f.refresh(m)
+	if _, answering := m.dialog().(*form); answering {
 		return
 	}
 	slid, asks := was[0] != "" && was[0] != m.selected, m.underCursor[1] != "" && was != m.underCursor
@@ -78,10 +77,10 @@ func (m *model) watchSelection(byKey bool) {
 	}
 }
 
-// wakeWhenReady has the hints redrawn when the digits start to count.
+// wakeWhenReady has the hints redrawn when the keys that decide start to count.
 func (m *model) wakeWhenReady() tea.Cmd {
 	at := m.guard.ReadyAt()
-	if m.dialog == nil || !at.After(m.now) {
+	if m.dialog() == nil || !at.After(m.now) {
 		return nil
 	}
 	return tea.Tick(at.Sub(m.now), func(time.Time) tea.Msg { return wake(at) })

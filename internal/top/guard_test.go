@@ -47,27 +47,79 @@ func (p *typist) types(text string, gap time.Duration) {
 			key = typed(r)
 		}
 		p.update(key, p.at)
-		p.acted = p.acted || strings.HasSuffix(p.notice.Text, "ing")
 		p.wait(gap)
 	}
 }
 
 func (p *typist) answered() bool {
-	_, inForm := p.dialog.(*form)
-	return p.acted || inForm && p.pending != nil
+	_, inForm := p.dialog().(*form)
+	_, inProposal := p.dialog().(*proposal)
+	return p.acted || (inForm || inProposal) && p.pending != nil
 }
 
 func TestNoRunOfProseAnswers(t *testing.T) {
 	multi := rpc.Question{Kind: rpc.QuestionMulti, Options: []rpc.Option{{Takes: rpc.TakesTick, Ticked: true}, {Takes: rpc.TakesText}}}
 	rapid.Check(t, func(r *rapid.T) {
 		p := newTypist(t, asking("api", rapid.SampledFrom([]rpc.Question{approval, multi, {Text: "Password:"}}).Draw(r, "question")))
-		for _, key := range rapid.SliceOf(rapid.SampledFrom([]rune("aaa1123 \r\rjkixyngsu?"))).Draw(r, "prose") {
+		for _, key := range rapid.SliceOf(rapid.SampledFrom([]rune("aaa1123 \r\rjkixyyyngsu?dlqeDDwL:/"))).Draw(r, "prose") {
 			p.types(string(key), time.Duration(rapid.Int64Range(0, int64(intent.Pause)-1).Draw(r, "gap")))
 			if p.answered() {
 				r.Fatalf("it answered:\n%s", p.View().Content)
 			}
 		}
 	})
+}
+
+// The description of a step comes from the daemon, at any point of the text.
+func TestNoRunOfProseAgreesToAStep(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		p := newTypist(t, idle("api"))
+		p.types(rapid.SampledFrom([]string{"u", "U", "L"}).Draw(r, "key"), 0)
+		step := p.dialog().(*proposal)
+		prose := rapid.SliceOf(rapid.SampledFrom([]rune("yyytskjq \r"))).Draw(r, "prose")
+		comes := rapid.IntRange(0, len(prose)).Draw(r, "comes")
+		for i, key := range prose {
+			if i == comes {
+				p.update(outcome(func() tea.Cmd { return step.offer(p.model, lines{{text: "All goes."}}, func() tea.Cmd { return nil }) }), p.at)
+			}
+			if p.types(string(key), time.Duration(rapid.Int64Range(0, int64(intent.Pause)-1).Draw(r, "gap"))); p.answered() {
+				r.Fatalf("it agreed:\n%s", p.View().Content)
+			}
+		}
+	})
+}
+
+func TestWhatAgreesToAStepAndWhatDoesNot(t *testing.T) {
+	for _, c := range []struct {
+		keys   string
+		gap    time.Duration
+		agrees bool
+	}{
+		{"Dy", time.Second, true},
+		{":/new\ry", time.Second, true},
+		{"i", time.Second, true},
+		{"Dy", 100 * time.Millisecond, false},
+		{"D↓y", 0, false},
+		{"Day", time.Second, false},
+		{"D\r", time.Second, false},
+		{":!rm x\ry", 100 * time.Millisecond, false},
+		{"it", 100 * time.Millisecond, false},
+		{"xylem", 100 * time.Millisecond, false},
+	} {
+		p := newTypist(t, idle("api"))
+		p.types(c.keys, c.gap)
+		if p.wait(time.Second); p.answered() != c.agrees {
+			t.Errorf("%q, %v apart: agreed is %v:\n%s", c.keys, c.gap, p.answered(), ansi.Strip(p.View().Content))
+		}
+	}
+}
+
+func TestAStepThatDoesNotFitTheWindowIsNotTaken(t *testing.T) {
+	p := newTypist(t, idle("api"))
+	p.update(tea.WindowSizeMsg{Width: 80, Height: 4}, p.at)
+	if p.types("Dy", time.Second); p.answered() {
+		t.Errorf("it agreed to:\n%s", p.View().Content)
+	}
 }
 
 func TestWhatAnswersAndWhatDoesNot(t *testing.T) {

@@ -12,78 +12,116 @@ import (
 	"agentd/rpc"
 )
 
-// binding is a key of the list. The help is made from the same table.
+// binding is a key of a screen. Its help and its hints are made from the same table.
 type binding struct {
-	keys, help string
-	do         func(*model) tea.Cmd
+	// hint is the key's words in the footer, if it is to stand there.
+	keys, hint, help string
+	do               func(*model) tea.Cmd
 }
 
 func bindings() []binding {
 	return []binding{
-		{"up k", "select the agent above", func(m *model) tea.Cmd { return m.move(-1) }},
-		{"down j", "select the agent below", func(m *model) tea.Cmd { return m.move(1) }},
-		{"home g", "select the first, which needs you most", func(m *model) tea.Cmd { return m.move(-len(m.rows)) }},
-		{"end G", "select the last", func(m *model) tea.Cmd { return m.move(len(m.rows)) }},
-		{"enter", "attach; the detach key (Ctrl+\\) comes back here", onAgent((*model).attach)},
-		{"s", "send a message", onAgent((*model).compose)},
-		{"a", "answer its question", onAgent((*model).openQuestion)},
-		{"i", "interrupt its turn; after a y, if it asks", onAgent((*model).interrupt)},
-		{"c", "continue its paused queue", request(rpc.MethodAgentContinue, "continued")},
-		{"m", "mark it as seen", request(rpc.MethodAgentMarkSeen, "marked as seen")},
-		{"x", "stop it, after a y", onAgent((*model).confirmStop)},
-		{"r", "resume it, with this environment", request(rpc.MethodAgentResume, "resumed")},
-		{"f", "next filter: " + strings.Join(filters, ", "), (*model).nextFilter},
-		{"+ =", "show sessions started elsewhere from longer ago", func(m *model) tea.Cmd { return m.stepWindow(true) }},
-		{"- _", "show fewer of them", func(m *model) tea.Cmd { return m.stepWindow(false) }},
-		{"?", "this help", func(m *model) tea.Cmd { return m.open(help{}) }},
-		{"q", "quit; the agents go on", func(*model) tea.Cmd { return tea.Quit }},
+		{"up k", "", "select the agent above", func(m *model) tea.Cmd { return m.move(-1) }},
+		{"down j", "", "select the agent below", func(m *model) tea.Cmd { return m.move(1) }},
+		{"home g", "", "select the first, which needs you most", func(m *model) tea.Cmd { return m.move(-len(m.rows)) }},
+		{"end G", "", "select the last", func(m *model) tea.Cmd { return m.move(len(m.rows)) }},
+		{"enter", "attach", "attach; the detach key (Ctrl+\\) comes back here", onAgent((*model).attach)},
+		{"s", "send", "send a message", onAgent((*model).compose)},
+		{"a", "answer", "answer its question", onAgent((*model).openQuestion)},
+		{"n", "new", "start an agent, also in a worktree of its own", (*model).openStarter},
+		{"d", "diff", "review what it changed, and comment", onAgent((*model).openDiff)},
+		{"l", "log", "read its conversation", onAgent((*model).openLog)},
+		{"/", "search", "search all sessions", (*model).openSearch},
+		{"u", "undo", "undo its latest turn's changes, after a y", onAgent(func(m *model, a rpc.Agent) tea.Cmd {
+			return m.proposeUndo(a.Name, rpc.UndoParams{Agent: a.ID}, nil)
+		})},
+		{"U", "", "take its latest undo back, after a y", onAgent((*model).proposeRedo)},
+		{"L", "land", "land its worktree's work, after a y", onAgent((*model).proposeLanding)},
+		{"e", "queue", "edit its queue", onAgent((*model).openQueue)},
+		{":", "", "send a command, such as /compact, after a y", onAgent((*model).composeCommand)},
+		{"i", "", "interrupt its turn; after a y, if it asks", onAgent((*model).interrupt)},
+		{"c", "", "continue its paused queue", request(rpc.MethodAgentContinue, "continued")},
+		{"m", "", "mark it as seen", request(rpc.MethodAgentMarkSeen, "marked as seen")},
+		{"x", "stop", "stop it, after a y", onAgent((*model).confirmStop)},
+		{"r", "", "resume it, with this environment", request(rpc.MethodAgentResume, "resumed")},
+		{"D", "", "remove it, after a y", onAgent((*model).proposeRemoval)},
+		{"f", "filter", "next filter: " + strings.Join(filters, ", "), (*model).nextFilter},
+		{"+ =", "", "show sessions started elsewhere from longer ago", func(m *model) tea.Cmd { return m.stepWindow(true) }},
+		{"- _", "", "show fewer of them", func(m *model) tea.Cmd { return m.stepWindow(false) }},
+		{"q", "", "quit; the agents go on", (*model).quit},
 	}
 }
 
+// hints returns the footer's words for some keys.
+func hints(keys []binding) string {
+	var all []string
+	for _, b := range keys {
+		if b.hint != "" {
+			all = append(all, strings.Fields(b.keys)[0]+" "+b.hint)
+		}
+	}
+	return strings.Join(all, "  ")
+}
+
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
-	m.notice = display.Cell{}
+	m.notice, m.awaited = display.Cell{}, ""
 	name := key.String()
 	if m.pending != nil {
 		if name == "enter" {
 			return nil
 		}
-		m.disarm("More keys followed the Enter.")
+		m.disarm("More keys followed, so that did not count.")
 	}
 	if slices.Contains([]string{"up", "down", "left", "right", "home", "end", "tab", "esc", "ctrl+c"}, name) {
 		m.guard.Arm()
 	}
 	switch {
-	case name == "ctrl+c" && m.dialog == nil:
+	case name == "ctrl+c" && m.dialog() == nil:
 		return tea.Quit
-	case name == "ctrl+c", name == "esc":
-		if c, ok := m.dialog.(*composer); ok {
-			m.drafts[c.agent.ID] = c.text.String()
-		}
-		return m.open(nil)
+	case name == "ctrl+c":
+		return m.backToList()
+	case name == "esc":
+		return m.back()
 	case name == "pgdown":
 		m.scrollBy(1)
 	case name == "pgup":
 		m.scrollBy(-1)
-	case m.dialog != nil:
-		return m.dialog.press(m, key)
-	case m.guard.Armed() && !onlyArms(name):
-		for _, b := range bindings() {
-			if slices.Contains(strings.Fields(b.keys), name) {
-				return b.do(m)
-			}
-		}
-		m.stray(key)
+	case m.dialog() != nil:
+		return m.dialog().press(m, key)
+	default:
+		return m.dispatch(bindings(), key)
 	}
 	return nil
 }
 
-// onlyArms matches the keys that turn the others back on, and do nothing else.
-func onlyArms(name string) bool { return name == "tab" || name == "left" || name == "right" }
-
-func (m *model) open(d dialog) tea.Cmd {
-	m.dialog, m.scroll = d, 0
+// dispatch does what the first of the bindings with that key says. Any screen with bindings has ? for their help.
+func (m *model) dispatch(keys []binding, key tea.KeyPressMsg) tea.Cmd {
+	name := key.String()
+	if !m.guard.Armed() || onlyArms(name) {
+		return nil
+	}
+	for _, b := range keys {
+		if slices.Contains(strings.Fields(b.keys), name) {
+			return b.do(m)
+		}
+	}
+	if name == "?" {
+		return m.open(&help{keys})
+	}
+	m.stray(key)
 	return nil
 }
+
+func (m *model) quit() tea.Cmd {
+	if m.jobs > 0 {
+		m.report(errors.New("a start or a landing is under way; Ctrl+C cancels it and quits"), "")
+		return nil
+	}
+	return tea.Quit
+}
+
+// onlyArms matches the keys that turn the others back on, and do nothing else.
+func onlyArms(name string) bool { return name == "tab" || name == "left" || name == "right" }
 
 func (m *model) move(rows int) tea.Cmd {
 	m.selectRow(m.position() + rows)
@@ -128,14 +166,7 @@ func onAgent(do func(*model, rpc.Agent) tea.Cmd) func(*model) tea.Cmd {
 }
 
 func request(method, done string) func(*model) tea.Cmd {
-	return onAgent(func(m *model, a rpc.Agent) tea.Cmd { return m.request(method, a, done) })
-}
-
-func (m *model) request(method string, a rpc.Agent, done string) tea.Cmd {
-	return func() tea.Msg {
-		err := call(m.ctx, m.Paths, method, rpc.AgentParams{Agent: a.ID}, &rpc.Agent{})
-		return outcome(func(m *model) { m.report(err, a.Name+": "+done) })
-	}
+	return onAgent(func(m *model, a rpc.Agent) tea.Cmd { return m.requestOf(a, method, done) })
 }
 
 // attach waits for a pause if the agent asks, as the rest of a text would reach its dialog.
@@ -158,7 +189,10 @@ func (m *model) handOver(a rpc.Agent) tea.Cmd {
 		if err != nil && remark != "" {
 			err = errors.New(remark)
 		}
-		return outcome(func(m *model) { m.report(err, remark) })
+		return outcome(func() tea.Cmd {
+			m.report(err, remark)
+			return nil
+		})
 	})
 }
 
@@ -170,46 +204,49 @@ type confirmation struct {
 }
 
 func (m *model) confirmStop(a rpc.Agent) tea.Cmd {
-	return m.confirm(confirmation{a, rpc.MethodAgentStop, "Stop", "stopping", "stopped"})
+	return m.openConfirmation(&confirmation{a, rpc.MethodAgentStop, "Stop", "stopping", "stopped"})
 }
 
 func (m *model) interrupt(a rpc.Agent) tea.Cmd {
 	switch {
 	case a.Activity == rpc.ActivityWaiting:
-		return m.confirm(confirmation{a, rpc.MethodAgentInterrupt, "Interrupt", "interrupting", "interrupted"})
+		return m.openConfirmation(&confirmation{a, rpc.MethodAgentInterrupt, "Interrupt", "interrupting", "interrupted"})
 	case m.admit():
-		return m.request(rpc.MethodAgentInterrupt, a, "interrupted")
+		return m.afterPause(func() tea.Cmd { return m.requestOf(a, rpc.MethodAgentInterrupt, "interrupted") })
 	}
 	return nil
 }
 
-func (m *model) confirm(c confirmation) tea.Cmd {
+func (m *model) openConfirmation(c *confirmation) tea.Cmd {
 	if c.agent.Activity == rpc.ActivityWaiting {
 		m.guard.Opened(m.now)
 	}
 	return m.open(c)
 }
 
-func (confirmation) input() *editor { return nil }
+func (*confirmation) input() *editor { return nil }
 
-func (c confirmation) footer() string { return "y " + strings.ToLower(c.verb) + "  n keep" }
+func (c *confirmation) footer() string { return "y " + strings.ToLower(c.verb) + "  n keep" }
 
-func (c confirmation) press(m *model, key tea.KeyPressMsg) tea.Cmd {
-	m.open(nil)
+func (c *confirmation) press(m *model, key tea.KeyPressMsg) tea.Cmd {
+	m.close(c)
 	switch name := strings.ToLower(key.String()); {
 	case name == "y" && m.admit():
-		m.notice = display.Cell{Text: c.agent.Name + ": " + c.doing}
-		return m.request(c.method, c.agent, c.done)
+		return m.afterPause(func() tea.Cmd {
+			m.notice = display.Cell{Text: c.agent.Name + ": " + c.doing}
+			return m.requestOf(c.agent, c.method, c.done)
+		})
 	case name != "y" && name != "n":
 		m.stray(key)
 	}
 	return nil
 }
 
-type help struct{}
+// help lists the keys of the screen beneath it.
+type help struct{ keys []binding }
 
-func (help) input() *editor { return nil }
+func (*help) input() *editor { return nil }
 
-func (help) footer() string { return "esc back  pgup/pgdn scroll" }
+func (*help) footer() string { return "esc back  pgup/pgdn scroll" }
 
-func (help) press(m *model, _ tea.KeyPressMsg) tea.Cmd { return m.open(nil) }
+func (h *help) press(m *model, _ tea.KeyPressMsg) tea.Cmd { return m.close(h) }

@@ -32,9 +32,15 @@ type model struct {
 	detail   detail
 	scroll   int
 
-	// dialog takes the keys while it is open. Only a key or its own success closes it, so
-	// that what a person is typing into it never runs as commands.
-	dialog dialog
+	// awaited is the id of an agent to select as soon as it is listed.
+	awaited string
+	reviews map[string][]rpc.Comment
+
+	// dialogs are open above the list, and the last has the keys.
+	dialogs []dialog
+	starter *starter
+	// jobs counts the starts and landings under way, which quitting would cancel.
+	jobs   int
 	notice display.Cell
 	guard  intent.Guard
 	// disarmedBy says why the guard is not armed.
@@ -47,18 +53,6 @@ type model struct {
 	lastSend chan struct{}
 	fatal    error
 }
-
-// dialog is a mode in which keys mean something else than in the list.
-type dialog interface {
-	// press takes any key but Escape.
-	press(*model, tea.KeyPressMsg) tea.Cmd
-	// input returns where typed and pasted text goes, or nil.
-	input() *editor
-	footer() string
-}
-
-// outcome is the end of something that ran in the background. It is applied to the model.
-type outcome func(*model)
 
 type wake time.Time
 
@@ -94,7 +88,7 @@ func (m *model) update(msg tea.Msg, now time.Time) tea.Cmd {
 	case news:
 		cmd = m.take(msg)
 	case outcome:
-		msg(m)
+		cmd = msg()
 	case wake:
 		if m.wakeAt.Equal(time.Time(msg)) {
 			m.wakeAt = time.Time{}
@@ -103,7 +97,11 @@ func (m *model) update(msg tea.Msg, now time.Time) tea.Cmd {
 	m.arrange()
 	_, byKey := msg.(tea.KeyPressMsg)
 	m.watchSelection(byKey)
-	return tea.Batch(cmd, m.fetchDetail(), m.setTimer(), m.wakeWhenReady())
+	// A pager learns its size here, which its keys and its refresh need.
+	if m.pager() != nil {
+		m.layOut()
+	}
+	return tea.Batch(cmd, m.refreshDialogs(), m.fetchDetail(), m.setTimer(), m.wakeWhenReady())
 }
 
 func (m *model) take(n news) tea.Cmd {
@@ -114,15 +112,8 @@ func (m *model) take(n news) tea.Cmd {
 		m.fatal = n.err
 		return tea.Quit
 	}
-	m.agents, m.mail, m.loaded = n.agents, n.mail, true
-	return m.feed.next
-}
-
-func (m *model) input() *editor {
-	if m.dialog == nil {
-		return nil
-	}
-	return m.dialog.input()
+	m.agents, m.mail, m.reviews, m.loaded = n.agents, n.mail, n.reviews, true
+	return tea.Batch(m.feed.next, m.alert(n.events))
 }
 
 // arrange works out the rows. If the selected agent has left them, its neighbour is selected.
@@ -132,6 +123,9 @@ func (m *model) arrange() {
 	slices.SortFunc(m.rows, func(a, b rpc.Agent) int {
 		return cmp.Or(cmp.Compare(urgency(&a), urgency(&b)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
+	if m.agent(m.awaited) != nil {
+		m.selected, m.awaited = m.awaited, ""
+	}
 	if m.position() < 0 {
 		m.selectRow(place)
 	}
@@ -165,9 +159,9 @@ func (m *model) selectRow(i int) {
 	}
 }
 
-// agent returns the agent with that id, or nil.
+// agent returns the agent with that id, or that name as a search hit gives it, or nil.
 func (m *model) agent(id string) *rpc.Agent {
-	if i := slices.IndexFunc(m.agents, func(a rpc.Agent) bool { return a.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(m.agents, func(a rpc.Agent) bool { return a.ID == id || a.Name == id }); i >= 0 {
 		return &m.agents[i]
 	}
 	return nil

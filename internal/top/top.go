@@ -20,6 +20,8 @@ type Options struct {
 	Filter string
 	// Window hides observed sessions that have been still for longer. Zero hides none.
 	Window time.Duration
+	// Quiet turns the bell and the notifications off.
+	Quiet bool
 	// Attach returns the command that attaches this terminal to an agent.
 	Attach func(id string) *exec.Cmd
 }

@@ -1,7 +1,6 @@
 package top
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"agentd/internal/client/display"
-	"agentd/rpc"
 )
 
 const (
@@ -20,7 +18,7 @@ const (
 )
 
 func (m *model) View() tea.View {
-	view := tea.View{AltScreen: true}
+	view := tea.View{AltScreen: true, ReportFocus: !m.Quiet}
 	if m.width <= 0 || m.height <= 0 {
 		return view
 	}
@@ -40,10 +38,7 @@ func (m *model) View() tea.View {
 	for i, row := range rows {
 		rows[i] = ansi.Truncate(row, m.width, "…")
 	}
-	if input := m.input(); input != nil {
-		_, column := input.view(m.Style, m.width)
-		view.Cursor = tea.NewCursor(column, max(m.height-2, 0))
-	}
+	view.Cursor = l.cursor
 	view.SetContent(strings.Join(rows, "\n"))
 	return view
 }
@@ -52,12 +47,17 @@ func (m *model) View() tea.View {
 type layout struct {
 	above, pane, pinned, below []string
 	room                       int
+	cursor                     *tea.Cursor
 }
 
 func (l layout) maxScroll() int { return max(len(l.pane)-l.room, 0) }
 
 func (m *model) scrollBy(pages int) {
 	l := m.layOut()
+	if p := m.pager(); p != nil {
+		p.turn(pages)
+		return
+	}
 	m.scroll = min(max(min(m.scroll, l.maxScroll())+pages*max(l.room-2, 1), 0), l.maxScroll())
 }
 
@@ -66,13 +66,31 @@ func (m *model) layOut() layout {
 	if m.height >= 24 {
 		l.above = append(l.above, "")
 	}
+	if input := m.input(); input != nil {
+		_, column := input.view(m.Style, m.width)
+		l.cursor = tea.NewCursor(column, max(m.height-2, 0))
+	}
+	if p := m.pager(); p != nil {
+		l.room = max(m.height-len(l.above)-1-len(l.below), 0)
+		p.fit(m.Style, m.width-1, l.room)
+		l.above, l.pane = append(l.above, m.rule(p.title, p.more())), p.view()
+		return l
+	}
 	pane := page{style: m.Style, width: m.width - 1}
-	switch d := m.dialog.(type) {
-	case help:
-		l.above = append(l.above, m.rule("Keys"))
-		pane.help()
+	switch d := m.dialog().(type) {
+	case *help:
+		l.above = append(l.above, m.rule("Keys", ""))
+		pane.help(d.keys)
+	case *starter:
+		l.above = append(l.above, m.rule("New agent", ""))
+		rows, column := d.view(m.Style, m.width)
+		shown := around(rows, d.focus, max(m.height-len(l.above)-len(l.below), 1))
+		if l.cursor != nil {
+			l.cursor = tea.NewCursor(column, len(l.above)+slices.Index(shown, rows[d.focus]))
+		}
+		l.above = append(l.above, shown...)
 	case *form:
-		l.above = append(l.above, m.rule(d.agent.Name+" asks"))
+		l.above = append(l.above, m.rule(d.agent.Name+" asks", ""))
 		pane.question(d.agent.Name, &d.question)
 		options := page{style: m.Style, width: m.width - 1}
 		cursorRow := options.options(d)
@@ -81,8 +99,8 @@ func (m *model) layOut() layout {
 	default:
 		l.above = append(l.above, m.table(max(m.height/2-2, 1))...)
 		if a := m.agent(m.selected); a != nil {
-			l.above = append(l.above, "", m.rule(a.Name))
-			pane.agent(a, &m.detail)
+			l.above = append(l.above, "", m.rule(a.Name, ""))
+			pane.agent(a, &m.detail, len(m.reviews[a.ID]))
 		}
 	}
 	l.pane, l.room = pane.rows, max(m.height-len(l.above)-len(l.pinned)-len(l.below), 0)
@@ -95,10 +113,14 @@ func around[T any](rows []T, focus, n int) []T {
 	return rows[first:min(first+n, len(rows))]
 }
 
-func (m *model) rule(title string) string {
-	title = display.Line(title)
-	rest := strings.Repeat("─", max(m.width-display.Width(title)-3, 0))
-	return m.Style.Paint(display.Faint, "─ ") + m.Style.Paint(display.Bold, title) + m.Style.Paint(display.Faint, " "+rest)
+// rule is a line with a title at its start, and a mark at its end.
+func (m *model) rule(title, mark string) string {
+	if mark != "" {
+		mark = " " + mark + " "
+	}
+	title = display.Fit(display.Line(title), max(m.width-display.Width(mark)-3, 1))
+	rest := strings.Repeat("─", max(m.width-display.Width(title+mark)-3, 0))
+	return m.Style.Paint(display.Faint, "─ ") + m.Style.Paint(display.Bold, title) + m.Style.Paint(display.Faint, " "+rest) + m.Style.Paint(display.Bold, mark)
 }
 
 // header counts the agents in each state, whatever the filter.
@@ -148,67 +170,6 @@ func windowName(window time.Duration) string {
 	return window.String()
 }
 
-// column is a column of the table, which needs a terminal of minWidth.
-type column struct {
-	display.Column
-	minWidth int
-	cell     func(*rpc.Agent) display.Cell
-}
-
-func (m *model) columns() []column {
-	text := func(title string, minWidth int, flexible bool, of func(*rpc.Agent) string) column {
-		return column{display.Column{Title: title, Flexible: flexible}, minWidth, func(a *rpc.Agent) display.Cell { return display.Cell{Text: of(a)} }}
-	}
-	return slices.DeleteFunc([]column{
-		{display.Column{Title: "NAME", Flexible: true}, 0, func(a *rpc.Agent) display.Cell {
-			if a.ID == m.selected {
-				return display.Cell{Text: a.Name, Color: selection}
-			}
-			return display.Cell{Text: a.Name, Color: display.Bold}
-		}},
-		text("KIND", 70, false, func(a *rpc.Agent) string { return a.Kind }),
-		{display.Column{Title: "STATE"}, 0, display.State},
-		text("FOR", 30, false, func(a *rpc.Agent) string { return display.Age(a.StateSince, m.now) }),
-		text("QUEUED", 60, false, func(a *rpc.Agent) string { return strings.TrimPrefix(fmt.Sprint(a.Queued), "0") }),
-		text("CONTEXT", 95, false, func(a *rpc.Agent) string { return display.Context(a.Context) }),
-		text("BRANCH", 80, true, func(a *rpc.Agent) string { return a.Branch }),
-		text("PROJECT", 120, true, func(a *rpc.Agent) string { return display.Path(a.Project) }),
-		text("DETAIL", 45, true, func(a *rpc.Agent) string { return cmp.Or(display.Detail(a), a.Title) }),
-	}, func(c column) bool { return c.minWidth > m.width })
-}
-
-// table returns the heading and at most n agents, with the selected one among them.
-func (m *model) table(n int) []string {
-	switch {
-	case !m.loaded:
-		return []string{"  Connecting…"}
-	case len(m.rows) == 0 && m.Filter != "all":
-		return []string{"  No agent is " + display.Line(m.Filter) + ". f changes the filter."}
-	case len(m.rows) == 0:
-		return []string{"  No agents. Start one with: agentd start claude"}
-	}
-	shown := around(m.rows, m.position(), n)
-	var titles []display.Column
-	cells := make([][]display.Cell, len(shown))
-	for _, c := range m.columns() {
-		titles = append(titles, c.Column)
-		for i := range shown {
-			cells[i] = append(cells[i], c.cell(&shown[i]))
-		}
-	}
-	style := display.Style{Colors: m.Style.Colors, Width: max(m.width-2, 1)}
-	rows := strings.Split(strings.TrimSuffix(style.Table(titles, cells), "\n"), "\n")
-	for i, row := range rows {
-		if rows[i] = "  " + row; i > 0 && shown[i-1].ID == m.selected {
-			rows[i] = pointer + row
-		}
-	}
-	if len(shown) < len(m.rows) {
-		rows = append(rows, m.Style.Paint(display.Faint, fmt.Sprintf("  %d of %d", m.position()+1, len(m.rows))))
-	}
-	return rows
-}
-
 // footer returns the notice, the row for typing, and the keys.
 func (m *model) footer() []string {
 	const maxNoticeRows = 3
@@ -219,32 +180,34 @@ func (m *model) footer() []string {
 	}
 	notice.add("", m.notice.Color, display.Line(m.notice.Text))
 	rows := notice.rows[:min(len(notice.rows), maxNoticeRows)]
-	keys := "enter attach  s send  a answer  x stop  f filter  +/- window  ? help  q quit"
-	if m.width < len(keys) {
-		keys = "? help  q quit  enter attach  s send  a answer"
+	keys := "? help  q quit  " + hints(bindings())
+	if m.dialog() != nil {
+		keys = m.dialog().footer()
 	}
-	switch d := m.dialog.(type) {
-	case confirmation:
+	early := m.now.Before(m.guard.ReadyAt())
+	switch d := m.dialog().(type) {
+	case *confirmation:
 		rows = append(rows, m.Style.Paint(display.Yellow, d.verb+" "+display.Line(d.agent.Name)+"?"))
 	case *form:
 		if d.stale(m) {
 			rows = append(rows, m.Style.Paint(display.Red, "This question is no longer open."))
 		}
+	case *proposal, *queue, *starter, *differ:
+	default:
+		early = false
 	}
-	if m.dialog != nil {
-		keys = m.dialog.footer()
-	}
-	if _, answering := m.dialog.(*form); answering && m.now.Before(m.guard.ReadyAt()) {
+	if early {
+		// No key is offered before it counts.
 		keys = "esc back"
 	}
-	if input := m.input(); input != nil {
-		row, _ := input.view(m.Style, m.width)
+	if _, inPlace := m.dialog().(*starter); m.input() != nil && !inPlace {
+		row, _ := m.input().view(m.Style, m.width)
 		rows = append(rows, row)
 	}
-	var hints []string
+	var offered []string
 	for hint := range strings.SplitSeq(keys, "  ") {
 		key, what, _ := strings.Cut(hint, " ")
-		hints = append(hints, m.Style.Paint(display.Bold, key)+" "+m.Style.Paint(display.Faint, what))
+		offered = append(offered, m.Style.Paint(display.Bold, key)+" "+m.Style.Paint(display.Faint, what))
 	}
-	return append(rows, joinWithin(hints, m.width))
+	return append(rows, joinWithin(offered, m.width))
 }

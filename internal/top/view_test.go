@@ -3,6 +3,7 @@ package top
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,6 +34,7 @@ func TestAnyTextAndKeysFitAnyTerminalAndCannotSteerIt(t *testing.T) {
 	ownStyles := regexp.MustCompile("\x1b\\[(0|1|2|1;7|31|32|33|36)m")
 	pieces := rapid.SampledFrom([]string{"\x1b[45m", "\x1b]0;title\a", "\u009b2J", "\r", "\n", "\t", "\b", "\u202e", "界", "👩‍💻", " ", "word", strings.Repeat("x", 70)})
 	keys := []tea.KeyPressMsg{typed('a'), typed('s'), typed('x'), typed('?'), typed('2'), typed('j'), typed('f'),
+		typed('n'), typed('d'), typed('l'), typed('/'), typed('e'), typed('D'), typed(':'), typed('c'), typed('G'), {Code: tea.KeyEnter}, {Code: tea.KeyTab},
 		{Code: tea.KeyEscape}, {Code: tea.KeyPgDown}, {Code: tea.KeyPgUp}, {Code: tea.KeyLeft}, {Code: tea.KeyBackspace}, {Code: tea.KeyDelete}}
 	rapid.Check(t, func(r *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(r, "text"), "")
@@ -47,6 +49,17 @@ func TestAnyTextAndKeysFitAnyTerminalAndCannotSteerIt(t *testing.T) {
 			m.Update(tea.PasteMsg{Content: text})
 			m.detail.reply, m.detail.queue = text, []rpc.Message{{Text: text, Reason: text, Status: rpc.Status(text)}}
 			m.notice.Text = text
+			if p := m.pager(); p != nil {
+				diff := rpc.Diff{Files: []rpc.FileChange{{Path: "a"}, {Path: text, OldPath: text + "x"}}, Notes: []string{text}}
+				diff.Patch = &rpc.Content{Text: "diff --git \n+++ b/a\n@@ -1 +1 @@" + text + "\n+" + text}
+				p.lines = slices.Concat(
+					withComments(diffLines(m.Style, &diff), []rpc.Comment{{Path: text, Text: text}}),
+					logLines(m.Style, []rpc.LogEntry{{Role: rpc.RoleUser, Text: text}, {Role: rpc.RoleAgent, Text: text}, {Role: rpc.RoleTool, Tool: text, Result: text}}),
+					describeUndo(text, rpc.Undo{Files: []rpc.UndoFile{{Path: text, Status: text}}, Notes: []string{text}}, text),
+					describeLanding(rpc.Landing{Steps: []string{text}, Conflicts: []string{text}}),
+					describeProject(rpc.Project{File: text, Setup: []string{text}}),
+				)
+			}
 			rows := strings.Split(m.View().Content, "\n")
 			if len(rows) != height {
 				r.Fatalf("%d rows", len(rows))
@@ -72,6 +85,33 @@ func TestSelectionFollowsItsAgentAndStaysInView(t *testing.T) {
 	m.Update(news{agents: agents})
 	if view := ansi.Strip(m.View().Content); m.rows[0].Name != "agent39" || !strings.Contains(view, "❯ agent38  idle") || !strings.Contains(view, "40 of 40") {
 		t.Errorf("the view is:\n%s", view)
+	}
+}
+
+func TestARowShowsItsChangesTokensAndQuestion(t *testing.T) {
+	a := asking("api", rpc.Question{Kind: rpc.QuestionApproval, Text: "Run it?", Detail: "make deploy\nmake clean"})
+	a.Changes, a.Usage = &rpc.Changes{Files: 3, Added: 42, Removed: 7}, &rpc.Usage{Input: 900, Output: 50}
+	for width, want := range map[int]string{
+		100: `api +waiting +\+42 -7 +950 +make deploy make clean · Run it\?\n`,
+		40:  `api +waiting +\+42 -7\n +make deploy make clean · Run it\?\n`,
+	} {
+		if view := ansi.Strip(dashboard(t, width, 20, a).View().Content); !regexp.MustCompile(want).MatchString(view) {
+			t.Errorf("at %d columns:\n%s", width, view)
+		}
+	}
+}
+
+func TestOnlyAnAgentThatStillNeedsYouRings(t *testing.T) {
+	a := idle("api")
+	events := []rpc.AgentEvent{{Type: rpc.EventFinished, Agent: a}}
+	if dashboard(t, 80, 24, a).alert(events) != nil {
+		t.Error("it rang for an agent that has been seen")
+	}
+	a.NeedsYou = true
+	m := dashboard(t, 80, 24, a)
+	rang := m.alert(events) != nil
+	if m.Quiet = true; !rang || m.alert(events) != nil {
+		t.Errorf("it rang: %v; and when quiet: %v", rang, m.alert(events) != nil)
 	}
 }
 
