@@ -45,6 +45,11 @@ func BenchmarkCheckpoints(b *testing.B) {
 			fillRepository(b, s, size.files)
 			agent, sub := s.StartFake(fake.Faults{}), subscribe(b, s)
 			agent.AwaitReady()
+			// The first snapshots after a checkout read the files that are as young as git's index.
+			for range 2 {
+				s.Run("diff", agent.Name, "--branch", "--stat")
+				time.Sleep(time.Second)
+			}
 			var send, done [2]samples
 			var stat samples
 			for n := range 2 * (warmUp + size.rounds) {
