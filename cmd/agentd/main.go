@@ -12,7 +12,6 @@ import (
 	"agentd/internal/client"
 	"agentd/internal/client/display"
 	"agentd/internal/system/home"
-	"agentd/internal/system/version"
 	"agentd/rpc"
 )
 
@@ -40,8 +39,7 @@ func main() {
 	if paths, err := home.Find(); err == nil && paths.Home != "" {
 		_ = os.Setenv(home.Variable, paths.Home)
 	}
-	root.Version = version.String()
-	root.SetVersionTemplate("agentd {{.Version}}\n")
+	addVersionFlag()
 	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
 	root.SetFlagErrorFunc(explainFlagError)
 	client.OnSilence = func(pid int) {

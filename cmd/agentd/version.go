@@ -25,3 +25,16 @@ func init() {
 		},
 	})
 }
+
+// addVersionFlag does without cobra's own flag. Its template would make the linker keep every
+// exported method, and each holder would pay for that in memory.
+func addVersionFlag() {
+	asked := root.Flags().BoolP("version", "v", false, "version for agentd")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*asked {
+			return cmd.Help()
+		}
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), "agentd", version.String())
+		return err
+	}
+}

@@ -118,7 +118,8 @@ func TestEitherClientWorksWithEitherDaemon(t *testing.T) {
 		agent := s.StartFake(fake.Faults{})
 		use := func(client, text string) {
 			install(t, s, client)
-			if reply := s.Run("send", agent.Name, text, "--reply"); reply != "You said: "+text+"\n" || s.Run("reply", agent.Name) != reply {
+			reply := s.Run("send", agent.Name, text, "--reply")
+			if reply != "You said: "+text+"\n" {
 				t.Errorf("%s: the reply is %q", text, reply)
 			}
 			s.Run("wait", agent.Name)
@@ -128,6 +129,10 @@ func TestEitherClientWorksWithEitherDaemon(t *testing.T) {
 			}
 			if table := s.Run("list"); !strings.Contains(table, " done ") || !strings.Contains(s.Run("peek", agent.Name), text) {
 				t.Errorf("%s: the table is %q", text, table)
+			}
+			// This comes last, because it marks the turn seen.
+			if again := s.Run("reply", agent.Name); again != reply {
+				t.Errorf("%s: reply gives %q", text, again)
 			}
 		}
 		use(present, "new client, old daemon")
