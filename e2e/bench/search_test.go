@@ -63,6 +63,7 @@ func writeVariedHistory(b *testing.B, home string, p *prose, count int) {
 	output := p.text(1 << 20)
 	for i := range count {
 		s := claudelog.New(b, home, i, fmt.Sprint("/src/project-", i/50), 48*time.Hour+time.Duration(count-i)*time.Minute)
+		s.Milliseconds = true // ccusage reads no other times.
 		var lines strings.Builder
 		lines.WriteString(s.Prompt(fmt.Sprint("landmark", i)))
 		for lines.Len() < 293_000 {
@@ -119,6 +120,7 @@ func measureFinding(b *testing.B, count int) (f finding) {
 // measureStatesDuring times appended lines on their way to a subscriber, for as long as some work takes.
 func measureStatesDuring(b *testing.B, s *testrig.Sandbox, work func()) (delays samples) {
 	session, sub := claudelog.New(b, s.Home, 1_000_000, "/src/project-0", 0), subscribe(b, s)
+	session.Milliseconds = true
 	write := func(lines string, turn rpc.Turn) {
 		time.Sleep(50 * time.Millisecond)
 		start := time.Now()

@@ -15,7 +15,7 @@ import (
 const (
 	// Only the newest passages that match are ranked, so many of them or so many bytes. That keeps a
 	// search for a common word as quick as one for a rare word.
-	rankedPassages, rankedBytes = 300, 1 << 20
+	rankedPassages, rankedBytes = 200, 512 << 10
 	// fewTranscripts is how many a query may name. Of more, enough passages pass a filter anyway.
 	fewTranscripts = 100
 	// A title says what a whole session is about, and a name says so in the person's own words.

@@ -67,6 +67,9 @@ type Index struct {
 
 	// mu is held while the file is open.
 	mu sync.Mutex
+	// left is the file as the last job left it, and rows its transcripts, if they are known.
+	left os.FileInfo
+	rows map[conversation.SourceKey]*transcript
 }
 
 // New returns an index of the transcripts that sources lists. It makes no file yet.
@@ -138,6 +141,7 @@ func (x *Index) Remove() error {
 }
 
 func (x *Index) remove() error {
+	x.rows = nil
 	for _, path := range [...]string{x.path + "-journal", x.path} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -168,6 +172,9 @@ func (x *Index) use(job func(*sql.DB) error) (err error) {
 	if info.Size() > 0 && info.ModTime().Nanosecond() != 0 {
 		return errors.New("it was changed outside a search")
 	}
+	if x.left == nil || !os.SameFile(info, x.left) || info.Size() != x.left.Size() || !info.ModTime().Equal(x.left.ModTime()) {
+		x.rows = nil
+	}
 	const options = "_pragma=synchronous(OFF)&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)&_pragma=busy_timeout(2000)"
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: x.path, RawQuery: options}).String())
 	if err != nil {
@@ -178,6 +185,7 @@ func (x *Index) use(job func(*sql.DB) error) (err error) {
 		err = errors.Join(err, db.Close())
 		// The file may have been deleted meanwhile, and the next search then makes another.
 		_ = os.Chtimes(x.path, time.Time{}, time.Now().Truncate(time.Second))
+		x.left, _ = os.Stat(x.path)
 	}()
 	if err := prepare(db); err != nil {
 		return err

@@ -33,47 +33,61 @@ func (t *transcript) columns() []any {
 	return []any{&t.id, &t.key.Path, &t.key.SessionID, &t.size, &t.modified, &t.bookmark, &t.kind, &t.sessionID, &t.cwd, &t.title, &t.lastAt}
 }
 
-func loadTranscripts(db *sql.DB) (all map[conversation.SourceKey]*transcript, lastID int64, err error) {
+func loadTranscripts(db *sql.DB) (map[conversation.SourceKey]*transcript, error) {
 	rows, err := db.Query("SELECT * FROM transcripts")
-	if err != nil {
-		return nil, 0, err
-	}
-	defer func() { _ = rows.Close() }()
-	all = map[conversation.SourceKey]*transcript{}
-	for rows.Next() {
-		t := new(transcript)
-		if err := rows.Scan(t.columns()...); err != nil {
-			return nil, 0, err
-		}
-		all[t.key], lastID = t, max(lastID, t.id)
-	}
-	return all, lastID, rows.Err()
-}
-
-// update makes the index hold what the sources do, and returns its transcripts.
-func (x *Index) update(db *sql.DB, sources []conversation.Source) ([]*transcript, error) {
-	gone, lastID, err := loadTranscripts(db)
 	if err != nil {
 		return nil, err
 	}
-	present := make([]*transcript, len(sources))
+	defer func() { _ = rows.Close() }()
+	all := map[conversation.SourceKey]*transcript{}
+	for rows.Next() {
+		t := new(transcript)
+		if err := rows.Scan(t.columns()...); err != nil {
+			return nil, err
+		}
+		all[t.key] = t
+	}
+	return all, rows.Err()
+}
+
+// update makes the index hold what the sources do, and returns its transcripts.
+func (x *Index) update(db *sql.DB, sources []conversation.Source) (present []*transcript, err error) {
+	if x.rows == nil {
+		if x.rows, err = loadTranscripts(db); err != nil {
+			return nil, err
+		}
+	}
+	gone := x.rows
+	var lastID, bytes int64
+	for _, t := range gone {
+		lastID = max(lastID, t.id)
+	}
+	x.rows = nil // until the file is known to hold them
+	rows := make(map[conversation.SourceKey]*transcript, len(sources))
 	var behind []*reading
-	var bytes int64
-	for i, source := range sources {
+	for _, source := range sources {
 		t := gone[source.Key]
 		delete(gone, source.Key)
 		if t == nil {
 			lastID++
 			t = &transcript{id: lastID, key: source.Key, kind: source.CLI.Kind}
 		}
-		if present[i] = t; t.size != source.Size || t.modified != source.Modified.UnixNano() {
+		if present, rows[t.key] = append(present, t), t; t.size != source.Size || t.modified != source.Modified.UnixNano() {
 			r := newReading(t, source, &x.done)
 			behind, bytes = append(behind, r), bytes+r.unread
 		}
 	}
-	if len(behind)+len(gone) == 0 {
-		return present, nil
+	if len(behind)+len(gone) > 0 {
+		if err := x.write(db, gone, behind, bytes); err != nil {
+			return nil, err
+		}
 	}
+	x.rows = rows
+	return present, nil
+}
+
+// write deletes the transcripts that have gone, and takes in so many bytes of those that are behind: all of that, or nothing.
+func (x *Index) write(db *sql.DB, gone map[conversation.SourceKey]*transcript, behind []*reading, bytes int64) error {
 	x.done.Store(0)
 	x.total.Store(bytes)
 	defer x.total.Store(0)
@@ -83,7 +97,7 @@ func (x *Index) update(db *sql.DB, sources []conversation.Source) ([]*transcript
 
 	w, err := newWriter(db)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, t := range gone {
 		w.clear(t)
@@ -92,15 +106,15 @@ func (x *Index) update(db *sql.DB, sources []conversation.Source) ([]*transcript
 	w.takeIn(behind)
 	if w.err != nil {
 		_ = w.tx.Rollback() // SQLite has often done so itself.
-		return nil, w.err
+		return w.err
 	}
 	if err := w.tx.Commit(); err != nil {
-		return nil, err
+		return err
 	}
 	if w.deleted {
 		go x.sweep()
 	}
-	return present, nil
+	return nil
 }
 
 // writer is one transaction. After its first error it does nothing.

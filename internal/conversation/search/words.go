@@ -1,6 +1,8 @@
 package search
 
 import (
+	"bytes"
+	"hash/maphash"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,7 +18,18 @@ import (
 const maxUnit = 32
 
 // fold returns a text without case, accents, and differences of white space.
-func fold(text string) string { return strings.Map(foldRune, text) }
+func fold(text string) string {
+	folded := make([]byte, 0, len(text))
+	for _, r := range text {
+		// Most of any text is small letters and spaces.
+		if 'a' <= r && r <= 'z' || r == ' ' {
+			folded = append(folded, byte(r))
+		} else if r = foldRune(r); r >= 0 {
+			folded = utf8.AppendRune(folded, r)
+		}
+	}
+	return string(folded)
+}
 
 // foldRune returns -1 for a character that makes no difference.
 func foldRune(r rune) rune {
@@ -108,11 +121,23 @@ func appendUnit(terms []byte, unit string) []byte {
 	return append(terms, unit...)
 }
 
+var seed = maphash.MakeSeed()
+
 // termsOf returns what the index keeps of a text.
 func termsOf(text string) string {
 	terms := make([]byte, 0, len(text)+len(text)/2)
+	// FTS5 works on one core, so it is spared most repeats. Of terms with the same hash, the latest is remembered.
+	var recent [1 << 10]struct{ start, end int32 }
 	eachTerm(fold(text), func(first, second string, _ int) {
-		terms = append(appendUnit(appendUnit(terms, first), second), ' ')
+		start := len(terms)
+		terms = appendUnit(appendUnit(terms, first), second)
+		earlier := &recent[maphash.Bytes(seed, terms[start:])%uint64(len(recent))]
+		if bytes.Equal(terms[earlier.start:earlier.end], terms[start:]) {
+			terms = terms[:start]
+			return
+		}
+		earlier.start, earlier.end = int32(start), int32(len(terms))
+		terms = append(terms, ' ')
 	})
 	return string(terms)
 }

@@ -19,6 +19,8 @@ type Session struct {
 	Sidechain bool
 	// Age is how long ago its entries are dated.
 	Age time.Duration
+	// Milliseconds writes times exactly as Claude Code does. Otherwise they are finer, so that no two entries share one.
+	Milliseconds bool
 
 	t   testing.TB
 	cwd string
@@ -34,6 +36,9 @@ func New(t testing.TB, home string, number int, cwd string, age time.Duration) *
 func (s *Session) entry(kind string, fields object) string {
 	fields["type"], fields["cwd"], fields["sessionId"], fields["isSidechain"] = kind, s.cwd, s.ID, s.Sidechain
 	fields["timestamp"], fields["entrypoint"] = time.Now().Add(-s.Age).UTC(), "cli"
+	if s.Milliseconds {
+		fields["timestamp"] = time.Now().Add(-s.Age).UTC().Format("2006-01-02T15:04:05.000Z")
+	}
 	line, err := json.Marshal(fields)
 	s.must(err)
 	return string(line) + "\n"
