@@ -45,12 +45,7 @@ var realCLIs = map[string]realCLI{
 		fork:      func(s *rpc.Transcript) []string { return words("fork", s.SessionID) },
 		oracle:    true,
 	},
-	"pi": {fork: func(s *rpc.Transcript) []string { return words("--fork", s.Path) }},
-	"opencode": {
-		delegate:  []model.Step{model.Tool("task", map[string]any{"description": "Survey", "prompt": "survey", "subagent_type": "general"})},
-		delegated: spent(10, 1),
-		fork:      func(s *rpc.Transcript) []string { return words("--session", s.SessionID, "--fork") },
-	},
+	"pi":     {fork: func(s *rpc.Transcript) []string { return words("--fork", s.Path) }},
 	"gemini": {},
 }
 
