@@ -154,7 +154,7 @@ func TestEscapeBytesInAnAgentsTextDoNotReachTheTerminal(t *testing.T) {
 	for command, shows := range map[string]string{
 		"list": "folder", "questions": "Make this edit?", "messages " + agent.Name: "message",
 		"get " + agent.Name: "folder", "explain " + agent.Name: "because",
-		"get " + observed: "title", "reply " + observed: "reply",
+		"get " + observed: "title", "reply " + observed: "reply", "log --no-pager " + observed: "reply",
 	} {
 		window := inWindow(t, s, strings.Fields(command)...)
 		window.AwaitText(ended)

@@ -59,6 +59,9 @@ func TestOverSSH(t *testing.T) {
 		if reply := near.Run("send", "lab/api", "it's $(here)", "--reply"); reply != "You said: it's $(here)\n" {
 			t.Errorf("the reply is %q", reply)
 		}
+		if log := near.Run("log", "lab/api", "--unseen"); !strings.HasSuffix(log, "> it's $(here)\n\nYou said: it's $(here)\n") {
+			t.Errorf("the log is %q", log)
+		}
 		near.Run("send", "lab/api", "approve")
 		near.Run("wait", "lab/api", "--for", "waiting")
 		near.Run("answer", "lab/api", "yes")

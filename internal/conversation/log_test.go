@@ -371,7 +371,7 @@ func FuzzLog(f *testing.F) {
 		paths, _ := filepath.Glob("../../aca/" + kind + "/testdata/[eqt]*120x40*.jsonl")
 		for _, path := range paths {
 			data, _ := os.ReadFile(path)
-			f.Add(uint8(i), string(data), cursor{Next: 1, Watched: map[int]uint32{-1: 0}}.String())
+			f.Add(uint8(i), string(data[max(len(data)-4000, 0):]), cursor{Next: 1, Watched: map[int]uint32{-1: 0}}.String())
 		}
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, text, place string) {
