@@ -19,6 +19,8 @@ func init() {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			// A holder lives long, and has no use for the other commands' flags and help.
+			root.ResetCommands()
 			return holder.Main(kind, func(profiles json.RawMessage) aca.Set {
 				cfg := config.Default()
 				// Without its profiles the holder still knows the built-in CLIs.

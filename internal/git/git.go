@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -110,14 +111,32 @@ func (g Git) Stream(ctx context.Context, stdout io.Writer, args ...string) (code
 	if g.adjust != nil {
 		g.adjust(cmd)
 	}
+	// A file is given to git as it is. Anything else is filled from a pipe, which is cut after WaitDelay.
+	copied := &copier{Writer: stdout}
+	if _, isFile := stdout.(*os.File); stdout != nil && !isFile {
+		cmd.Stdout = copied
+	}
 	err = cmd.Run()
 	switch code = cmd.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
 		return -1, ctx.Err()
 	case code != 0:
 		return code, rpc.Errorf(rpc.CodeFailed, "gitFailed", "git %s failed: %.2000s", subcommand(args), cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	case copied.err != nil:
+		return -1, rpc.Errorf(rpc.CodeFailed, "gitFailed", "the output of git %s was not read whole: %v", subcommand(args), copied.err)
 	}
 	return 0, nil
+}
+
+// copier remembers why git's output did not reach its end.
+type copier struct {
+	io.Writer
+	err error
+}
+
+func (c *copier) ReadFrom(pipe io.Reader) (n int64, err error) {
+	n, c.err = io.Copy(c.Writer, pipe)
+	return n, c.err
 }
 
 func subcommand(args []string) string {
