@@ -1,17 +1,24 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
+import type { Conversations } from "./conversations";
 import { isLive, nextInNeed } from "./describe";
 import type { Documents } from "./documents";
-import { type Agent, messageOf, reasonOf } from "./protocol";
+import { type Agent, messageOf, type Plan, reasonOf } from "./protocol";
 import type { Target } from "./rows";
-import { needTrust } from "./start";
 import type { Terminals } from "./terminals";
 import { line } from "./text";
-import { agentFor, ask, busy, rowChanged, tell } from "./ui";
+import { needTrust } from "./trust";
+import { agentFor, agreed, ask, busy, pickOne, tell } from "./ui";
 import type { AgentsView } from "./view";
 
 /** The commands that show, resume and end agents and plans. */
-export function agentCommands(client: Client, view: AgentsView, terminals: Terminals, documents: Documents) {
+export function agentCommands(
+  client: Client,
+  view: AgentsView,
+  terminals: Terminals,
+  documents: Documents,
+  conversations: Conversations,
+) {
   const on =
     (title: string, fits: (agent: Agent) => boolean, act: (agent: Agent) => Thenable<unknown>, careful = false) =>
     async (target: Target) => {
@@ -28,7 +35,7 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     await documents.showReply(agent, text);
   }
 
-  const open = (agent: Agent) => (isLive(agent) ? terminals.show(agent) : showReply(agent));
+  const open = (agent: Agent) => (isLive(agent) ? terminals.show(agent) : conversations.show(agent));
 
   let visited: string | undefined;
   async function next(): Promise<void> {
@@ -43,11 +50,12 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     await (agent.question ? vscode.commands.executeCommand("agentd.answer", { agent: agent.id }) : open(agent));
   }
 
-  async function resume(agent: Agent, force?: true): Promise<void> {
+  async function resume(agent: Pick<Agent, "id" | "name">, force?: true): Promise<void> {
     needTrust();
     try {
       const resuming = client.call("agent/resume", { agent: agent.id, force });
-      await terminals.show(await busy(`Resuming ${agent.name}`, resuming));
+      const resumed = await busy(`Resuming ${agent.name}`, resuming);
+      await (conversations.active === agent.id ? conversations.replace(agent.id, resumed) : terminals.show(resumed));
     } catch (error) {
       if (reasonOf(error) !== "maybeInUse") throw error;
       tell("Warning", messageOf(error), { title: "Resume Anyway", run: () => resume(agent, true), acts: true });
@@ -65,20 +73,29 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
 
   async function remove(agent: Agent): Promise<void> {
     const detail = "It is stopped, and its queued messages are cancelled. Its files and its transcript stay.";
-    if (await agreed("Remove", agent.name, detail)) {
+    if (await agreed(`Remove ${agent.name}?`, detail, "Remove")) {
       await busy(`Removing ${agent.name}`, client.call("agent/remove", { agent: agent.id }));
     }
   }
 
-  async function stopPlan({ plan = rowChanged() }: Target): Promise<void> {
-    if (await agreed("Stop", "this plan", "The agents of its unfinished tasks are stopped too.")) {
+  async function planFor(target: Target, title: string, fits: (plan: Plan) => boolean): Promise<string | undefined> {
+    const items = client.roster.plans
+      .filter(fits)
+      .map(({ id, name, file }) => ({ id, label: line(name), detail: line(file) }));
+    return target.plan ?? (await pickOne(target, title, items, "There is no plan for that."))?.id;
+  }
+
+  async function stopPlan(target: Target): Promise<void> {
+    const plan = await planFor(target, "Stop which plan?", ({ state }) => state === "running");
+    if (plan && (await agreed("Stop this plan?", "The agents of its unfinished tasks are stopped too.", "Stop"))) {
       await busy("Stopping the plan", client.call("plan/stop", { plan }));
     }
   }
 
-  async function resumePlan({ plan = rowChanged() }: Target): Promise<void> {
+  async function resumePlan(target: Target): Promise<void> {
     needTrust();
-    await client.call("plan/resume", { plan });
+    const plan = await planFor(target, "Resume which plan?", ({ needsEnv }) => needsEnv);
+    if (plan) await client.call("plan/resume", { plan });
   }
 
   return {
@@ -87,6 +104,9 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
     next,
     open: on("Open which agent?", any, open),
     terminal: on("Whose terminal?", isLive, (agent) => terminals.show(agent)),
+    terminalTab: on("Whose terminal?", isLive, (agent) => terminals.show(agent, true)),
+    conversation: (target: Target) =>
+      on("Whose conversation?", any, (agent) => conversations.show(agent, target.at))(target),
     reply: on("Whose reply?", any, showReply),
     interrupt: on("Interrupt which agent?", isLive, interrupt, true),
     continue: on(
@@ -95,12 +115,12 @@ export function agentCommands(client: Client, view: AgentsView, terminals: Termi
       ({ id }) => client.call("agent/continue", { agent: id }),
     ),
     stop: on("Stop which agent?", isLive, stop, true),
-    resume: on("Resume which agent?", (agent) => !isLive(agent), resume),
+    resume: (target: Target) => {
+      // A session that a search has found may be too old for the roster.
+      const found = client.roster.agent(target.agent) ? undefined : conversations.placeOf(target.agent);
+      return found ? resume(found) : on("Resume which agent?", (agent) => !isLive(agent), resume)(target);
+    },
     rename: on("Rename which agent?", managed, rename),
     remove: on("Remove which agent?", managed, remove),
   };
-}
-
-function agreed(verb: string, what: string, detail: string): Thenable<string | undefined> {
-  return vscode.window.showWarningMessage(line(`${verb} ${what}?`), { modal: true, detail }, verb);
 }

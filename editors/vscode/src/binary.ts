@@ -51,7 +51,12 @@ export function environment(): NodeJS.ProcessEnv {
 }
 
 export async function run(path: string, ...args: string[]): Promise<string> {
-  const running = promisify(execFile)(path, args, { env: environment(), cwd: "/", timeout: 60_000 });
+  const running = promisify(execFile)(path, args, {
+    env: environment(),
+    cwd: "/",
+    timeout: 60_000,
+    maxBuffer: 64 << 20,
+  });
   running.child.stdin?.end();
   return (await running).stdout;
 }

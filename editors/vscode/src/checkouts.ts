@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import type { Agent } from "./protocol";
+import type { Reader } from "./quote";
 
 function contents(path: string): string | undefined {
   try {
@@ -13,7 +13,7 @@ function contents(path: string): string | undefined {
 }
 
 /** The path without symbolic links, as far as it exists. */
-function real(path: string): string {
+export function real(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
 }
 
@@ -27,7 +27,7 @@ function checkoutsOf(path: string): { root: string; repository: string }[] {
 }
 
 /** Where a file is, or would be, in the agent's checkout. A file of another project stays where it is. */
-export function copyFor(agent: Agent, path: string): string {
+export function copyFor(agent: Reader, path: string): string {
   const home = agent.checkout ?? agent.cwd;
   if (agent.host || !home || !isAbsolute(path)) return path;
   // A file that is itself a link keeps its name.

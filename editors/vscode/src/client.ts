@@ -7,12 +7,15 @@ import {
   type Agent,
   type AgentEvent,
   type Call,
+  type IndexProgress,
   type InitializeResult,
+  type LandProgress,
   type Message,
   messageOf,
   type Plan,
   protocolVersion,
   reasonOf,
+  type Review,
 } from "./protocol";
 import { Roster } from "./roster";
 
@@ -62,8 +65,16 @@ class Pipe {
   };
 }
 
+interface Events {
+  link: [Link];
+  event: [AgentEvent];
+  setupOutput: [text: string];
+  landProgress: [LandProgress];
+  indexProgress: [IndexProgress];
+}
+
 /** Keeps a connection to the daemon, and the roster in step with it. */
-export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; setupOutput: [text: string] }> {
+export class Client extends EventEmitter<Events> {
   readonly roster = new Roster();
   link: Link = { state: "connecting" };
   /** How far back observed sessions are listed, if not as config.toml says. */
@@ -83,6 +94,7 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
     super();
     // Each request that waits for the connection listens.
     this.setMaxListeners(0);
+    this.roster.setMaxListeners(0);
   }
 
   /** Connects afresh. */
@@ -128,6 +140,7 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
       await this.onConnect?.(pipe.call);
       this.listen(pipe);
       this.roster.forgetPlans();
+      this.roster.forgetReviews();
       await this.subscribe(pipe.call);
       const { plans } = daemon.capabilities["plan/list"] ? await pipe.call("plan/list", {}) : { plans: [] };
       for (const plan of plans) this.roster.putPlan(plan);
@@ -175,6 +188,9 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
     rpc.onNotification("agent/event", (event: AgentEvent) => void this.emit("event", event));
     rpc.onNotification("plan/didChange", ({ plan }: { plan: Plan }) => this.roster.putPlan(plan));
     rpc.onNotification("agent/setupOutput", ({ text }: { text: string }) => void this.emit("setupOutput", text));
+    rpc.onNotification("agent/landProgress", (progress: LandProgress) => void this.emit("landProgress", progress));
+    rpc.onNotification("session/indexProgress", (progress: IndexProgress) => void this.emit("indexProgress", progress));
+    rpc.onNotification("review/didChange", ({ review }: { review: Review }) => this.roster.putReview(review));
     rpc.onNotification("agent/didRemove", ({ id }: { id: string }) => this.roster.removeAgent(id));
     rpc.onNotification("message/didChange", ({ message }: { message: Message }) => this.roster.putMessage(message));
   }
@@ -182,7 +198,7 @@ export class Client extends EventEmitter<{ link: [Link]; event: [AgentEvent]; se
   private async subscribe(call: Call): Promise<void> {
     const windowMinutes = this.windowMinutes;
     const span = windowMinutes === Infinity ? { all: true } : { windowMinutes };
-    const { agents } = await call("agent/subscribe", { ...span, events: true });
+    const { agents } = await call("agent/subscribe", { ...span, events: true, reviews: true });
     this.roster.setAgents(agents);
     await this.loadMessages(call);
   }

@@ -1,7 +1,7 @@
 // The words and icons for agents, messages and questions.
 
-import { type Agent, isPending, type Message, type Question } from "./protocol";
-import { joined } from "./text";
+import { type Agent, type Changes, isPending, type Message, type Option, type Question } from "./protocol";
+import { count, firstLine, joined, shorten } from "./text";
 
 export interface Icon {
   id: string;
@@ -95,27 +95,56 @@ function contextUse({ context }: Agent): string | undefined {
   return context.used < 1000 ? `${context.used} tokens` : `${Math.round(context.used / 1000)}k`;
 }
 
+export function lineCounts({ added, removed }: Pick<Changes, "added" | "removed">): string {
+  return `+${added} -${removed}`;
+}
+
+export function changeWords(changes: Changes): string {
+  return `${lineCounts(changes)} in ${count(changes.files, "file")}`;
+}
+
+/** How long an agent has been working or waiting, in milliseconds. */
+export function busyFor(agent: Agent, now: number): number | undefined {
+  return matches(agent, "active") && agent.stateSince ? Math.max(0, now - Date.parse(agent.stateSince)) : undefined;
+}
+
+/** Whole minutes, since VS Code may lose a click on a row that it draws again. */
+function durationWords(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 60) return minutes < 1 ? "<1m" : `${minutes}m`;
+  return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+export function hasWorktree({ managed, project, checkout }: Agent): boolean {
+  return managed && !!project && !!checkout && checkout !== project;
+}
+
 /** What follows an agent's name, with what matters most first, since a narrow view cuts it. */
-export function summary(agent: Agent): string {
+export function summary(agent: Agent, { task, now }: { task?: string; now?: number } = {}): string {
+  const busy = now === undefined ? undefined : busyFor(agent, now);
   return joined(
     " · ",
-    stateWords(agent),
+    joined(" ", stateWords(agent), busy !== undefined && durationWords(busy)),
     ...marks(agent),
     agent.warning && "warning",
+    !!agent.changes?.files && lineCounts(agent.changes),
+    task && shorten(firstLine(task), 60),
     agent.branch,
     agent.model ?? agent.kind,
     contextUse(agent),
   );
 }
 
-export function details(agent: Agent): string {
+export function details(agent: Agent, task?: string): string {
   const time = (at?: string) => at && new Date(at).toLocaleString();
   const { used, limit } = agent.context ?? {};
   const facts = {
     Failure: agent.failure?.text,
     Stuck: agent.stuck && `a message waits ${holdWords(agent.stuck)}`,
     Warning: agent.warning,
+    Task: task && shorten(task, 300),
     Title: agent.title,
+    "To review": agent.changes?.files && changeWords(agent.changes),
     Kind: agent.kind,
     Model: agent.model,
     Context: used && `${joined(" of ", used.toLocaleString(), limit?.toLocaleString())} tokens`,
@@ -186,6 +215,11 @@ export function verdict(question: Question, accept: boolean): number | undefined
   if (!["approval", "plan", "trust"].includes(question.kind)) return undefined;
   const index = question.options.findIndex((option) => (accept ? option.grants === "once" : option.refuses));
   return index < 0 ? undefined : index + 1;
+}
+
+/** Whether an option refuses and asks what to do instead, as in "No, and tell Codex what to do differently". */
+export function invitesReason({ refuses, label }: Option): boolean {
+  return refuses && /\btell\b/i.test(label);
 }
 
 /** Whether a question is a page of a form, which may follow another without a pause. */

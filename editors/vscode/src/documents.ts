@@ -4,28 +4,9 @@ import { isEdit, verdict, wholeQuestion } from "./describe";
 import { Motion } from "./motion";
 import type { Agent, Question } from "./protocol";
 import type { Roster } from "./roster";
-import type { Target } from "./rows";
 import { joined, line, visible } from "./text";
+import { about, schemes, uriOf } from "./uris";
 import { caughtUp } from "./window";
-
-// The editor's title buttons depend on the scheme. A `wideDiff` is an edit with no yes for it alone, and gets no Accept.
-const schemes = {
-  reply: "agentd-reply",
-  question: "agentd-question",
-  diff: "agentd-diff",
-  wideDiff: "agentd-wide-diff",
-};
-
-function uriOf(scheme: string, path: string, query: Record<string, string>): vscode.Uri {
-  return vscode.Uri.from({ scheme, path: path.replace(/^\/*/, "/"), query: new URLSearchParams(query).toString() });
-}
-
-/** The agent and question that one of our documents is about. */
-export function targetOf(uri: vscode.Uri | undefined): Target {
-  if (!uri || !Object.values(schemes).includes(uri.scheme)) return {};
-  const query = new URLSearchParams(uri.query);
-  return { agent: query.get("agent") ?? undefined, question: query.get("question") ?? undefined };
-}
 
 function documentOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   const { uri, modified } = (tab?.input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
@@ -43,7 +24,9 @@ export class Documents implements vscode.TextDocumentContentProvider {
 
   private readonly texts = new Map<string, string>();
   private readonly disposables = [
-    ...Object.values(schemes).map((scheme) => vscode.workspace.registerTextDocumentContentProvider(scheme, this)),
+    ...[schemes.reply, schemes.question, schemes.diff, schemes.wideDiff].map((scheme) =>
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+    ),
     vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.texts.delete(uri.toString())),
     vscode.window.tabGroups.onDidChangeTabs(() => this.noteLayout()),
     vscode.window.tabGroups.onDidChangeTabGroups(() => this.noteLayout()),
@@ -108,7 +91,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
   private noteLayout(): void {
     const groups = vscode.window.tabGroups.all;
     const layout = JSON.stringify(
-      groups.map(({ isActive, activeTab }) => [isActive, documentOf(activeTab)?.toString()]),
+      groups.map(({ isActive, activeTab }) => [isActive, documentOf(activeTab)?.toString() ?? activeTab?.label]),
     );
     if (layout !== this.layout) this.titleButtons.stirUntil(caughtUp());
     this.layout = layout;
@@ -117,7 +100,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
   private close(agent: string, question: string): void {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const answered = tabs.filter((tab) => {
-      const target = targetOf(documentOf(tab));
+      const target = about(documentOf(tab));
       return target.agent === agent && target.question === question;
     });
     if (answered.length > 0) void vscode.window.tabGroups.close(answered, true);

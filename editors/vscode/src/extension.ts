@@ -2,25 +2,39 @@ import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import * as vscode from "vscode";
 import { agentCommands } from "./agents";
+import { Attention } from "./attention";
 import { identify, locate, run } from "./binary";
 import { Client, type Link } from "./client";
-import { Documents, targetOf } from "./documents";
+import { Comments } from "./comments";
+import { Conversations } from "./conversations";
+import { Documents } from "./documents";
 import { promptLanguage } from "./drafts";
+import { Files } from "./files";
+import { completeMentions } from "./mentions";
 import { messageCommands } from "./messages";
 import { ignoredClick } from "./motion";
 import { Notifier } from "./notifier";
 import { Outbox } from "./outbox";
+import type { Agent } from "./protocol";
 import { Questions } from "./questions";
+import { Reviews } from "./reviews";
 import type { Target } from "./rows";
+import { search } from "./search";
 import { offerFixes, sourceCommands } from "./sources";
-import { startAgent } from "./start";
+import { startCommands } from "./start";
 import { Terminals } from "./terminals";
-import { acts, button, busy, reporting, rowChanged, settings, tell } from "./ui";
+import { acts, button, busy, reporting, rowChanged, setContext, settings, tell } from "./ui";
+import { undoCommands } from "./undo";
+import { about } from "./uris";
 import { AgentsView } from "./view";
+import { worktreeCommands } from "./worktrees";
+
+type Commands = Record<string, (target: Target) => unknown>;
 
 export function activate(context: vscode.ExtensionContext): void {
   const output = vscode.window.createOutputChannel("agentd", { log: true });
   const setupOutput = vscode.window.createOutputChannel("agentd set-up", "agentd-text");
+  const landingOutput = vscode.window.createOutputChannel("agentd landing", "agentd-text");
   const bundled = context.asAbsolutePath("bin/agentd");
   const binaryPath = () => locate(settings().get("path", ""), bundled, process.env.PATH ?? "");
   const client = new Client(
@@ -29,17 +43,48 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   const view = new AgentsView(client);
   const documents = new Documents(client.roster);
-  const terminals = new Terminals(client);
+  const files = new Files(client);
+  const terminals = new Terminals(client, files);
   const outbox = new Outbox(client, context.workspaceState);
-  const questions = new Questions(client, documents, (text) => outbox.compose({}, text));
-  new Notifier(client, questions);
+  const questions = new Questions(client, documents, outbox);
+  const conversations = new Conversations({ client, files, outbox, extension: context.extensionUri });
+  const reviews = new Reviews(client, outbox, context.workspaceState);
+  const comments = new Comments(client, files, (agent, text) => outbox.compose({ agent }, text));
+  const attention = new Attention(terminals, conversations);
+  new Notifier(client, questions, attention);
 
-  const shownQuestion = (target: Target) =>
-    target.agent ? target : targetOf(vscode.window.activeTextEditor?.document.uri);
-  const commands: Record<string, (target: Target) => unknown> = {
-    ...agentCommands(client, view, terminals, documents),
+  const started = (agent: Agent, hasTask: boolean) => {
+    attention.adopt(agent);
+    return hasTask ? conversations.show(agent) : terminals.show(agent);
+  };
+  const activeDocument = () => about(vscode.window.activeTextEditor?.document.uri);
+  const shownQuestion = (target: Target) => (target.agent ? target : activeDocument());
+  /** From the palette, a command of the review loop is for the diff or the conversation in front, if there is one. */
+  const inFront = (commands: Commands): Commands => {
+    const shown = (target: Target) =>
+      target.agent || target.lost ? target : (reviews.active ?? { agent: conversations.active });
+    return Object.fromEntries(Object.entries(commands).map(([name, act]) => [name, (target) => act(shown(target))]));
+  };
+  const commands: Commands = {
+    ...agentCommands(client, view, terminals, documents, conversations),
     ...messageCommands(client, outbox),
-    start: () => startAgent(client, terminals, setupOutput),
+    ...startCommands({ client, context, setupOutput, started, keepText: (text) => outbox.compose({}, text) }),
+    ...inFront({
+      review: (target) => reviews.show(target),
+      reviewTurn: (target) => reviews.showTurn(target),
+      reviewBranch: (target) => reviews.showBranch(target),
+      reviewFile: (target) => reviews.showFile(target),
+      reviewMore: (target) => reviews.showNextPart(target),
+      sendReview: (target) => reviews.send(target),
+      acceptReview: (target) => reviews.accept(target),
+      discardReview: (target) => reviews.discard(target),
+      ...undoCommands(client, reviews, () => view.work.refresh()),
+      ...worktreeCommands(client, reviews, landingOutput),
+    }),
+    showComment: (target) => comments.show(target),
+    editComment: (target) => comments.edit(target),
+    deleteComment: (target) => comments.delete(target),
+    search: () => search(client, conversations),
     showQuestion: (target) => questions.show(target),
     answer: (target) => questions.answer(target),
     answerWithNote: (target) => questions.answer(target, true),
@@ -59,11 +104,12 @@ export function activate(context: vscode.ExtensionContext): void {
     },
   };
 
-  /** A menu passes a row's id, a title button its document, and our own buttons a target. */
+  /** A menu passes a row's id, a title button its document, a comment's button its thread, and our own buttons a target. */
   function toTarget(args: unknown[]): Target {
     const [given] = args;
     if (args.length === 0) return {};
-    if (given instanceof vscode.Uri) return targetOf(given);
+    const uri = given instanceof vscode.Uri ? given : (given as Partial<vscode.CommentThread> | undefined)?.uri;
+    if (uri) return { ...about(uri), inTitle: uri === given };
     if (typeof given !== "string") return given ?? { lost: true };
     return view.row(given) ?? rowChanged();
   }
@@ -73,7 +119,7 @@ export function activate(context: vscode.ExtensionContext): void {
     // In the view, a key on an option only opens the picker.
     if (name === "answer" && target.id && view.isKeyed) return action({ ...target, option: undefined });
     if (!acts(name, target)) return action(target);
-    const inTitle = name === "accept" || name === "refuse";
+    const inTitle = name === "accept" || name === "refuse" || target.inTitle;
     const counts = target.id ? view.takesClick(target.id) : !inTitle || documents.titleButtons.takesClick();
     if (counts) return action(target);
     tell("Warning", ignoredClick);
@@ -87,11 +133,13 @@ export function activate(context: vscode.ExtensionContext): void {
   }
   for (const [name, action] of Object.entries(commands))
     register(name, (...args) => perform(name, action, toTarget(args)));
-  for (const [name, action] of Object.entries(sourceCommands(outbox))) register(name, action);
+  for (const [name, action] of Object.entries({ ...sourceCommands(outbox), ...comments.buttons }))
+    register(name, action);
 
   client.on("setupOutput", (text) => setupOutput.append(stripVTControlCharacters(text)));
   client.on("link", announceLink());
   client.on("link", (link) => {
+    setContext("connected", link.state === "connected");
     if (link.state !== "connected") return;
     // With the bundled binary there may be no other agentd for the integrated terminal.
     if (link.binary.path === bundled) context.environmentVariableCollection.append("PATH", `:${dirname(bundled)}`);
@@ -105,6 +153,11 @@ export function activate(context: vscode.ExtensionContext): void {
     outbox,
     output,
     setupOutput,
+    landingOutput,
+    files,
+    conversations,
+    comments,
+    completeMentions((document) => outbox.recipientOf(document)),
     offerFixes(client.roster),
     vscode.languages.registerCodeLensProvider(promptLanguage, outbox),
     vscode.workspace.onDidChangeConfiguration((change) => {

@@ -1,8 +1,10 @@
 import type { Client } from "./client";
+import { fate } from "./describe";
 import type { Mode, Outbox } from "./outbox";
-import { messageOf, reasonOf } from "./protocol";
+import { isTroubled, type Message, messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
-import { ask, rowChanged, tell } from "./ui";
+import { line } from "./text";
+import { ask, pickOne, tell } from "./ui";
 
 /** The commands that write messages and amend those in a queue. */
 export function messageCommands(client: Client, outbox: Outbox) {
@@ -12,7 +14,19 @@ export function messageCommands(client: Client, outbox: Outbox) {
     const text = await ask(mode === "send" ? `Message to ${agent.name}` : `Add to ${agent.name}'s input box`);
     if (text?.trim()) await outbox.post({ agent: agent.id }, text, mode);
   };
-  const on = (act: (id: string) => Promise<unknown>) => (target: Target) => act(target.message ?? rowChanged());
+  const on =
+    (title: string, fits: (message: Message) => boolean, act: (id: string) => Promise<unknown>) =>
+    async (target: Target) => {
+      const { roster } = client;
+      const items = roster.messages.filter(fits).map((message) => ({
+        id: message.id,
+        label: line(message.text, 80),
+        detail: line(`For ${roster.agent(message.agent)?.name ?? message.agent}, ${fate(message)}`),
+      }));
+      const id = target.message ?? (await pickOne(target, title, items, "There is no message for that."))?.id;
+      if (id) await act(id);
+    };
+  const isQueued = ({ status }: Message) => status === "queued";
 
   async function sendNow(id: string): Promise<void> {
     const amend = async (when: "now" | "interrupt") => outbox.report(await client.call("message/edit", { id, when }));
@@ -30,9 +44,19 @@ export function messageCommands(client: Client, outbox: Outbox) {
     compose: ({ agent }: Target) => outbox.compose({ agent }),
     sendComposed: () => outbox.submit("send"),
     insertComposed: () => outbox.submit("insert"),
-    cancelMessage: on((id) => client.call("message/cancel", { id })),
-    retryMessage: on(async (id) => outbox.report(await client.call("message/retry", { id }))),
-    editMessage: on((id) => outbox.edit(id)),
-    sendNow: on(sendNow),
+    cancelMessage: on(
+      "Cancel which message?",
+      () => true,
+      (id) => client.call("message/cancel", { id }),
+    ),
+    retryMessage: on("Retry which message?", isTroubled, async (id) =>
+      outbox.report(await client.call("message/retry", { id })),
+    ),
+    editMessage: on(
+      "Edit which message?",
+      (message) => isQueued(message) || message.status === "failed",
+      (id) => outbox.edit(id),
+    ),
+    sendNow: on("Send which message now?", isQueued, sendNow),
   };
 }

@@ -1,9 +1,10 @@
+import type { Attention } from "./attention";
 import type { Client } from "./client";
 import { isBrief, isEdit, isFormPage, verdict } from "./describe";
-import type { AgentEvent, Message, Question } from "./protocol";
+import type { Agent, AgentEvent, Message, Question } from "./protocol";
 import type { Questions } from "./questions";
 import type { Target } from "./rows";
-import { joined, line } from "./text";
+import { firstLine, joined, line } from "./text";
 import { type Button, button, settings, show, tell } from "./ui";
 
 /** Shows the daemon's events, and each message that fails. */
@@ -17,8 +18,14 @@ export class Notifier {
   constructor(
     private readonly client: Client,
     private readonly questions: Questions,
+    attention: Attention,
   ) {
-    client.on("event", (event) => event.agent.managed && this.announce(event));
+    client.on("event", (event) => {
+      const { agent, type } = event;
+      // Neither a terminal nor a conversation says what to do about a stuck message or an exit.
+      const isPlain = attention.isWatched(agent) && type !== "stuck" && type !== "exited";
+      if (agent.managed && attention.isOurs(agent) && !isPlain) this.announce(event);
+    });
     client.roster.on("trouble", (message) => this.announceTrouble(message));
   }
 
@@ -32,12 +39,19 @@ export class Notifier {
       if (!question) tell("Warning", text, terminal);
       else if (!this.questions.filling.has(agent.id) || !isFormPage(question)) this.ask(agent.id, text, question);
     } else if (type === "finished" && wanted("finished")) {
-      tell("Information", text, button("Show Reply", "reply", target), terminal);
+      void this.announceReply(agent, text);
     } else if ((type === "failed" || type === "exited") && wanted("failures")) {
       tell("Error", text, remedy);
     } else if (type === "stuck" && wanted("failures")) {
       tell("Warning", text, ...(agent.stuck === "paused" ? [button("Continue", "continue", target)] : []), remedy);
     }
+  }
+
+  private async announceReply({ id: agent, turnNumber: turn }: Agent, sentence: string): Promise<void> {
+    const reply = await this.client.call("agent/reply", { agent, turn }).catch(() => undefined);
+    const buttons = [button("Show Reply", "conversation", { agent })];
+    if (this.client.roster.agent(agent)?.changes?.files) buttons.unshift(button("Review", "review", { agent }));
+    tell("Information", joined(": ", sentence, line(firstLine(reply?.text ?? ""), 160)), ...buttons);
   }
 
   private ask(agent: string, sentence: string, question: Question): void {

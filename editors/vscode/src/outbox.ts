@@ -68,6 +68,16 @@ export class Outbox implements vscode.CodeLensProvider {
     if (!(await this.attempt(target, text, mode))) await this.compose(target, text);
   }
 
+  /** Sends from a box that keeps the text itself, and says whether the daemon has it. */
+  reply(agent: string, text: string): Promise<boolean> {
+    return this.attempt({ agent }, text, "send");
+  }
+
+  /** The agent that a compose editor is for, if one has been chosen. */
+  recipientOf(document: vscode.TextDocument): Agent | undefined {
+    return this.client.roster.agent(this.targetOf(document).agent);
+  }
+
   async compose(target: Target, content = ""): Promise<void> {
     const document = await vscode.workspace.openTextDocument({ language: promptLanguage, content });
     this.drafts.set(document, target);

@@ -17,6 +17,8 @@ export interface Choosing<T> {
   many?: boolean;
   /** Typed text narrows the list. Otherwise it chooses nothing. */
   filters?: boolean;
+  /** Gives the one row that stands in for all others while there is typed text. */
+  typed?: (text: string) => T;
 }
 
 const refusals = {
@@ -26,7 +28,7 @@ const refusals = {
 };
 
 /** Gives the rows that a person chose on purpose, and says why when it ignores a click or Enter. */
-export function choose<T extends Choice>({ title, items, placeholder, many = false, filters }: Choosing<T>) {
+export function choose<T extends Choice>({ title, items, placeholder, many = false, filters, typed }: Choosing<T>) {
   const picker = vscode.window.createQuickPick<T>();
   const motion = new Motion();
   Object.assign(picker, { title, placeholder, canSelectMany: many, ignoreFocusOut: true, matchOnDetail: filters });
@@ -34,18 +36,25 @@ export function choose<T extends Choice>({ title, items, placeholder, many = fal
   if (many) picker.selectedItems = items.filter((item) => item.picked);
 
   function refusal(): string | undefined {
-    if (picker.value && !filters) return refusals.typed;
+    if (picker.value && !filters && !typed) return refusals.typed;
     if (picker.selectedItems.length === 0) return many ? refusals.empty : undefined;
     return picker.selectedItems.every((item) => item.harmless) || motion.takesClick() ? undefined : refusals.early;
   }
 
   return new Promise<readonly T[] | undefined>((resolve) => {
-    picker.onDidChangeValue(() => filters ?? motion.stir());
+    picker.onDidChangeValue((text) => {
+      if (typed) picker.items = text.trim() ? [{ ...typed(text), alwaysShow: true }] : items;
+      else if (!filters) motion.stir();
+    });
     picker.onDidAccept(() => {
       const why = refusal();
       if (why) {
         motion.stir();
         picker.placeholder = why;
+        if (typed && picker.value) {
+          picker.title = why;
+          return;
+        }
         picker.value = "";
         // Otherwise the next Enter would take the row that the text or the click had reached.
         if (!many) picker.activeItems = items.slice(0, 1);

@@ -10,17 +10,15 @@ interface Place {
   motion: Motion;
 }
 
-function flatten(rows: Row[]): Row[] {
-  return rows.flatMap((row) => [row, ...flatten(row.children ?? [])]);
-}
-
 /** Knows when each row of a view last appeared, moved or got other buttons. */
 export class Places {
   private places = new Map<string, Place>();
   private latest = new Motion();
   private isDrawn = false;
 
-  update(roots: Row[]): void {
+  update(roots: Row[], isOpen: (row: Row) => boolean): void {
+    const flatten = (rows: Row[]): Row[] =>
+      rows.flatMap((row) => (isOpen(row) ? [row, ...flatten(row.children ?? [])] : row));
     const rows = flatten(roots);
     const earlier = this.places;
     if (this.isDrawn) this.latest = new Motion();

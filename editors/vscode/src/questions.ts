@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { caveat, isBrief, isEdit, isFormPage, verdict } from "./describe";
+import { caveat, invitesReason, isBrief, isEdit, isFormPage, verdict } from "./describe";
 import type { Documents } from "./documents";
+import type { Outbox } from "./outbox";
 import { type Choice, choose } from "./picker";
 import { type Agent, messageOf, type Question, reasonOf } from "./protocol";
 import { optionIcon, type Target } from "./rows";
@@ -11,6 +12,12 @@ import { agentFor, ask, button, tell } from "./ui";
 interface Asking {
   agent: Agent;
   question: Question;
+}
+
+/** The options that a person has picked, and what they typed in place of picking. */
+interface Picked {
+  options: number[];
+  typed?: string;
 }
 
 /** How many characters a picker's row shows. */
@@ -24,7 +31,7 @@ export class Questions {
   constructor(
     private readonly client: Client,
     private readonly documents: Documents,
-    private readonly keepText: (text: string) => Promise<void>,
+    private readonly outbox: Outbox,
   ) {}
 
   async show(target: Target): Promise<void> {
@@ -35,6 +42,9 @@ export class Questions {
   /** Answers with the target's option, or else with those that the person picks. */
   async answer(target: Target, withNote = false): Promise<void> {
     const asking = await this.find(target);
+    if (withNote && asking && !asking.question.options.some(({ note }) => note)) {
+      throw new Error(`No answer to ${asking.agent.name}'s question takes a note.`);
+    }
     if (asking) await this.converse(asking, target.option, withNote);
   }
 
@@ -62,12 +72,15 @@ export class Questions {
 
   private async converse({ agent, question }: Asking, clicked: number | undefined, withNote: boolean): Promise<void> {
     const direct = clicked !== undefined && question.options[clicked - 1]?.takes !== "tick";
-    const options = direct ? [clicked] : await this.pick({ agent, question }, clicked);
-    if (!options) return;
+    const picked = direct ? { options: [clicked] } : await this.pick({ agent, question }, clicked);
+    if (!picked) return;
 
-    let text: string | undefined;
-    const worded = options.map((n) => question.options[n - 1]).find((option) => withNote || option?.takes === "text");
-    if (worded) {
+    const { options } = picked;
+    const worded = options
+      .flatMap((n) => question.options[n - 1] ?? [])
+      .find((option) => (withNote && option.note) || option.takes === "text" || invitesReason(option));
+    let text = picked.typed;
+    if (worded && text === undefined) {
       text = await ask(`${agent.name}: ${question.text}`, { prompt: worded.label });
       if (text === undefined) return;
     }
@@ -84,8 +97,14 @@ export class Questions {
     options: number[],
     text: string | undefined,
   ): Promise<Question | undefined> {
+    // Some CLIs invite a reason, but take it only as the next prompt.
+    const chosen = options.flatMap((n) => question.options[n - 1] ?? []);
+    const isMessage = !chosen.some(({ note, takes }) => note || takes === "text");
     try {
-      return (await this.client.call("agent/answer", { agent: agent.id, question: question.id, options, text })).next;
+      const answer = { agent: agent.id, question: question.id, options, text: isMessage ? undefined : text };
+      const { next } = await this.client.call("agent/answer", answer);
+      if (isMessage && text?.trim()) await this.sendReason(agent.id, text);
+      return next;
     } catch (error) {
       if (reasonOf(error) === "staleQuestion") this.refuseStale(agent);
       else
@@ -94,12 +113,18 @@ export class Questions {
           `${agent.name} was not answered: ${messageOf(error)}`,
           button("Open Terminal", "terminal", { agent: agent.id }),
         );
-      if (text) await this.keepText(text);
+      if (text) await this.outbox.compose({}, text);
       return undefined;
     }
   }
 
-  private async pick({ agent, question }: Asking, clicked: number | undefined): Promise<number[] | undefined> {
+  /** A refusal ends the turn, and that pauses whatever is queued by then. */
+  private async sendReason(agent: string, text: string): Promise<void> {
+    await this.client.call("agent/wait", { agent, for: "idle", timeoutMs: 10_000 }).catch(() => undefined);
+    await this.outbox.post({ agent }, text, "send");
+  }
+
+  private async pick({ agent, question }: Asking, clicked: number | undefined): Promise<Picked | undefined> {
     const many = question.options.some((option) => option.takes === "tick");
     if (isEdit(question) || (many && !isBrief(question))) await this.documents.showQuestion(agent, question);
     const options = question.options.map((option, i) => ({
@@ -109,13 +134,20 @@ export class Questions {
       iconPath: many ? undefined : new vscode.ThemeIcon(optionIcon(option).id),
       picked: option.ticked !== (clicked === i + 1),
     }));
-    const chosen = await choose<Choice & { number?: number }>({
+    // A refusal's text is left out: words typed by accident must not turn an approval down.
+    const free = many ? 0 : question.options.findIndex(({ takes, refuses }) => takes === "text" && !refuses) + 1;
+    const how = free
+      ? "Type an answer of your own, or pick an option"
+      : "Click an option below, or use the arrow keys and Enter";
+    const chosen = await choose<Choice & { number?: number; typed?: string }>({
       title: line(`${agent.name}: ${question.text}`),
-      placeholder: many ? line(question.detail ?? "") : "Click an option below, or use the arrow keys and Enter",
+      placeholder: many ? line(question.detail ?? "") : how,
       items: many ? options : [...wordRows(question), ...options],
       many,
+      typed: free ? (typed) => ({ number: free, typed, label: line(`Answer: ${typed}`) }) : undefined,
     });
-    if (!chosen?.[0]?.harmless) return chosen?.flatMap(({ number }) => number ?? []);
+    if (!chosen) return undefined;
+    if (!chosen[0]?.harmless) return { options: chosen.flatMap(({ number }) => number ?? []), typed: chosen[0]?.typed };
     await this.documents.showQuestion(agent, question);
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { type Agent, isPending, isTroubled, type Message, type Plan } from "./protocol";
+import { type Agent, type Comment, isPending, isTroubled, type Message, type Plan, type Review } from "./protocol";
 
 interface Events {
   /** Anything has changed. */
@@ -8,6 +8,8 @@ interface Events {
   agent: [after: Agent, before: Agent | undefined];
   /** A message has failed or become unconfirmed. */
   trouble: [Message];
+  /** An agent's comments have changed. */
+  review: [];
 }
 
 /** The editor's copy of the daemon's agents, open messages and plans. */
@@ -15,6 +17,7 @@ export class Roster extends EventEmitter<Events> {
   private byId = new Map<string, Agent>();
   private open = new Map<string, Message>();
   private readonly plansById = new Map<string, Plan>();
+  private readonly reviews = new Map<string, Comment[]>();
   private loaded = false;
   /** For each list of messages that is on its way, the ids that have been announced since it was asked for. */
   private readonly overtaking = new Set<Set<string>>();
@@ -36,6 +39,22 @@ export class Roster extends EventEmitter<Events> {
     return this.byId.get(id ?? "");
   }
 
+  /** The comments that an agent has not been sent yet. */
+  comments(agent: string): Comment[] {
+    return this.reviews.get(agent) ?? [];
+  }
+
+  putReview({ agent, comments }: Review): void {
+    this.reviews.set(agent, comments);
+    this.emit("review");
+    this.emit("change");
+  }
+
+  /** A new subscription tells only of the reviews that have comments. */
+  forgetReviews(): void {
+    this.reviews.clear();
+  }
+
   /** Takes a whole list. What differs from an earlier one is news; the first is not. */
   setAgents(agents: Agent[]): void {
     const earlier = this.byId;
@@ -54,6 +73,7 @@ export class Roster extends EventEmitter<Events> {
 
   removeAgent(id: string): void {
     this.byId.delete(id);
+    if (this.reviews.delete(id)) this.emit("review");
     for (const message of this.open.values()) if (message.agent === id) this.open.delete(message.id);
     this.emit("change");
   }

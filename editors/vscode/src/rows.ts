@@ -6,6 +6,7 @@ import {
   caveat,
   details,
   fate,
+  hasWorktree,
   type Icon,
   iconOf,
   icons,
@@ -25,8 +26,21 @@ export interface Target {
   option?: number;
   message?: string;
   plan?: string;
+  /** A diff is of a turn, of the branch, or else of what is to review. */
+  turn?: number;
+  branch?: boolean;
+  /** The last turn that a shown diff covers, and the index of its first file. */
+  through?: number;
+  from?: number;
+  /** A file, from the root of the agent's work tree. */
+  path?: string;
+  comment?: number;
+  /** A time in the agent's conversation. */
+  at?: string;
   /** The row that was clicked. */
   id?: string;
+  /** A button in an editor's title was clicked. */
+  inTitle?: boolean;
   /** The command is for a row, but VS Code could not say which. */
   lost?: true;
 }
@@ -42,6 +56,15 @@ export interface Row extends Target {
   /** The command that a click runs. */
   click?: string;
   children?: Row[];
+  /** The row starts folded. Whether the person has unfolded it is remembered under this name. */
+  fold?: string;
+}
+
+/** What an agent's row has beyond the agent and its messages. */
+export interface Extras {
+  task?: string;
+  now?: number;
+  rows?: Row[];
 }
 
 function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
@@ -59,7 +82,11 @@ function projectOf(agent: Agent): string {
 }
 
 /** A row for each project, in the order of their most urgent agents. */
-export function projectRows(agents: Agent[], messages: Message[]): Row[] {
+export function projectRows(
+  agents: Agent[],
+  messages: Message[],
+  extras: (agent: Agent) => Extras = () => ({}),
+): Row[] {
   const queues = groupBy(messages, (message) => message.agent);
   return [...groupBy(agents.toSorted(byUrgency), projectOf)].map(([project, members]) => {
     const { host, project: root, cwd } = members[0] ?? {};
@@ -76,21 +103,21 @@ export function projectRows(agents: Agent[], messages: Message[]): Row[] {
       ),
       tooltip: project,
       icon: { id: host ? "remote" : "repo" },
-      children: members.map((agent) => agentRow(agent, queues.get(agent.id) ?? [])),
+      children: members.map((agent) => agentRow(agent, queues.get(agent.id) ?? [], extras(agent))),
     };
   });
 }
 
-function agentRow(agent: Agent, messages: Message[]): Row {
+function agentRow(agent: Agent, messages: Message[], extras: Extras): Row {
   const status = statusOf(agent);
-  const children = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
+  const urgent = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
   return {
     // VS Code remembers by id whether a row is folded, and a new question must show.
-    id: joined(" ", "agent", agent.id, agent.question?.id, children.length > 0 && "open"),
+    id: joined(" ", "agent", agent.id, agent.question?.id, urgent.length > 0 && "open"),
     agent: agent.id,
     label: agent.managed ? agent.name : (agent.title ?? agent.name),
-    description: summary(agent),
-    tooltip: details(agent),
+    description: joined(" · ", summary(agent, extras), messages.length > 0 && count(messages.length, "message")),
+    tooltip: details(agent, extras.task),
     icon: agent.managed ? iconOf(agent) : { ...iconOf(agent), id: "eye" },
     context: joined(
       " ",
@@ -98,11 +125,14 @@ function agentRow(agent: Agent, messages: Message[]): Row {
       agent.managed && "managed",
       isLive(agent) ? "live" : "resumable",
       status === "working" && "working",
-      ["idle", "done", "failed", "interrupted"].includes(status) && "resting",
       agent.paused && "paused",
+      agent.question && "asking",
+      !!agent.changes?.files && "changed",
+      hasWorktree(agent) && "worktree",
     ),
     click: "agentd.open",
-    children,
+    children: [...urgent, ...(extras.rows ?? [])],
+    fold: urgent.length > 0 ? undefined : `agent ${agent.id}`,
   };
 }
 

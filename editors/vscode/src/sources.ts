@@ -2,16 +2,17 @@
 
 import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 import { copyFor } from "./checkouts";
 import { isLive } from "./describe";
 import type { Mode, Outbox } from "./outbox";
 import type { Agent } from "./protocol";
-import { pathFor, quote } from "./quote";
+import { pathFor, quote, type Reader } from "./quote";
 import type { Roster } from "./roster";
-import { joined } from "./text";
+import { count, joined } from "./text";
 import { ask } from "./ui";
+import { about } from "./uris";
 
 /** Whether a file on disk has these lines of a document, at the same numbers. */
 async function hasLines(path: string, document: vscode.TextDocument, first: number, last: number): Promise<boolean> {
@@ -25,11 +26,13 @@ async function hasLines(path: string, document: vscode.TextDocument, first: numb
   return part(new TextDecoder().decode(bytes)) === part(document.getText());
 }
 
-async function quoteRange(agent: Agent, document: vscode.TextDocument, range: vscode.Range): Promise<string> {
+async function quoteRange(agent: Reader, document: vscode.TextDocument, range: vscode.Range): Promise<string> {
   const first = range.start.line + 1;
   // A selection of whole lines ends at the start of the next one.
   const last = range.end.character === 0 && !range.isSingleLine ? range.end.line : range.end.line + 1;
-  const path = agent.host ? vscode.workspace.asRelativePath(document.uri) : copyFor(agent, document.fileName);
+  const ours = about(document.uri).path;
+  const here = ours ? join(agent.checkout ?? "", ours) : document.fileName;
+  const path = agent.host ? (ours ?? vscode.workspace.asRelativePath(document.uri)) : copyFor(agent, here);
   const lines = !agent.host && (await hasLines(path, document, first, last)) ? { first, last } : undefined;
   return quote(agent, { path, language: document.languageId, text: document.getText(range), lines });
 }
@@ -50,6 +53,29 @@ async function mention(agent: Agent, uri: vscode.Uri): Promise<string> {
   }
   const document = await vscode.workspace.openTextDocument(uri);
   return quoteRange(agent, document, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)));
+}
+
+/** A file's errors and warnings, in the order of their lines. */
+export function seriousProblems(uri: vscode.Uri): vscode.Diagnostic[] {
+  const serious = vscode.languages
+    .getDiagnostics(uri)
+    .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
+  return serious.sort((a, b) => a.range.start.compareTo(b.range.start));
+}
+
+export async function problemWords(
+  agent: Reader,
+  document: vscode.TextDocument,
+  problems: vscode.Diagnostic[],
+): Promise<string> {
+  const parts = problems.map(async ({ source, message, range }) =>
+    joined(
+      "\n",
+      joined(": ", "Fix this problem", source, message),
+      await quoteRange(agent, document, wholeLines(document, range)),
+    ),
+  );
+  return (await Promise.all(parts)).join("\n\n");
 }
 
 export function sourceCommands(outbox: Outbox) {
@@ -85,15 +111,14 @@ export function sourceCommands(outbox: Outbox) {
 
   async function fix(document: vscode.TextDocument, diagnostics: vscode.Diagnostic[], mode: Mode): Promise<void> {
     const agent = await outbox.recipient({});
-    if (!agent) return;
-    const parts = diagnostics.map(async ({ source, message, range }) =>
-      joined(
-        "\n",
-        joined(": ", "Fix this problem", source, message),
-        await quoteRange(agent, document, wholeLines(document, range)),
-      ),
-    );
-    await outbox.post({ agent: agent.id }, (await Promise.all(parts)).join("\n\n"), mode);
+    if (agent) await outbox.post({ agent: agent.id }, await problemWords(agent, document, diagnostics), mode);
+  }
+
+  function sendProblems(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    const problems = document ? seriousProblems(document.uri) : [];
+    if (!document || problems.length === 0) throw new Error("Open a file that has errors or warnings first.");
+    return fix(document, problems, "send");
   }
 
   return {
@@ -102,21 +127,27 @@ export function sourceCommands(outbox: Outbox) {
     sendFile: files("send"),
     insertFile: files("insert"),
     fix,
+    sendProblems,
   };
 }
 
 /** Offers each diagnostic to an agent, while there is one. */
 export function offerFixes(roster: Roster): vscode.Disposable {
   const { QuickFix } = vscode.CodeActionKind;
-  const titles = { send: "Ask an agent to fix this", insert: "Add this problem to an agent's input box" };
   const provider: vscode.CodeActionProvider = {
     provideCodeActions(document, _range, { diagnostics }) {
       if (diagnostics.length === 0) return [];
-      return Object.entries(titles).map(([mode, title]) => {
-        const action = new vscode.CodeAction(title, QuickFix);
-        action.command = { command: "agentd.fix", title, arguments: [document, diagnostics, mode] };
-        return action;
-      });
+      const offer = (title: string, problems: readonly vscode.Diagnostic[], mode: Mode) => {
+        const command = { command: "agentd.fix", title, arguments: [document, problems, mode] };
+        return Object.assign(new vscode.CodeAction(title, QuickFix), { command });
+      };
+      const all = seriousProblems(document.uri);
+      const whole = `Ask an agent to fix all ${count(all.length, "problem")} of this file`;
+      return [
+        offer("Ask an agent to fix this", diagnostics, "send"),
+        ...(all.length > diagnostics.length ? [offer(whole, all, "send")] : []),
+        offer("Add this problem to an agent's input box", diagnostics, "insert"),
+      ];
     },
   };
   // VS Code asks for fixes again when a provider comes or goes, but not when one would now answer otherwise.

@@ -1,137 +1,84 @@
-// The steps of "Start Agent": the machine, the kind and the place.
+// Starting an agent: one that the person describes, or the practice agent of the walkthrough.
 
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
+import { run } from "./binary";
 import type { Client } from "./client";
-import type { StartParams } from "./protocol";
-import type { Terminals } from "./terminals";
+import type { Agent, StartParams } from "./protocol";
+import { askWhatToStart } from "./start-form";
 import { line } from "./text";
-import { ask, busy, preferring, settings } from "./ui";
+import { needTrust, trustProject } from "./trust";
+import { busy } from "./ui";
 
-export function needTrust(): void {
-  if (!vscode.workspace.isTrusted)
-    throw new Error("No agent is started from an untrusted workspace. Trust this one first.");
+export interface Starting {
+  client: Client;
+  context: vscode.ExtensionContext;
+  setupOutput: vscode.OutputChannel;
+  /** Shows an agent that this window has started. */
+  started: (agent: Agent, hasTask: boolean) => Promise<void>;
+  keepText: (text: string) => Promise<void>;
 }
 
-export async function startAgent(
-  client: Client,
-  terminals: Terminals,
-  setupOutput: vscode.OutputChannel,
-): Promise<void> {
-  needTrust();
-  const params = await askWhatToStart(client);
-  if (!params) return;
-  if (!params.worktree?.setup)
-    return terminals.show(await busy(`Starting ${params.kind}`, client.call("agent/start", params)));
-  setupOutput.show(true);
-  const progress = {
-    title: line(`Setting up ${params.worktree.branch}`),
-    location: vscode.ProgressLocation.Notification,
-    cancellable: true,
-  };
-  await vscode.window.withProgress(progress, async (_, cancel) => {
-    try {
-      await terminals.show(await client.call("agent/start", params, cancel));
-    } catch (error) {
-      if (!cancel.isCancellationRequested) throw error;
-    }
-  });
-}
-
-async function askWhatToStart(client: Client): Promise<StartParams | undefined> {
-  const machine = await pickMachine(client);
-  if (!machine) return undefined;
-  const kind = await pickKind(client, machine.host);
-  if (!kind) return undefined;
-  const place = await pickPlace(client, machine.host);
-  return place && { kind, host: machine.host, ...place };
-}
-
-async function pickMachine(client: Client): Promise<{ host?: string } | undefined> {
-  const { daemon } = await client.connected();
-  const { hosts } = daemon.capabilities["host/list"] ? await client.call("host/list", {}) : { hosts: [] };
-  if (hosts.length === 0) return {};
-  const others = hosts.map(({ name, connected, error }) => ({
-    host: name,
-    label: `$(remote) ${line(name)}`,
-    description: connected ? "" : line(error ?? "not connected"),
-  }));
-  return vscode.window.showQuickPick([{ label: "$(vm) This machine", host: undefined }, ...others], {
-    title: "Start on which machine?",
-  });
-}
-
-async function pickKind(client: Client, host: string | undefined): Promise<string | undefined> {
-  const { kinds } = await client.call("kind/list", { host });
-  const installed = kinds.filter((kind) => kind.installed);
-  if (installed.length === 0) {
-    throw new Error(
-      `No AI CLI is on PATH. Install one of ${kinds.map(({ name }) => name).join(", ")}, or add a profile to config.toml.`,
-    );
+export function startCommands({ client, context, setupOutput, started, keepText }: Starting) {
+  async function launch(params: StartParams): Promise<Agent | undefined> {
+    const { worktree, cwd, host } = params;
+    if (!worktree) return busy(`Starting ${params.kind}`, client.call("agent/start", params));
+    if (!(await trustProject(client, { cwd, host }))) return undefined;
+    const showOutput = () => setupOutput.show(true);
+    client.once("setupOutput", showOutput);
+    const title = line(`Setting up ${worktree.branch}`);
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, async (_, cancel) => {
+      try {
+        return await client.call("agent/start", params, cancel);
+      } catch (error) {
+        if (cancel.isCancellationRequested) return undefined;
+        throw error;
+      } finally {
+        client.off("setupOutput", showOutput);
+      }
+    });
   }
-  const usual = settings().get<string>("defaultAgent");
-  const items = preferring(installed, ({ kind }) => kind === usual).map(({ kind, name, command }) => ({
-    id: kind,
-    label: line(name),
-    description: line(command.join(" ")),
-  }));
-  return (await vscode.window.showQuickPick(items, { title: "Start which agent?", matchOnDescription: true }))?.id;
-}
 
-async function pickPlace(
-  client: Client,
-  host: string | undefined,
-): Promise<Pick<StartParams, "cwd" | "worktree"> | undefined> {
-  const folders = knownFolders(client, host);
-  const items = [
-    ...folders.map((cwd) => ({
-      label: `$(folder) ${line(cwd.replace(/.*\/(?=.)/, ""))}`,
-      description: line(cwd),
-      cwd,
-      branched: false,
-    })),
-    ...folders.map((cwd) => ({
-      label: "$(git-branch) A worktree…",
-      description: line(`of ${cwd}`),
-      cwd,
-      branched: true,
-    })),
-    { label: "$(folder-opened) Another folder…", cwd: undefined, branched: false },
-  ];
-  const picked = await vscode.window.showQuickPick(items, {
-    title: "Start in which folder?",
-    matchOnDescription: true,
-  });
-  const cwd = picked && (picked.cwd ?? (await askFolder(host)));
-  if (!cwd) return undefined;
-  if (!picked.branched) return { cwd };
-  const worktree = await askWorktree();
-  return worktree && { cwd, worktree };
-}
+  async function start(): Promise<void> {
+    needTrust();
+    const params = await askWhatToStart(client, context.globalState.get("lastKind"));
+    if (!params) return;
+    void context.globalState.update("lastKind", params.kind);
+    let agent: Agent | undefined;
+    try {
+      agent = await launch(params);
+    } finally {
+      if (!agent && params.prompt) await keepText(params.prompt);
+    }
+    if (agent) await started(agent, !!params.prompt);
+  }
 
-/** The workspace's folders or, on another machine, the projects that have agents. */
-function knownFolders(client: Client, host: string | undefined): string[] {
-  if (host) return [...new Set(client.roster.agents.flatMap((agent) => (agent.host === host && agent.project) || []))];
-  return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-}
+  /** It works in a repository of its own, so that it touches no project. */
+  async function practise(): Promise<void> {
+    needTrust();
+    const { binary } = await client.connected();
+    const storage = context.globalStorageUri.fsPath;
+    await mkdir(storage, { recursive: true });
+    const cwd = join(await mkdtemp(join(storage, "walkthrough-")), "practice");
+    await run("git", "init", "--quiet", cwd);
+    await writeFile(join(cwd, "notes.txt"), "These notes are for practice.\n");
+    const agent = await launch({ kind: "practice", command: [binary.path, "practice"], cwd, prompt: "edit notes.txt" });
+    await vscode.commands.executeCommand("agentd.agents.focus");
+    if (agent) await started(agent, true);
+  }
 
-async function askFolder(host: string | undefined): Promise<string | undefined> {
-  if (host) return (await ask(`Folder on ${host}`, { prompt: "Its path there, such as ~/project" }))?.trim();
-  const chosen = await vscode.window.showOpenDialog({
-    canSelectFolders: true,
-    canSelectFiles: false,
-    openLabel: "Start Here",
-  });
-  return chosen?.[0]?.fsPath;
-}
+  /** VS Code reads the extensions' walkthroughs when it is first asked for one, and shows its own for up to 5 s. */
+  async function walkthrough(): Promise<void> {
+    for (let tries = 0; tries < 7; tries++) {
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+      await pause(1000);
+      const label = vscode.window.tabGroups.activeTabGroup.activeTab?.label ?? "";
+      if (!/^(Welcome|Walkthrough: (?!.*agentd))/.test(label)) return;
+    }
+  }
 
-async function askWorktree(): Promise<StartParams["worktree"]> {
-  const branch = (await ask("Worktree: branch", { prompt: "A new branch, or one that exists" }))?.trim();
-  if (!branch) return undefined;
-  const base = await ask("Worktree: base", { prompt: "What a new branch starts from; empty for HEAD" });
-  if (base === undefined) return undefined;
-  const setup = await ask("Worktree: set-up", {
-    prompt: "A command to run there first, such as npm ci; empty for none",
-  });
-  if (setup === undefined) return undefined;
-  return { branch, base: base.trim() || undefined, setup: setup.trim() ? [setup] : undefined };
+  return { start, practise, walkthrough };
 }

@@ -1,24 +1,46 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
+import { run } from "./binary";
 import type { Client } from "./client";
+import type { Files } from "./files";
 import { linkFiles } from "./links";
 import type { Agent } from "./protocol";
 import { line } from "./text";
+import { settings } from "./ui";
 
-/** One terminal for each agent, running `agentd attach`. Closing it leaves the agent running. */
+/** The agent to which a terminal is attached. Of a terminal that it has restored, VS Code tells only the process. */
+async function attachedTo(terminal: vscode.Terminal): Promise<string | undefined> {
+  const pid = await terminal.processId;
+  const command = pid ? await run("ps", "-ww", "-o", "args=", "-p", String(pid)).catch(() => "") : "";
+  return /agentd\S* attach -- (\S+)\s*$/.exec(command)?.[1];
+}
+
+/** One terminal for each agent, running `agentd attach`. Closing it leaves the agent running, and a reload keeps it. */
 export class Terminals {
   private readonly open = new Map<string, vscode.Terminal>();
-  private readonly listeners = [
-    vscode.window.onDidCloseTerminal((closed) => {
-      for (const [id, terminal] of this.open) if (terminal === closed) this.open.delete(id);
-    }),
-    vscode.window.onDidChangeActiveTerminal(() => this.retitle()),
-    linkFiles((linked) => this.client.roster.agent([...this.open].find(([, terminal]) => terminal === linked)?.[0])),
-  ];
   /** The terminals whose agents have been renamed, with their new names. */
   private readonly renamed = new WeakMap<vscode.Terminal, string>();
+  /** VS Code does not say whether its panel shows. A terminal counts as shown until the person turns to an editor. */
+  private inPanel: vscode.Terminal | undefined;
+  private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly client: Client) {
+  constructor(
+    private readonly client: Client,
+    files: Files,
+  ) {
+    const leavePanel = () => (this.inPanel = undefined);
+    this.listeners = [
+      vscode.window.onDidOpenTerminal((terminal) => this.adopt(terminal)),
+      vscode.window.onDidCloseTerminal((closed) => this.open.delete(this.agentIn(closed) ?? "")),
+      vscode.window.onDidChangeActiveTerminal((active) => {
+        if (active !== this.inPanel) leavePanel();
+        this.retitle();
+      }),
+      vscode.window.onDidChangeTextEditorSelection(({ kind }) => kind && leavePanel()),
+      vscode.window.tabGroups.onDidChangeTabs(leavePanel),
+      linkFiles(files, (linked) => client.roster.agent(this.agentIn(linked))),
+    ];
+    for (const terminal of vscode.window.terminals) void this.adopt(terminal);
     client.roster.on("agent", (agent, before) => {
       const terminal = this.open.get(agent.id);
       if (!terminal || !before || before.name === agent.name) return;
@@ -27,10 +49,13 @@ export class Terminals {
     });
   }
 
-  async show(agent: Agent, preserveFocus = false): Promise<void> {
+  /** With `asTab` it moves to the editor area. Otherwise it stays where it is, or opens where the settings say. */
+  async show(agent: Agent, asTab = false): Promise<void> {
     const { binary } = await this.client.connected();
     let terminal = this.open.get(agent.id);
-    if (!terminal || terminal.exitStatus) {
+    const inEditor = asTab || settings().get("terminalLocation") === "editor";
+    if (!terminal || terminal.exitStatus || (asTab && !tabOf(terminal))) {
+      terminal?.dispose();
       terminal = vscode.window.createTerminal({
         name: line(agent.name),
         iconPath: new vscode.ThemeIcon("hubot"),
@@ -38,19 +63,38 @@ export class Terminals {
         shellArgs: ["attach", "--", agent.id],
         // VS Code's own links start from here.
         cwd: !agent.host && agent.cwd && existsSync(agent.cwd) ? agent.cwd : undefined,
-        // A terminal that VS Code restored would be unknown here, and the agent would get a second.
-        isTransient: true,
-        // Keeps other extensions from typing into it, as they do to activate an environment.
-        hideFromUser: true,
+        location: inEditor ? vscode.TerminalLocation.Editor : undefined,
+        // Keeps other extensions from typing into it, as they do to activate an environment. It rules out a location.
+        hideFromUser: !inEditor,
       });
       this.open.set(agent.id, terminal);
     }
-    terminal.show(preserveFocus);
+    terminal.show();
+    this.inPanel = terminal;
     if (agent.unseen) await this.client.call("agent/markSeen", { agent: agent.id });
+  }
+
+  /** Whether the person is looking at the agent's terminal. */
+  isWatched(agent: string): boolean {
+    const terminal = this.open.get(agent);
+    if (!terminal || !vscode.window.state.focused) return false;
+    return tabOf(terminal)?.isActive ?? terminal === this.inPanel;
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.listeners).dispose();
+  }
+
+  private agentIn(terminal: vscode.Terminal): string | undefined {
+    return [...this.open].find(([, known]) => known === terminal)?.[0];
+  }
+
+  /** Takes up a terminal that was open before the window loaded. */
+  private async adopt(terminal: vscode.Terminal): Promise<void> {
+    const agent = this.agentIn(terminal) ? undefined : await attachedTo(terminal);
+    if (!agent || terminal.exitStatus) return;
+    if (!this.open.has(agent)) this.open.set(agent, terminal);
+    else if (this.open.get(agent) !== terminal) terminal.dispose();
   }
 
   /** VS Code can rename only the active terminal, so the others wait for their turn. */
@@ -61,4 +105,9 @@ export class Terminals {
     this.renamed.delete(active);
     void vscode.commands.executeCommand("workbench.action.terminal.renameWithArg", { name });
   }
+}
+
+function tabOf({ name }: vscode.Terminal): vscode.Tab | undefined {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.find(({ input, label }) => input instanceof vscode.TabInputTerminal && label === name);
 }

@@ -44,3 +44,13 @@ export function joined(separator: string, ...parts: (string | false | undefined)
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? "" : "s"}`;
 }
+
+/** The first line that says something, without the marks of a Markdown heading or list. */
+export function firstLine(text: string): string {
+  return /[^\s#>*-].*/.exec(text.slice(0, 2000).replace(/^```.*|\*\*/gm, ""))?.[0] ?? "";
+}
+
+/** As many lines as a dialog has room for, and the number of the others. */
+export function listed(lines: string[], most = 15): string {
+  return joined("\n", ...lines.slice(0, most), lines.length > most && `and ${lines.length - most} more`);
+}

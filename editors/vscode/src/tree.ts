@@ -11,8 +11,12 @@ export class RowTree implements vscode.TreeDataProvider<string> {
 
   readonly places = new Places();
 
+  private readonly unfolded = new Set<string>();
   private roots: Row[] = [];
   private nodes = new Map<string, { row: Row; parent: string | undefined; look: string }>();
+
+  /** `refolded` hears when the person has folded or unfolded a row. */
+  constructor(private readonly refolded: () => void) {}
 
   show(roots: Row[]): void {
     const earlier = this.nodes;
@@ -28,9 +32,22 @@ export class RowTree implements vscode.TreeDataProvider<string> {
     this.nodes = new Map();
     this.roots = roots;
     for (const row of roots) visit(row, undefined, reordered);
-    this.places.update(roots);
+    this.places.update(roots, (row) => this.isOpen(row));
     if (reordered) this.changed.fire(undefined);
     else if (stale.length > 0) this.changed.fire(stale);
+  }
+
+  isUnfolded(fold: string): boolean {
+    return this.unfolded.has(fold);
+  }
+
+  /** Notes that the person has folded or unfolded a row. */
+  toggled(id: string, isOpen: boolean): void {
+    const fold = this.row(id)?.fold;
+    if (fold && isOpen) this.unfolded.add(fold);
+    else if (fold) this.unfolded.delete(fold);
+    this.places.shift();
+    this.refolded();
   }
 
   row(id: string): Row | undefined {
@@ -44,6 +61,9 @@ export class RowTree implements vscode.TreeDataProvider<string> {
 
   getChildren(id?: string): string[] {
     this.places.fetched(caughtUp());
+    // VS Code drops the event of a row that is unfolded while it is fetched again, but it still asks for the children.
+    const row = this.row(id ?? "");
+    if (row && !this.isOpen(row)) this.toggled(row.id, true);
     return (id === undefined ? this.roots : (this.row(id)?.children ?? [])).map((row) => row.id);
   }
 
@@ -55,9 +75,9 @@ export class RowTree implements vscode.TreeDataProvider<string> {
     this.places.fetched(caughtUp());
     const row = this.row(id);
     if (!row) return new vscode.TreeItem("");
-    const { Expanded, None } = vscode.TreeItemCollapsibleState;
+    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
     const [label, description] = [line(row.label), line(row.description ?? "")];
-    const item = new vscode.TreeItem(label, row.children?.length ? Expanded : None);
+    const item = new vscode.TreeItem(label, !row.children?.length ? None : this.isOpen(row) ? Expanded : Collapsed);
     item.id = id;
     item.description = description;
     // A string, unlike a MarkdownString, is shown as it is.
@@ -68,8 +88,13 @@ export class RowTree implements vscode.TreeDataProvider<string> {
       const { id, color } = row.icon;
       item.iconPath = new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
     }
-    const target: Target = { id, agent: row.agent, question: row.question, option: row.option };
+    const { agent, question, option, turn, path, comment, at } = row;
+    const target: Target = { id, agent, question, option, turn, path, comment, at };
     if (row.click) item.command = { command: row.click, title: label, arguments: [target] };
     return item;
+  }
+
+  private isOpen({ fold }: Row): boolean {
+    return !fold || this.unfolded.has(fold);
   }
 }

@@ -3,11 +3,11 @@
 import * as vscode from "vscode";
 import { byUrgency, iconOf, summary } from "./describe";
 import { ignoredClick, Motion } from "./motion";
-import { choose } from "./picker";
+import { type Choice, choose } from "./picker";
 import { type Agent, messageOf } from "./protocol";
 import type { Roster } from "./roster";
 import type { Target } from "./rows";
-import { joined, line } from "./text";
+import { inert, joined, line } from "./text";
 import { caughtUp } from "./window";
 
 export interface Button {
@@ -17,7 +17,10 @@ export interface Button {
   acts?: boolean;
 }
 
-const acting = "accept refuse interrupt continue stop resume cancelMessage retryMessage sendNow resumePlan".split(" ");
+const acting = [
+  ...["accept", "refuse", "interrupt", "continue", "stop", "resume", "resumePlan"],
+  ...["cancelMessage", "retryMessage", "sendNow", "sendReview", "acceptReview", "deleteComment"],
+];
 
 /** Whether a command does something to an agent at once, with no further step. */
 export function acts(command: string, target: Target): boolean {
@@ -77,10 +80,35 @@ export function busy<T>(title: string, work: Promise<T>): Thenable<T> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: line(title) }, () => work);
 }
 
+interface Asking {
+  prompt?: string;
+  value?: string;
+  /** Says what is wrong with the text, as it is typed. */
+  fault?: (text: string) => string | undefined;
+}
+
 /** Asks for a line of text. A click elsewhere does not lose it. */
-export function ask(title: string, options: { prompt?: string; value?: string } = {}): Thenable<string | undefined> {
-  const prompt = options.prompt && line(options.prompt, 500);
-  return vscode.window.showInputBox({ title: line(title), prompt, value: options.value, ignoreFocusOut: true });
+export function ask(title: string, { prompt, value, fault }: Asking = {}): Thenable<string | undefined> {
+  const words = { title: line(title), prompt: prompt && line(prompt, 500) };
+  return vscode.window.showInputBox({ ...words, value, validateInput: fault, ignoreFocusOut: true });
+}
+
+/** Says in a dialog what a step will do, and gives the choice that the person agrees to. */
+export function agreed(question: string, detail: string, ...choices: string[]): Thenable<string | undefined> {
+  return vscode.window.showWarningMessage(line(question), { modal: true, detail: inert(detail) }, ...choices);
+}
+
+/** Keeps VS Code from sorting a picker's rows by what is typed. The property is missing from its typings. */
+export function listedAsGiven<T extends vscode.QuickPickItem>(picker: vscode.QuickPick<T>): vscode.QuickPick<T> {
+  return Object.assign(picker, { sortByLabel: false });
+}
+
+/** What a command from the palette is for. Nothing is picked by a second Enter that follows the first. */
+export async function pickOne<T extends Choice>(target: Target, title: string, items: T[], none: string) {
+  if (target.lost) rowChanged();
+  if (items.length > 0) return (await choose({ title, items, filters: true }))?.[0];
+  tell("Information", none);
+  return undefined;
 }
 
 export function settings(): vscode.WorkspaceConfiguration {

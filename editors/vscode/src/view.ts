@@ -1,12 +1,14 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { matches, needsYou, statusOf } from "./describe";
+import { busyFor, matches, needsYou, statusOf } from "./describe";
 import { settleMs } from "./motion";
 import type { Agent } from "./protocol";
-import { planRows, projectRows, type Row } from "./rows";
+import { type Extras, planRows, projectRows, type Row } from "./rows";
 import { count, joined, line } from "./text";
 import { RowTree } from "./tree";
 import { setContext } from "./ui";
+import { Work } from "./work";
+import { workRows } from "./work-rows";
 
 /** Changes that come within this time are drawn together. */
 const drawDelayMs = 30;
@@ -53,8 +55,9 @@ const windows = new Map([
 
 /** The Agents and Plans views, the badge and the status bar item. */
 export class AgentsView {
-  private readonly tree = new RowTree();
-  private readonly plans = new RowTree();
+  readonly work: Work;
+  private readonly tree = new RowTree(() => this.drawSoon());
+  private readonly plans = new RowTree(() => this.drawSoon());
   private readonly plansView = vscode.window.createTreeView("agentd.plans", { treeDataProvider: this.plans });
   private readonly view = vscode.window.createTreeView("agentd.agents", { treeDataProvider: this.tree });
   private readonly status = vscode.window.createStatusBarItem("agentd.status", vscode.StatusBarAlignment.Left);
@@ -65,20 +68,21 @@ export class AgentsView {
   private heading = "";
   private due: NodeJS.Timeout | undefined;
   private expiry: NodeJS.Timeout | undefined;
+  private nextMinute: NodeJS.Timeout | undefined;
 
   constructor(private readonly client: Client) {
     this.status.name = "agentd";
-    const delay = () => Math.max(drawDelayMs, this.drawnAt + drawPeriodMs - performance.now());
-    const drawSoon = () => (this.due ??= setTimeout(() => this.draw(), delay()));
+    const drawSoon = () => this.drawSoon();
     client.roster.on("change", drawSoon);
     client.on("link", drawSoon);
-    for (const [view, { places }] of [
+    this.work = new Work(client, drawSoon);
+    for (const [view, tree] of [
       [this.view, this.tree],
       [this.plansView, this.plans],
     ] as const) {
-      for (const moved of [view.onDidCollapseElement, view.onDidExpandElement, view.onDidChangeVisibility]) {
-        moved(() => places.shift());
-      }
+      view.onDidExpandElement(({ element }) => tree.toggled(element, true));
+      view.onDidCollapseElement(({ element }) => tree.toggled(element, false));
+      view.onDidChangeVisibility(() => tree.places.shift());
     }
     this.draw();
     this.status.show();
@@ -129,16 +133,21 @@ export class AgentsView {
     if (!this.tree.idOf(agent.id)) this.setFilter("all");
     const id = this.tree.idOf(agent.id);
     // The row may be replaced meanwhile, and then there is nothing to select.
-    if (id) await this.view.reveal(id, { expand: true }).then(undefined, () => undefined);
+    if (id) await this.view.reveal(id, { expand: !!agent.question }).then(undefined, () => undefined);
     this.tree.places.shift();
   }
 
   dispose(): void {
     clearTimeout(this.due);
     clearTimeout(this.expiry);
+    clearTimeout(this.nextMinute);
     this.view.dispose();
     this.plansView.dispose();
     this.status.dispose();
+  }
+
+  private drawSoon(): void {
+    this.due ??= setTimeout(() => this.draw(), Math.max(drawDelayMs, this.drawnAt + drawPeriodMs - performance.now()));
   }
 
   private draw(): void {
@@ -149,7 +158,7 @@ export class AgentsView {
     const filter = this.filter ?? "all";
     const agents = this.inWindow(roster.agents);
     const shown = agents.filter((agent) => matches(agent, filter));
-    this.tree.show(projectRows(shown, roster.messages));
+    this.drawAgents(shown);
     this.plans.show(planRows(roster.plans));
     if (link.state !== "connecting") setContext("hasPlans", roster.plans.length > 0);
 
@@ -164,6 +173,29 @@ export class AgentsView {
     setContext("welcome", link.state !== "connected" ? link.state : agents.length > 0 ? "filtered" : "empty");
     this.drawCounts(agents);
     this.drawnAt = performance.now();
+  }
+
+  private drawAgents(agents: Agent[]): void {
+    const { work, tree } = this;
+    const { roster } = this.client;
+    const now = Date.now();
+    const sources = {
+      turns: work.turns.bind(work),
+      diff: work.diff.bind(work),
+      isUnfolded: tree.isUnfolded.bind(tree),
+    };
+    const extras = (agent: Agent): Extras => ({
+      now,
+      task: work.task(agent) ?? (agent.managed ? agent.title : undefined),
+      rows: workRows(agent, roster.comments(agent.id), sources),
+    });
+    tree.show(projectRows(agents, roster.messages, extras));
+    work.sweep();
+
+    const pauses = agents.flatMap((agent) => busyFor(agent, now) ?? []).map((ms) => 60_000 - (ms % 60_000));
+    clearTimeout(this.nextMinute);
+    // Rows whose minutes pass at about the same time are drawn together.
+    if (pauses.length > 0) this.nextMinute = setTimeout(() => this.draw(), Math.max(5000, Math.min(...pauses)));
   }
 
   /** The daemon withdraws sessions by its own window, which may be wider than ours. */

@@ -1,15 +1,11 @@
-// Measures the Agents view with 200 running agents. docs/vscode.md has the method and the figures.
+// Measures the Agents view with 200 running agents. docs/performance.md has the method and the figures.
 
 import { join } from "node:path";
 import { Editor } from "./editor";
+import { report } from "./report";
 import { Sandbox } from "./sandbox";
 
 const [agents, projects, samples] = [200, 10, 20];
-
-function report(what: string, times: number[]): void {
-  const at = (share: number) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1]?.toFixed(0) ?? "";
-  console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, worst ${at(1)} ms (n = ${times.length})`);
-}
 
 /** The time at which the page first has a row with these words. */
 function drawn({ page }: Editor, words: string): Promise<number> {

@@ -42,8 +42,9 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
 
   scene("starts an agent, and types in its one terminal", async () => {
     await push(editor.sidebar.getByRole("button", { name: "Start Agent", exact: true }));
+    await editor.pick("Change the agent", "Start an agent");
     await editor.pick("trainee", "Start which agent?");
-    await editor.pick("demo", "Start in which folder?");
+    await editor.pick("Start trainee in demo", "Start an agent");
     await editor.row(/^trainee, idle · main/).waitFor();
     await editor.shows(editor.terminal, "Practice agent");
     await editor.menu(editor.row(/^trainee/), "Rename Agent");
@@ -55,12 +56,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.page.keyboard.press("Enter");
     await editor.shows(editor.terminal, "You said: typed here");
     await box.wait("api", "idle");
-    assert.equal(
-      (await box.exec("ps", "-A", "-o", "args="))
-        .split("\n")
-        .filter((p) => p.includes(box.at.root) && p.includes(" attach ")).length,
-      1,
-    );
+    assert.equal((await box.attached()).length, 1);
     await editor.closeTerminals();
   });
 
@@ -74,7 +70,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.row(/^web, done/).waitFor();
     await editor.shows(editor.status, "1 done");
     assert.deepEqual([await box.delivered("web"), await box.delivered("api")], [["only for web"], []]);
-    await editor.press(/^web, done/, "Show Last Reply");
+    await editor.menu(editor.row(/^web, done/), "Show Last Reply");
     await editor.shows(editor.document, "You said: only for web");
     await editor.row(/^web, idle/).waitFor();
   });
@@ -279,7 +275,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
 
     await editor.press(/^web, exited/, "Resume Agent");
     await editor.shows(editor.terminal, "You said: Translate this");
-    await editor.menu(editor.row(/^web,/), "Remove Agent");
+    await editor.menu(editor.row(/^web,/), "Remove Agent…");
     await editor.agree("Remove");
     await editor.row(/^web,/).waitFor({ state: "detached" });
     await editor.awaitNoTerminal();
@@ -341,20 +337,9 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
   });
 
   scene("starts an agent in a worktree, after its set-up", async () => {
-    await box.exec(
-      "git",
-      "-c",
-      "user.name=Test",
-      "-c",
-      "user.email=test@example.com",
-      "commit",
-      "--allow-empty",
-      "-m",
-      "Begin",
-    );
+    await box.commit();
     await editor.command("agentd: Start Agent");
-    await editor.pick("trainee", "Start which agent?");
-    await editor.pick("A worktree", "Start in which folder?");
+    await editor.pick("with a base and a set-up", "Start an agent");
     await editor.enter("Worktree: branch", "fix-login");
     await editor.enter("Worktree: base", "");
     await editor.enter(
@@ -373,9 +358,9 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await box.agentd("start", "--host", "lab", "--name", "first", "--cwd", box.at.work, "trainee");
     await editor.row(/^lab\/first, idle/).waitFor();
     await editor.command("agentd: Start Agent");
+    await editor.pick("Change the machine", "Start an agent");
     await editor.pick("lab", "Start on which machine?");
-    await editor.pick("trainee", "Start which agent?");
-    await editor.pick("demo", "Start in which folder?");
+    await editor.pick("Start trainee in demo", "Start an agent");
     await editor.row("demo, on lab · 2 agents").waitFor();
     await box.send("lab/trainee", "approve on the lab");
     await editor.shows(editor.terminal, "on the lab");
@@ -385,6 +370,16 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.sayYes();
     await editor.shows(editor.terminal, "You answered: Yes");
     await editor.closeTerminals();
+  });
+
+  scene("reviews and opens the files of another machine through the daemon", async () => {
+    await box.turn("lab/first", () => box.write("far/away.txt", "over there\n"));
+    await editor.press(/^lab\/first, done/, "Review Changes");
+    await editor.comment("over there", "Come closer.");
+    await editor.titleButton("Send Review");
+    await editor.press(/^lab\/first,/, "Show Conversation");
+    await editor.conversation.locator(".user").getByRole("link", { name: "far/away.txt" }).click();
+    await editor.document.locator('.monaco-editor[data-uri^="agentd-file:"]', { hasText: "over there" }).waitFor();
   });
 
   scene("shows a plan's progress, and stops it", async () => {
@@ -422,7 +417,8 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     );
     sessions[0]?.("reply", "The observed reply.");
     await eventually(async () => {
-      await editor.click(/observed/, editor.tab("replied").last());
+      await editor.menu(editor.row(/observed/), "Show Last Reply");
+      await editor.tab("replied").last().waitFor();
       assert.match(await editor.document.innerText(), /The.observed.reply/);
     });
     sessions[0]?.("end", "completed");

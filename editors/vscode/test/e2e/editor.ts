@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename, join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 import { settleMs } from "../../src/motion";
 import { awaitOutput, eventually, patienceMs, Sandbox, tool } from "./sandbox";
 
@@ -23,10 +23,12 @@ function overhear(): void {
   }).observe(document, { childList: true, subtree: true });
 }
 
-/** Runs in the page. On a starved machine VS Code may draw a new row folded, and no test folds one. */
+/** Runs in the page. On a starved machine VS Code may draw a row folded that should start unfolded, and no test folds one. */
 function keepUnfolded(): void {
   setInterval(() => {
-    document.querySelector<HTMLElement>('.customview-tree [aria-expanded="false"] .monaco-tl-twistie')?.click();
+    const unfolded = '[aria-level="1"], [aria-label*=", waiting"], [aria-label$=" message"], [aria-label$=" messages"]';
+    const folded = `.customview-tree [aria-expanded="false"]:is(${unfolded}) .monaco-tl-twistie`;
+    document.querySelector<HTMLElement>(folded)?.click();
   }, 5000);
 }
 
@@ -40,6 +42,7 @@ const quietSettings = {
   "workbench.activityBar.iconClickBehavior": "focus",
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "comments.openView": "never",
   "editor.minimap.enabled": false,
   "terminal.integrated.gpuAcceleration": "off",
   "security.workspace.trust.startupPrompt": "never",
@@ -71,6 +74,9 @@ export class Editor {
     const editor = new Editor(sandbox);
     try {
       await use(sandbox, editor);
+    } catch (error) {
+      console.error(await editor.testify("failure").catch(String));
+      throw error;
     } finally {
       await editor.close();
       await sandbox.close();
@@ -146,6 +152,11 @@ export class Editor {
     this.lastClick = undefined;
     await this.page.keyboard.press("Escape");
     await this.shows(this.sidebar, "No agents yet");
+    await this.page.evaluate(() => {
+      // The button toggles, so it is pressed only while the panel shows.
+      const close = document.querySelector<HTMLElement>(".part.panel .codicon-panel-close");
+      if (close?.checkVisibility({ visibilityProperty: true }) && close.offsetHeight > 0) close.click();
+    });
     for (const tabs = this.tab(""); (await tabs.count()) > 0;) {
       const open = await tabs.count();
       await this.command("View: Revert and Close Editor");
@@ -241,6 +252,21 @@ export class Editor {
     );
   }
 
+  async unfold(name: RegExp | string): Promise<void> {
+    await eventually(async () => {
+      if ((await this.row(name).getAttribute("aria-expanded")) === "false")
+        await push(this.row(name).locator(".monaco-tl-twistie"));
+      await this.row(name).and(this.page.locator('[aria-expanded="true"]')).waitFor({ timeout: 5000 });
+    });
+  }
+
+  /** Presses a button that acts at once, after reading it. */
+  async insistOn(button: Locator): Promise<void> {
+    await button.waitFor();
+    await settle();
+    await this.insist(() => push(button));
+  }
+
   /** Clicks the Yes of the one open question. */
   async sayYes(): Promise<void> {
     await this.row(/^Yes$/).waitFor();
@@ -275,6 +301,10 @@ export class Editor {
   }
 
   async command(title: string): Promise<void> {
+    // A webview passes keys on late, or not at all while it loads.
+    await this.page.evaluate(
+      () => document.activeElement instanceof HTMLIFrameElement && document.activeElement.blur(),
+    );
     await this.page.keyboard.press("F1");
     await this.input.fill(`>${title}`);
     await this.pick(title);
@@ -371,7 +401,7 @@ export class Editor {
   async titleButton(name: string): Promise<void> {
     const button = this.page.locator(".editor-actions").getByRole("button", { name });
     await button.waitFor();
-    if (/^(Accept|Refuse)/.test(name)) await settle();
+    if (/^(Accept|Refuse|Send Review)/.test(name)) await settle();
     await this.insist(() => push(button));
   }
 
@@ -404,8 +434,56 @@ export class Editor {
     });
   }
 
-  async agree(button: string): Promise<void> {
-    await this.page.getByRole("dialog").getByRole("button", { name: button }).click();
+  async agree(button: string | RegExp): Promise<void> {
+    await this.dialog.getByRole("button", { name: button, exact: true }).click();
+  }
+
+  get dialog(): Locator {
+    return this.page.locator(".monaco-dialog-box");
+  }
+
+  /** The page of the webview in front. */
+  get conversation(): FrameLocator {
+    return this.page
+      .locator("iframe.webview.ready")
+      .filter({ visible: true })
+      .contentFrame()
+      .frameLocator("#active-frame");
+  }
+
+  diffSide(side: "original" | "modified"): Locator {
+    return this.document.locator(`.editor.${side}`);
+  }
+
+  /** Comments on the new line that has this code, from the gutter. */
+  async comment(code: string, text: string): Promise<void> {
+    const side = this.diffSide("modified");
+    const timeout = 5000;
+    // The gutter takes comments only once VS Code has asked the extension where they may go.
+    await eventually(async () => {
+      if (await this.commentBox.isVisible()) return;
+      const row = side.locator(".view-lines:not(.line-delete) > .view-line", { hasText: code }).first();
+      await row.hover({ position: { x: 40, y: 8 }, timeout });
+      const { y = NaN } = (await row.boundingBox()) ?? {};
+      const { x = NaN } = (await side.locator(".comment-range-glyph").first().boundingBox({ timeout })) ?? {};
+      await this.page.mouse.click(x + 2, y + 8);
+      await this.commentBox.waitFor({ timeout });
+    });
+    await this.submitComment(text);
+    await this.shows(this.document.locator(".review-widget .comment-body"), text);
+  }
+
+  private get commentBox(): Locator {
+    return this.document.locator(".review-widget .monaco-editor").filter({ visible: true });
+  }
+
+  /** Adds to the text of the comment that is being written, and saves it. */
+  async submitComment(text: string): Promise<void> {
+    await this.commentBox.getByRole("textbox").focus();
+    await this.page.keyboard.insertText(text);
+    await this.shows(this.commentBox, text);
+    await push(this.document.locator(".monaco-button:not(.disabled)", { hasText: /^(Add|Save) Comment/ }));
+    await this.commentBox.waitFor({ state: "detached" });
   }
 
   async openFile(name: string): Promise<void> {

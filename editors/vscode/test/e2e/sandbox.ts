@@ -14,9 +14,11 @@ export const patienceMs = Number(process.env.PATIENCE_MS ?? 90_000);
 
 export const tool = (name: string) => resolve("../../.tools/bin", name);
 
+const clis = ["claude", "codex", "pi"];
+
 /** Names what scripts/tools has not installed. In CI that is a failure. */
 export function missingTools(): string | false {
-  const missing = ["code-server", "chromium", "claude", "pi"].filter((name) => !existsSync(tool(name)));
+  const missing = ["code-server", "chromium", ...clis].filter((name) => !existsSync(tool(name)));
   if (missing.length === 0) return false;
   const complaint = `${missing.join(", ")} not installed; run \`make tools\``;
   if (process.env.CI === "true") throw new Error(complaint);
@@ -70,8 +72,11 @@ export class Sandbox {
 
   static async open(): Promise<Sandbox> {
     const env = { PATH: process.env.PATH, AGENTD_TEST_BINARY: resolve("out/agentd") };
-    const child = spawn("out/sandbox", ["claude", "pi"], { env, stdio: ["pipe", "pipe", "inherit"] });
-    return new Sandbox(child, JSON.parse(await awaitOutput(child, /^\{.*/)) as Places);
+    const child = spawn("out/sandbox", clis, { env, stdio: ["pipe", "pipe", "inherit"] });
+    const box = new Sandbox(child, JSON.parse(await awaitOutput(child, /^\{.*/)) as Places);
+    await box.exec("git", "config", "user.name", "Test");
+    await box.exec("git", "config", "user.email", "test@example.com");
+    return box;
   }
 
   /** Removes all agents, and fails if a process is left. */
@@ -112,6 +117,26 @@ export class Sandbox {
 
   send(name: string, text: string): Promise<Message> {
     return this.agentd("send", name, "--", text);
+  }
+
+  /** Has a practice agent take a turn in which this is done. */
+  async turn(name: string, work: () => unknown): Promise<void> {
+    const gate = join(this.at.root, randomUUID().slice(0, 8));
+    await this.agentd("send", name, `hold ${gate}`, "--wait");
+    await work();
+    this.write(gate);
+    await this.wait(name, "idle");
+  }
+
+  async commit(...paths: string[]): Promise<void> {
+    await this.exec("git", "add", "--", ...paths);
+    await this.exec("git", "commit", "--allow-empty", "-m", "Begin");
+  }
+
+  /** The command lines of this sandbox's `agentd attach` processes. */
+  async attached(): Promise<string[]> {
+    const all = (await this.exec("ps", "-A", "-ww", "-o", "args=")).split("\n");
+    return all.filter((command) => command.includes(this.at.root) && command.includes(" attach "));
   }
 
   messages(name: string): Promise<Message[]> {
@@ -173,8 +198,9 @@ export class Sandbox {
   /** Begins the transcript of a session that agentd did not start, and returns how to add to it. */
   observe(cwd: string, at?: Date): (type: "prompt" | "reply" | "end", text: string) => void {
     const path = this.write(join(this.at.env.AGENTD_HOME, "practice", `${randomUUID()}.jsonl`));
+    let lines = 0;
     const add = (type: string, text: string) =>
-      appendFileSync(path, JSON.stringify({ type, text, at: at ?? new Date() }) + "\n");
+      appendFileSync(path, JSON.stringify({ type, text, at: at ? new Date(+at + lines++) : new Date() }) + "\n");
     add("session", cwd);
     return add;
   }

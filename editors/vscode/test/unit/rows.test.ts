@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { fate, matches, summary, verdict } from "../../src/describe";
 import type { Agent } from "../../src/protocol";
 import { projectRows } from "../../src/rows";
+import { workRows } from "../../src/work-rows";
 import { agent, message, option, question } from "./samples";
 
 const outline = (...agents: Agent[]) =>
@@ -67,4 +68,26 @@ test("filters are those of agentd list", () => {
   assert.deepEqual(passed({ activity: "working", doing: "reading" }), ["all", "active", "working", "reading"]);
   assert.deepEqual(passed({ status: "done", unseen: true }), ["all", "done"]);
   assert.deepEqual(passed({ status: "failed", unseen: true }), ["all"]);
+});
+
+test("a narrow row has the time, the changes and the task before the rest", () => {
+  const changes = { files: 3, added: 42, removed: 7 };
+  const busy = agent("a", { activity: "working", stateSince: "2026-01-01T00:00:00Z", changes, branch: "fix" });
+  const at = (time: string) => summary(busy, { task: "## Fix it\nnow", now: Date.parse(`2026-01-01T${time}Z`) });
+  assert.equal(at("00:00:59"), "working <1m · +42 -7 · Fix it · fix · claude");
+  assert.match(at("01:05:00"), /^working 1h 5m · /);
+});
+
+test("a folded row asks the daemon for nothing, and an unfolded one says why it has no files", () => {
+  const changed = agent("a", { turnNumber: 2, changes: { files: 1, added: 1, removed: 0 } });
+  const sources = {
+    turns: () => assert.fail(),
+    diff: () => "git failed",
+    isUnfolded: (fold: string) => fold === "changes a",
+  };
+  const labels = workRows(changed, [], sources).map(({ label, children }) => [label, children?.[0]?.label]);
+  assert.deepEqual(labels, [
+    ["To review", "git failed"],
+    ["Turns", "Loading…"],
+  ]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pathFor, quote } from "../../src/quote";
+import { findLines, pathFor, quote } from "../../src/quote";
 import { line, shorten, visible, wrapped } from "../../src/text";
 import { agent } from "./samples";
 
@@ -39,4 +39,16 @@ test("a path is relative only inside a local agent's folder", () => {
 test("quoted text cannot close its fence", () => {
   const excerpt = { path: "/p/a.md", language: "markdown", text: "```\r\n", lines: { first: 3, last: 3 } };
   assert.equal(quote(agent("a"), excerpt), "In a.md:3\n````markdown\n```\n````");
+});
+
+test("a comment is shown at the nearest lines that have its code", () => {
+  const text = "a\r\nb\r\nx\r\nx\r\na\r\nb\r\n";
+  assert.deepEqual(
+    [1, 2, 4, 99].map((near) => findLines(text, "a\nb", near)),
+    [1, 1, 5, 5],
+  );
+  assert.deepEqual(
+    [3, 99].map((near) => findLines(text, "gone", near)),
+    [3, 7],
+  );
 });

@@ -22,8 +22,7 @@ export function checkouts({ scene }: Stage): void {
     async (box, editor) => {
       const tree = join(box.at.home, "tree");
       box.write("lib/shared.txt", "alpha\nbeta\n");
-      await box.exec("git", "add", "lib");
-      await box.exec("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Begin");
+      await box.commit("lib");
       await box.exec("git", "worktree", "add", "-b", "side", tree);
       await box.start("side", "practice", tree);
       await editor.row(/^side, idle/).waitFor();

@@ -1,15 +1,12 @@
 // A queued message waits while it is being edited, and an edit never becomes a second message.
 
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Editor } from "../editor";
 import { eventually, type Sandbox } from "../sandbox";
 import type { Stage } from "../stage";
 
 /** Queues a message behind a turn that ends once a file has the agent's name, and opens it for editing. */
 async function openEdit(box: Sandbox, editor: Editor, name: string, text: string): Promise<void> {
-  rmSync(join(box.at.work, name), { force: true });
   await box.start(name);
   await box.agentd("send", name, `hold ${name}`, "--wait");
   await box.send(name, text);

@@ -1,0 +1,104 @@
+// Reviews are the daemon's: every client sees the same one, and a destructive step is shown before it is taken.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Comment } from "../../../src/protocol";
+import type { Editor } from "../editor";
+import { eventually, type Sandbox } from "../sandbox";
+import type { Stage } from "../stage";
+import { reviewLoop } from "./review-loop";
+
+export function reviewing({ quick, scene }: Stage): void {
+  quick("an agent in a worktree is read, reviewed, undone and landed", (box, editor) =>
+    reviewLoop(box, editor, () => Promise.resolve()),
+  );
+
+  scene(
+    "a comment made elsewhere shows in the gutter as text, and is edited and deleted there",
+    async (box, editor) => {
+      await box.start("writer");
+      await box.turn("writer", () => box.write("odd #?% näme.txt", "one\ntwo\n"));
+      await editor.press(/^writer, done · \+2 -0/, "Review Changes");
+      await editor.shows(editor.diffSide("modified"), "two");
+      await box.agentd("comment", "writer", "odd #?% näme.txt:2", "[x](command:agentd.start) **y**");
+      const thread = editor.document.locator(".review-widget");
+      await editor.shows(thread, "[x](command:agentd.start) **y**");
+      await thread.getByRole("button", { name: "Edit Comment", includeHidden: true }).dispatchEvent("click");
+      await editor.submitComment("!");
+      await eventually(async () => assert.match((await box.agentd<Comment[]>("review", "writer"))[0]?.text ?? "", /!/));
+      await thread.getByRole("button", { name: "Delete Comment", includeHidden: true }).dispatchEvent("click");
+      await thread.waitFor({ state: "detached" });
+
+      await editor.reload();
+      await editor.shows(editor.diffSide("modified"), "two");
+      await editor.titleButton("Accept Changes");
+      await editor.row(/^writer, idle · main/).waitFor();
+      await editor.tab("writer: to review").waitFor({ state: "detached" });
+    },
+  );
+
+  scene("one file is undone and redone, and a cancelled undo changes nothing", async (box, editor) => {
+    await box.start("writer");
+    await box.turn("writer", () => ["kept.txt", "gone.txt"].map((name) => box.write(name, "text\n")));
+    const gone = join(box.at.work, "gone.txt");
+    for (const row of [/^writer,/, "To review"]) await editor.unfold(row);
+    await editor.click("gone.txt, +1 -0", editor.tab("gone.txt (writer, to review)"));
+    for (const choice of ["Cancel", "Undo"]) {
+      assert.ok(existsSync(gone));
+      await editor.press("gone.txt, +1 -0", "Undo File");
+      await editor.shows(editor.dialog, "Deletes gone.txt");
+      await editor.agree(choice);
+    }
+    await eventually(() => assert.ok(!existsSync(gone)));
+    assert.ok(existsSync(join(box.at.work, "kept.txt")));
+    await editor.menu(editor.row(/^writer,/), "Redo Turn");
+    await editor.agree("Redo and Tell the Agent");
+    await eventually(async () => assert.match((await box.delivered("writer")).at(-1) ?? "", /gone.txt/));
+    assert.equal(readFileSync(gone, "utf8"), "text\n");
+  });
+
+  scene("a long diff opens in parts, and a binary file is named as one", async (box, editor) => {
+    await box.start("writer");
+    await box.turn("writer", () => {
+      for (let i = 10; i < 35; i++) box.write(`many/${i}.txt`, `file ${i}\n`);
+      box.write("many/last.bin", "\0\0\0");
+    });
+    await editor.menu(editor.row(/^writer, done/), "Review Turn");
+    await editor.pick("Turn 1", "Review which turn?");
+    await editor.tab("writer: turn 1, 1–25 of 26").waitFor();
+    await editor.titleButton("Show Next Files");
+    await editor.shows(editor.document, "A binary file of 3 bytes");
+  });
+
+  scene(
+    "a failed check leaves the target, and a worktree with work goes only when the person insists",
+    async (box, editor) => {
+      const tree = await inWorktree(box, editor, "failing", `check = "echo two tests fail; exit 1 # ${Date.now()}"\n`);
+      await editor.menu(editor.row(/^failing,/), "Land");
+      await editor.agree("Land");
+      await editor.agree("Trust and Run");
+      await editor.shows(editor.page.locator(".output-view"), "two tests fail");
+      await editor.shows(await editor.notification("failing has not landed"), "Have the Agent Fix It");
+      assert.ok(!existsSync(join(box.at.work, "failing.txt")));
+
+      await editor.menu(editor.row(/^failing,/), "Remove Agent and Worktree");
+      await editor.agree("Remove");
+      await editor.shows(editor.dialog, /unmerged|uncommitted/);
+      assert.ok(existsSync(tree));
+      await editor.agree("Remove Anyway");
+      await eventually(() => assert.ok(!existsSync(tree)));
+    },
+  );
+}
+
+/** Starts an agent in a worktree of a project with these settings, has it write a file, and gives the worktree. */
+async function inWorktree(box: Sandbox, editor: Editor, name: string, settings: string): Promise<string> {
+  box.write(".agentd.toml", settings);
+  await box.commit(".agentd.toml");
+  await box.agentd("start", "--name", name, "--worktree", name, "trainee");
+  const { checkout = "" } = await box.wait(name, "ready");
+  await box.turn(name, () => box.write(join(checkout, `${name}.txt`), "work\n"));
+  await editor.row(new RegExp(`^${name}, done`)).waitFor();
+  return checkout;
+}
