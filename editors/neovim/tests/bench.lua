@@ -34,7 +34,7 @@ local REDRAW = [[(function(count)
 end)(...)]]
 
 --- Runs in the editor. It times a command until an expression holds and the screen is drawn, and
---- notes the longest time for which the editor could not have taken a key, until half a second later.
+--- notes the longest time for which the editor could not have taken a key, until a second later.
 local OPEN = [[(function(command, shown)
   local began, timer, opened, stall = vim.uv.hrtime(), vim.uv.new_timer(), nil, 0
   local last, is_shown = began, loadstring("return " .. shown)
@@ -46,7 +46,7 @@ local OPEN = [[(function(command, shown)
     end
     local now = vim.uv.hrtime()
     stall, last = math.max(stall, now - last), now
-    if opened and now - opened > 5e8 then
+    if opened and now - opened > 1e9 then
       timer:close()
       vim.g.timed = { (opened - began) / 1e6, stall / 1e6 }
     else
@@ -59,7 +59,7 @@ end)(...)]]
 
 local function report_opening(editor, what, command, shown)
   local times, stalls = {}, {}
-  for run = 1, 5 do
+  for run = 1, 3 do
     editor:eval(OPEN, command, shown)
     times[run], stalls[run] = unpack(check.await(what, function()
       return editor:eval("vim.g.timed or false")
@@ -119,7 +119,8 @@ local session = world:observe({ turns = 2000, reply = ("A reply with **some** `M
 editor = Editor.new(world, {})
 editor:knows(2)
 report_opening(editor, "review of 1,000 files", "Agentd review api --turn=1", "vim.wo.diff")
-report_opening(editor, "review of a file of 10 MB", "Agentd review api --turn=2", "vim.wo.diff")
+report_opening(editor, "review of a file of 10 MB, text shown", "Agentd review api --turn=2", "vim.fn.line('$') > 1")
+report_opening(editor, "the same, in diff mode", "Agentd review api --turn=2", "vim.wo.diff")
 report_opening(editor, "conversation of 2,000 turns", "Agentd log " .. session, "vim.fn.line('$') > 25")
 editor:quit()
 world:close()

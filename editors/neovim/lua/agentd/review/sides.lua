@@ -4,6 +4,9 @@ local content = require("agentd.content")
 local text = require("agentd.text")
 local window = require("agentd.ui.window")
 
+--- A file of more lines is drawn before Neovim compares its sides, which takes a while.
+local COMPARED_AT_ONCE = 20000
+
 ---@class agentd.Side
 ---@field window integer
 ---@field buffer integer
@@ -43,50 +46,86 @@ function Sides:current()
   return buffer == self.old.buffer and self.old or buffer == self.new.buffer and self.new or nil
 end
 
---- Gives a side a new buffer.
----@private
----@param which "old"|"new"
+---@class agentd.SideText
+---@field buffer integer
+---@field is_text boolean
+---@field traits string[]
+
 ---@param file agentd.FileChange?
+---@param which "old"|"new"
+local function path_of(file, which)
+  return file and (which == "old" and file.oldPath or file.path) or ""
+end
+
+--- Returns a buffer that is not shown yet.
+---@param path string
 ---@param fetched agentd.Content|string|nil A string says why there is none.
-function Sides:replace(which, file, fetched)
-  local side, buffer, traits = self[which], window.scratch(), {}
-  local path = file and (which == "old" and file.oldPath or file.path) or ""
+---@return agentd.SideText
+local function prepare(path, fetched)
+  local buffer, traits = window.scratch(), {}
   if type(fetched) == "table" then
     traits = content.fill(buffer, path, fetched)
   elseif type(fetched) == "string" then
     window.fill(buffer, { "(" .. text.line(fetched) .. ")" })
   end
+  return { buffer = buffer, traits = traits, is_text = type(fetched) == "table" and not fetched.binary }
+end
+
+--- Gives a side a new buffer.
+---@private
+---@param which "old"|"new"
+---@param prepared agentd.SideText
+function Sides:replace(which, prepared)
+  local side, file, path = self[which], self.file, path_of(self.file, which)
   if file and file.oldMode and file.newMode and file.oldMode ~= file.newMode then
-    table.insert(traits, "mode " .. file[which .. "Mode"])
+    table.insert(prepared.traits, "mode " .. file[which .. "Mode"])
   end
-  self.bind(buffer)
-  vim.api.nvim_win_set_buf(side.window, buffer)
-  window.name(buffer, (which == "old" and "before/" or "after/") .. text.line(path))
-  side.buffer, side.is_text = buffer, type(fetched) == "table" and not fetched.binary
+  side.buffer, side.is_text = prepared.buffer, prepared.is_text
+  self.bind(side.buffer)
+  vim.api.nvim_win_call(side.window, vim.cmd.diffoff)
+  vim.api.nvim_win_set_buf(side.window, side.buffer)
+  window.name(side.buffer, (which == "old" and "before/" or "after/") .. text.line(path))
   vim.wo[side.window][0].number = side.is_text
   local absent = file and file.status == (which == "old" and "added" or "deleted")
   local title = (which == "old" and "Before" or "After") .. (file and ": " .. (absent and "no file" or path) or "")
-  window.bar(side.window, title, table.concat(traits, ", "))
+  window.bar(side.window, title, table.concat(prepared.traits, ", "))
+  if file and file.hunks and file.hunks[1] then
+    self:go_to(side, file.hunks[1][which .. "Start"])
+  end
+end
+
+--- Turns diff mode on.
+---@private
+function Sides:compare()
+  for _, side in ipairs({ self.old, self.new }) do
+    vim.api.nvim_win_call(side.window, vim.cmd.diffthis)
+  end
+  for _, side in ipairs({ self.old, self.new }) do
+    self:go_to(side, vim.api.nvim_win_get_cursor(side.window)[1])
+  end
 end
 
 ---@private
 ---@param file agentd.FileChange?
----@param fetched table<string, agentd.Content|string>
-function Sides:draw(file, fetched)
-  for _, which in ipairs({ "old", "new" }) do
-    vim.api.nvim_win_call(self[which].window, vim.cmd.diffoff)
-  end
-  self:replace("old", file, fetched.old)
-  self:replace("new", file, fetched.new)
+---@param prepared table<string, agentd.SideText>
+---@param shown fun()
+function Sides:draw(file, prepared, shown)
   self.file = file
-  for _, which in ipairs(file and { "old", "new" } or {}) do
-    vim.api.nvim_win_call(self[which].window, vim.cmd.diffthis)
+  self:replace("old", prepared.old)
+  self:replace("new", prepared.new)
+  local function finish()
+    if self:are_open() and self.new.buffer == prepared.new.buffer then
+      if file then
+        self:compare()
+      end
+      shown()
+    end
   end
-  local first = file and file.hunks and file.hunks[1]
-  if first then
-    self:go_to(self.old, first.oldStart)
-    self:go_to(self.new, first.newStart)
+  if vim.api.nvim_buf_line_count(self.new.buffer) < COMPARED_AT_ONCE then
+    return finish()
   end
+  vim.cmd.redraw()
+  vim.defer_fn(finish, 10)
 end
 
 --- Moves a side's cursor, and scrolls the other along.
@@ -117,7 +156,7 @@ end
 ---@param file agentd.FileChange?
 ---@param shown fun()
 function Sides:show(agent, file, shown)
-  local fetched, awaited, before = {}, 2, self.file
+  local prepared, before = {}, self.file
   self.wanted = file
   if
     file
@@ -129,11 +168,17 @@ function Sides:show(agent, file, shown)
     self.file = file
     return shown()
   end
-  local function got(which, result)
-    fetched[which], awaited = result, awaited - 1
-    if awaited == 0 and self.wanted == file and self:are_open() then
-      self:draw(file, fetched)
-      shown()
+  local function got(which, fetched)
+    if self.wanted ~= file or not self:are_open() then
+      for _, unwanted in pairs(prepared) do
+        vim.api.nvim_buf_delete(unwanted.buffer, { force = true })
+      end
+      prepared = {}
+      return
+    end
+    prepared[which] = prepare(path_of(file, which), fetched)
+    if prepared.old and prepared.new then
+      self:draw(file, prepared, shown)
     end
   end
   for _, which in ipairs({ "old", "new" }) do
