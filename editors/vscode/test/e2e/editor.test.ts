@@ -270,7 +270,7 @@ describe("the extension in VS Code", { skip: missingTools() }, () => {
     await editor.row(/^api, interrupted/).waitFor();
     await editor.press("urgent, held until you continue", "Send Now");
     await lastDelivered("api", "urgent");
-    await editor.row("urgent").waitFor({ state: "detached" });
+    await editor.row(/^urgent,/).waitFor({ state: "detached" });
     await editor.row(/^api, done/).waitFor();
 
     await editor.press(/^web, exited/, "Resume Agent");
