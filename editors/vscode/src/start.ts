@@ -72,11 +72,14 @@ export function startCommands({ client, context, setupOutput, started, keepText 
 
   /** VS Code reads the extensions' walkthroughs when it is first asked for one, and shows its own for up to 5 s. */
   async function walkthrough(): Promise<void> {
-    for (let tries = 0; tries < 7; tries++) {
+    const { tabGroups } = vscode.window;
+    for (let tries = 7; tries > 0; tries--) {
       await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
       await pause(1000);
-      const label = vscode.window.tabGroups.activeTabGroup.activeTab?.label ?? "";
-      if (!/^(Welcome|Walkthrough: (?!.*agentd))/.test(label)) return;
+      const tab = tabGroups.activeTabGroup.activeTab;
+      if (!tab || !/^Walkthrough: (?!.*agentd)/.test(tab.label)) return;
+      // A tab would keep its first title.
+      if (tries > 1) await tabGroups.close(tab);
     }
   }
 

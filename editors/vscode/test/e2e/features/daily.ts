@@ -74,8 +74,8 @@ export function daily({ quick, scene }: Stage): void {
     const step = async (title: string, button: string) => {
       await editor.command("agentd: Open Walkthrough");
       const shown = editor.page.locator(".getting-started-step", { hasText: title });
+      await editor.tab("Walkthrough: agentd").waitFor();
       await shown.click();
-      await editor.shows(editor.conversation.locator("h1"), /./);
       await editor.photograph("walkthrough");
       await push(shown.getByRole("button", { name: button }));
     };
