@@ -67,14 +67,14 @@ export function conversing({ quick, scene }: Stage): void {
     await editor.shows(page.locator("#log"), /question 39$/m);
     await editor.command("View: Close All Editors");
 
-    await editor.meet("former");
+    await box.start("former", "claude");
     await box.agentd("send", "former", "--wait", "an odd giraffe");
     await box.wait("former", "idle");
     await box.agentd("rm", "former");
     await editor.command("agentd: Search Conversations");
     await editor.awaitTitle("Search conversations");
     await editor.input.fill("giraffe");
-    await editor.pick("You said: an odd giraffe");
+    await editor.pick("Reply to: an odd giraffe");
     await editor.insistOn(page.getByRole("button", { name: "Resume" }));
     await editor.shows(editor.conversation.locator("#summary"), "idle");
   });
