@@ -15,12 +15,14 @@ func (d *daemon) openLibrary() {
 	for i, r := range stored {
 		retired[i] = conversation.Retired{Kind: r.Kind, SessionID: r.SessionID, At: r.At}
 	}
-	// The lock keeps the callbacks out until the library is in place.
-	d.mu.Lock()
-	defer d.mu.Unlock()
+	// The library calls back from a goroutine of its own, which must wait until all is in place.
+	opened := make(chan struct{})
+	defer close(opened)
 	d.library = conversation.Open(conversation.Options{
 		CLIs: d.settings.clis(), Env: d.Env, Window: minutes(cfg.WindowMinutes), Log: d.Log,
-		Retired: retired, OnObserved: d.observedChanged, OnGone: d.observedGone,
+		Retired:    retired,
+		OnObserved: func(session conversation.Observed) { <-opened; d.observedChanged(session) },
+		OnGone:     func(id string) { <-opened; d.observedGone(id) },
 	})
 	d.meter, d.tallies = usage.New(d.library), newTallies()
 }

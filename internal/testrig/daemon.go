@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
 
+	"agentd/internal/system/home"
 	"agentd/internal/system/proc"
 	"agentd/internal/system/sock"
 	"agentd/rpc"
@@ -132,6 +134,8 @@ func (s *Sandbox) hangUp() {
 	}
 }
 
+var crash = regexp.MustCompile(`(?m)^(panic|fatal error): `)
+
 func (s *Sandbox) close() {
 	s.hangUp()
 	if len(s.Processes()) > 0 {
@@ -145,6 +149,10 @@ func (s *Sandbox) close() {
 			s.t.Errorf("process %d was left running: %.100q", pid, args)
 			_ = s.TrySignal(pid, syscall.SIGKILL)
 		}
+	}
+	// The next command replaces a daemon that has crashed, so nothing else would show it.
+	if log, _ := os.ReadFile(home.In(s.AgentdHome).Log); crash.Match(log) {
+		s.t.Errorf("a daemon crashed:\n%.4000s", log[crash.FindIndex(log)[0]:])
 	}
 	s.Model.Close()
 	if err := os.RemoveAll(s.Root); err != nil {
