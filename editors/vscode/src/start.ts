@@ -77,9 +77,9 @@ export function startCommands({ client, context, setupOutput, started, keepText 
       await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
       await pause(1000);
       const tab = tabGroups.activeTabGroup.activeTab;
-      if (!tab || !/^Walkthrough: (?!.*agentd)/.test(tab.label)) return;
+      if (tab && !/^(Welcome$|Walkthrough: (?!.*agentd))/.test(tab.label)) return;
       // A tab would keep its first title.
-      if (tries > 1) await tabGroups.close(tab);
+      if (tab && tries > 1) await tabGroups.close(tab);
     }
   }
 
