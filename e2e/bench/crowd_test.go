@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -15,10 +16,19 @@ import (
 // restFor outlasts the timers that follow a turn.
 const restFor = 4 * time.Second
 
-// writeOutput makes a file of coloured lines, for a program to print.
+// writeOutput makes a file of coloured lines, for a program to print. They vary, since a holder compresses its scrollback.
 func writeOutput(s *testrig.Sandbox, name string, size int) {
-	const line = "\x1b[32mok\x1b[0m   the quick brown fox jumps over the lazy dog, and then jumps back again\n"
-	s.WriteFile(name, strings.Repeat(line, size/len(line)+1))
+	words := strings.Fields("the quick brown fox jumps over a lazy dog and then back again while seven tests pass in one package")
+	random := rand.New(rand.NewPCG(1, 1))
+	var text strings.Builder
+	for text.Len() < size {
+		fmt.Fprintf(&text, "\x1b[32mok\x1b[0m %5d", random.IntN(100_000))
+		for range 13 {
+			text.WriteString(" " + words[random.IntN(len(words))])
+		}
+		text.WriteByte('\n')
+	}
+	s.WriteFile(name, text.String())
 }
 
 // startStandIns starts practice agents, each of which prints 1 MB and then has one turn.

@@ -1,6 +1,10 @@
 package screen
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+)
 
 // The history is bounded by its bytes: about 10,000 lines of plain text.
 const (
@@ -12,10 +16,13 @@ const (
 // that draw them, which is a tenth of their size as cells. Each line starts and ends in the
 // plain style, and one that wrapped has no line end, so it wraps anew at any width.
 type history struct {
-	// chunks hold whole lines, oldest first.
+	// chunks hold whole lines, oldest first. They are compressed, as they would be a fifth of a holder's memory.
 	chunks [][]byte
+	// newest has the lines after those, and size counts all lines before compression.
+	newest []byte
 	size   int
-	line   []byte
+	// line and packed are buffers.
+	line, packed []byte
 	// scrolled has a copy of each row since the last TakeScrolled, once that has been called.
 	scrolled [][]byte
 }
@@ -49,29 +56,36 @@ func (t *Terminal) Row(y int) []byte {
 }
 
 func (h *history) add(line []byte) {
-	if n := len(h.chunks); n == 0 || len(h.chunks[n-1])+len(line) > chunkBytes {
-		var chunk []byte
+	if len(h.newest)+len(line) > chunkBytes {
+		h.chunks = append(h.chunks, slices.Clone(s2.Encode(h.room(), h.newest)))
+		h.newest = h.newest[:0]
 		for h.size+chunkBytes > historyBytes {
-			chunk = h.chunks[0]
-			h.size -= len(chunk)
+			// Only what Encode made is here, so it can be decoded.
+			length, _ := s2.DecodedLen(h.chunks[0])
+			h.size -= length
 			h.chunks = slices.Delete(h.chunks, 0, 1)
 		}
-		if cap(chunk) != chunkBytes {
-			chunk = make([]byte, 0, chunkBytes)
-		}
-		h.chunks = append(h.chunks, chunk[:0])
 	}
-	last := &h.chunks[len(h.chunks)-1]
-	*last = append(*last, line...)
+	h.newest = append(h.newest, line...)
 	h.size += len(line)
+}
+
+// room returns a buffer to compress into. One serves all chunks, so that a flood of output makes little garbage.
+func (h *history) room() []byte {
+	if h.packed == nil {
+		h.packed = make([]byte, s2.MaxEncodedLen(chunkBytes))
+	}
+	return h.packed
 }
 
 // appendTo appends the history, ending with a line end if there is any.
 func (h *history) appendTo(out []byte) []byte {
 	out = slices.Grow(out, h.size)
 	for _, chunk := range h.chunks {
-		out = append(out, chunk...)
+		lines, _ := s2.Decode(out[len(out):], chunk)
+		out = append(out, lines...)
 	}
+	out = append(out, h.newest...)
 	if h.size > 0 && out[len(out)-1] != '\n' {
 		out = append(out, "\r\n"...)
 	}
