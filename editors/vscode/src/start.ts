@@ -70,17 +70,23 @@ export function startCommands({ client, context, setupOutput, started, keepText 
     if (agent) await started(agent, true);
   }
 
-  /** VS Code reads the extensions' walkthroughs when it is first asked for one, and shows its own for up to 5 s. */
+  let walkthroughsRead = false;
+
+  /** VS Code takes up to 5 s to read the extensions' walkthroughs when it is first asked for one, and shows another page meanwhile. */
   async function walkthrough(): Promise<void> {
     const { tabGroups } = vscode.window;
-    for (let tries = 7; tries > 0; tries--) {
-      await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
-      await pause(1000);
-      const tab = tabGroups.activeTabGroup.activeTab;
-      if (tab && !/^(Welcome$|Walkthrough: (?!.*agentd))/.test(tab.label)) return;
-      // A tab would keep its first title.
-      if (tab && tries > 1) await tabGroups.close(tab);
-    }
+    const open = () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+    await open();
+    if (walkthroughsRead) return;
+    await pause(5500);
+    walkthroughsRead = true;
+    // Ours is titled Welcome too, so the title cannot tell whether it is there.
+    const tab = tabGroups.activeTabGroup.activeTab;
+    if (!tab || !/^(Welcome$|Walkthrough: (?!.*agentd))/.test(tab.label)) return;
+    // A tab would keep another walkthrough's title.
+    if (tab.label !== "Welcome") await tabGroups.close(tab);
+    await open();
   }
 
   return { start, practise, walkthrough };

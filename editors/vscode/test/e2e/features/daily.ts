@@ -74,7 +74,6 @@ export function daily({ quick, scene }: Stage): void {
     const step = async (title: string, button: string) => {
       await editor.command("agentd: Open Walkthrough");
       const shown = editor.page.locator(".getting-started-step", { hasText: title });
-      await editor.tab("Walkthrough: agentd").waitFor();
       await shown.click();
       await editor.photograph("walkthrough");
       await push(shown.getByRole("button", { name: button }));
@@ -83,6 +82,7 @@ export function daily({ quick, scene }: Stage): void {
     await editor.sayYes();
     await editor.row(/^practice, .*\+1 -0/).waitFor();
     await step("Review its turn", "Review Changes");
+    await editor.pick("practice", "Review whose changes?");
     await editor.shows(editor.diffSide("modified"), "A line from the practice agent");
     await editor.titleButton("Accept Changes");
     await editor.shows(editor.page.locator(".statusbar"), "Accepted practice's changes");
