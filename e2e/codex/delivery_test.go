@@ -107,6 +107,8 @@ func sendAtAnApproval(c scene) {
 func interruptAtOnce(c scene) {
 	c.s.Model.On("has hardly begun", model.Stall("never"))
 	first := c.agent.Send("has hardly begun")
+	// While it is queued, the urgent message would overtake it.
+	first.AwaitDelivered()
 	urgent := c.agent.SendWith(rpc.SendParams{Text: "no, this", When: rpc.WhenInterrupt})
 	if turn := first.AwaitReply().Turn; turn != rpc.TurnInterrupted || urgent.AwaitReply().Turn != rpc.TurnCompleted {
 		c.Errorf("the first turn is %s, and the urgent message %+v", turn, urgent.Get())
