@@ -33,6 +33,7 @@ func lockFolder(paths home.Paths) (folder *lockedFolder, err error) {
 	if err := paths.Make(); err != nil {
 		return nil, err
 	}
+	awaitOrphans(paths.Socket)
 	folder = &lockedFolder{}
 	if folder.state, err = takeLock(paths.State, os.O_RDONLY); err != nil {
 		return nil, err
@@ -42,6 +43,22 @@ func lockFolder(paths home.Paths) (folder *lockedFolder, err error) {
 		return nil, err
 	}
 	return folder, nil
+}
+
+// awaitOrphans waits a moment for the child of a daemon that was killed as it started a program.
+// Until that program runs, the child holds the daemon's locks and its socket.
+func awaitOrphans(socket string) {
+	for until := time.Now().Add(2 * time.Second); time.Now().Before(until); time.Sleep(5 * time.Millisecond) {
+		conn, err := sock.Dial(socket)
+		if err != nil {
+			return
+		}
+		listener := sock.PeerPID(conn)
+		_ = conn.Close()
+		if info, err := proc.Stat(listener); listener <= 0 || (err == nil && !info.Zombie) {
+			return
+		}
+	}
 }
 
 func (f *lockedFolder) unlock() { _, _ = f.file.Close(), f.state.Close() }
