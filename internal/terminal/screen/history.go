@@ -57,6 +57,7 @@ func (t *Terminal) Row(y int) []byte {
 
 func (h *history) add(line []byte) {
 	if len(h.newest)+len(line) > chunkBytes {
+		//nolint:staticcheck // Its successor would be one more module, for bytes that never leave this process.
 		h.chunks = append(h.chunks, slices.Clone(s2.Encode(h.room(), h.newest)))
 		h.newest = h.newest[:0]
 		for h.size+chunkBytes > historyBytes {
