@@ -28,6 +28,10 @@ func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 	for _, call := range session.Calls {
 		// A call may be written before its arguments are.
 		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command))
+		// A CLI may use one id for call after call.
+		for _, edit := range call.Edits {
+			ids += " " + edit.Path
+		}
 	}
 	if d.of != ids {
 		d.tied, d.of = conversation.Tie(session, &question), ids
