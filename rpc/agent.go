@@ -19,6 +19,10 @@ type Agent struct {
 	// Managed is false for a session seen only through its transcript.
 	Managed   bool `json:"managed"`
 	Sidechain bool `json:"sidechain"`
+	// StartedBy is the id of the agent that started it or handed over to it.
+	StartedBy string `json:"startedBy,omitempty"`
+	// HandedTo is the id of the agent that has taken over its work.
+	HandedTo string `json:"handedTo,omitempty"`
 
 	// Status is the one word for lists.
 	Status AgentStatus `json:"status,omitempty"`
@@ -150,4 +154,5 @@ const (
 	HoldPaused  Hold = "paused"
 	HoldQueue   Hold = "queue"
 	HoldEditing Hold = "editing"
+	HoldTime    Hold = "time"
 )

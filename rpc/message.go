@@ -18,6 +18,11 @@ type Message struct {
 	Key       string `json:"key,omitempty"`
 	Status    Status `json:"status"`
 	HeldBy    Hold   `json:"heldBy,omitempty"`
+	// From is the id of the agent that sent it. It is empty for a person's message.
+	From string `json:"from,omitempty"`
+	// At is the time before which it does not go in. AtReset is true if that was given as a usage limit's reset.
+	At      time.Time `json:"at,omitzero"`
+	AtReset bool      `json:"atReset,omitempty"`
 	// Reason says why a message failed, was cancelled or is unconfirmed.
 	Reason string `json:"reason,omitempty"`
 	// Dismissed is true for a failed or unconfirmed message that a person has dealt with.

@@ -62,6 +62,8 @@ type StartParams struct {
 	Host    string   `json:"host,omitempty"`
 	// Worktree moves the agent from Cwd to a worktree of the same repository.
 	Worktree *Worktree `json:"worktree,omitempty"`
+	// StartedBy is the id of the agent that asks for this one. Prompt is then from it.
+	StartedBy string `json:"startedBy,omitempty"`
 }
 
 // ResumeParams restarts an exited agent or takes over an observed session.
@@ -97,6 +99,8 @@ type SendParams struct {
 	Command bool `json:"command,omitempty"`
 	// Key makes a retry harmless: the same key returns the first message.
 	Key string `json:"key,omitempty"`
+	// From is the id of the agent that sends it.
+	From string `json:"from,omitempty"`
 }
 
 // InsertParams adds text to the person's draft.

@@ -14,6 +14,8 @@ type Agent struct {
 	Launch    Launch    `json:"launch"`
 	CreatedAt time.Time `json:"createdAt"`
 	State     State     `json:"state"`
+	// StartedBy is the id of the agent that started it or handed over to it. That one may have been removed.
+	StartedBy string `json:"startedBy,omitempty"`
 }
 
 // Launch is how an agent was started, and is resumed. It never holds the environment.
@@ -91,16 +93,18 @@ type Binding struct {
 // Agents returns all agents, oldest first.
 func (s *Store) Agents() ([]Agent, error) {
 	return collect(s.reads, func(rows *sql.Rows) (a Agent, err error) {
-		err = rows.Scan(&a.ID, &a.Name, asJSON{&a.Launch}, micros{&a.CreatedAt}, asJSON{&a.State})
+		err = rows.Scan(&a.ID, &a.Name, asJSON{&a.Launch}, micros{&a.CreatedAt}, asJSON{&a.State}, &a.StartedBy)
 		return a, err
-	}, "SELECT id, name, launch, created_at, state FROM agents ORDER BY created_at")
+	}, "SELECT id, name, launch, created_at, state, started_by FROM agents ORDER BY created_at")
 }
 
 // PutAgent adds or replaces an agent, durably.
-func (s *Store) PutAgent(a *Agent) error {
-	return run(s.durable, `INSERT INTO agents (id, name, launch, created_at, state) VALUES (?, ?, ?, ?, ?)
+func (s *Store) PutAgent(a *Agent) error { return putAgent(s.durable, a) }
+
+func putAgent(db executor, a *Agent) error {
+	return run(db, `INSERT INTO agents (id, name, launch, created_at, state, started_by) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, launch = excluded.launch, state = excluded.state`,
-		a.ID, a.Name, asJSON{a.Launch}, micros{&a.CreatedAt}, asJSON{a.State})
+		a.ID, a.Name, asJSON{a.Launch}, micros{&a.CreatedAt}, asJSON{a.State}, a.StartedBy)
 }
 
 // SaveState updates an agent's State.

@@ -23,7 +23,17 @@ type contents struct {
 	Plans    []Plan
 }
 
-func sample() contents {
+// sample returns what a store of a format holds.
+func sample(format int) contents {
+	c := firstSample()
+	if format >= 3 {
+		timed := &c.Messages[3]
+		c.Agents[0].StartedBy, timed.From, timed.At, timed.AtReset = "a-0", "a-0", timed.CreatedAt.Add(time.Hour), true
+	}
+	return c
+}
+
+func firstSample() contents {
 	at, code := time.Date(2026, 1, 2, 3, 4, 5, 6000, time.UTC), 3
 	message := func(id string, status rpc.Status, change func(*Message)) Message {
 		m := Message{Kind: "claude", Message: rpc.Message{ID: id, Agent: "a-1", Text: "text of " + id, When: rpc.WhenReady, Status: status, CreatedAt: at}}
@@ -106,7 +116,7 @@ func TestAStoreOfEveryFormatOpens(t *testing.T) {
 	if *freeze {
 		path := storeWith(t, nil)
 		s := opened(t, path)
-		sample().write(t, s)
+		sample(len(migrations)).write(t, s)
 		must(t, s.Close())
 		data, err := os.ReadFile(path)
 		must(t, err)
@@ -118,8 +128,8 @@ func TestAStoreOfEveryFormatOpens(t *testing.T) {
 			t.Fatalf("%v; after a new migration, run go test ./store -freeze", err)
 		}
 		s := opened(t, storeWith(t, data))
-		if got := contentsOf(t, s); !reflect.DeepEqual(got, sample()) {
-			t.Errorf("format %d holds\n%+v, want\n%+v", format, got, sample())
+		if got := contentsOf(t, s); !reflect.DeepEqual(got, sample(format)) {
+			t.Errorf("format %d holds\n%+v, want\n%+v", format, got, sample(format))
 		}
 		if !reflect.DeepEqual(schemaOf(t, s), schemaOf(t, fresh)) {
 			t.Errorf("format %d is migrated to other tables than a new store has; a released migration must not change", format)

@@ -31,9 +31,9 @@ func (s *Store) AddMessage(m *Message) error {
 
 func addMessage(tx *sql.Tx, m *Message) error {
 	if err := run(tx, `INSERT INTO messages
-		(id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, created_at, sent_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, 0)`,
-		m.ID, m.Agent, m.Kind, m.When, m.Command, m.Key, m.Status, micros{&m.CreatedAt}); err != nil {
+		(id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, created_at, sent_at, sender, not_before, at_reset)
+		VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, 0, ?, ?, ?)`,
+		m.ID, m.Agent, m.Kind, m.When, m.Command, m.Key, m.Status, micros{&m.CreatedAt}, m.From, micros{&m.At}, m.AtReset); err != nil {
 		return err
 	}
 	return run(tx, "INSERT INTO texts (message_id, text, reply) VALUES (?, ?, '')", m.ID, m.Text)
@@ -53,8 +53,9 @@ func (s *Store) SaveMessage(m *Message) error {
 }
 
 func updateMessage(db executor, m *Message) error {
-	return run(db, `UPDATE messages SET kind = ?, moment = ?, status = ?, paused = ?, dismissed = ?, reason = ?, turn = ?, turn_number = ?, sent_at = ?
-		WHERE id = ?`, m.Kind, m.When, m.Status, m.Paused, m.Dismissed, m.Reason, m.Turn, m.TurnNumber, micros{&m.SentAt}, m.ID)
+	return run(db, `UPDATE messages SET kind = ?, moment = ?, status = ?, paused = ?, dismissed = ?, reason = ?, turn = ?, turn_number = ?, sent_at = ?,
+		not_before = ?, at_reset = ? WHERE id = ?`,
+		m.Kind, m.When, m.Status, m.Paused, m.Dismissed, m.Reason, m.Turn, m.TurnNumber, micros{&m.SentAt}, micros{&m.At}, m.AtReset, m.ID)
 }
 
 // EditMessage is CommitMessage with a new text.
@@ -132,9 +133,10 @@ func (s *Store) previews(where string, args ...any) ([]Message, error) {
 func (s *Store) messages(textAndReply, where string, args ...any) ([]Message, error) {
 	return collect(s.reads, func(rows *sql.Rows) (m Message, err error) {
 		err = rows.Scan(&m.ID, &m.Agent, &m.Kind, &m.When, &m.Command, &m.Key, &m.Status, &m.Paused, &m.Dismissed,
-			&m.Reason, &m.Turn, &m.TurnNumber, micros{&m.CreatedAt}, micros{&m.SentAt}, &m.Text, &m.Reply)
+			&m.Reason, &m.Turn, &m.TurnNumber, micros{&m.CreatedAt}, micros{&m.SentAt}, &m.From, micros{&m.At}, &m.AtReset, &m.Text, &m.Reply)
 		return m, err
-	}, `SELECT id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, turn_number, created_at, sent_at, `+
+	}, `SELECT id, agent_id, kind, moment, command, key, status, paused, dismissed, reason, turn, turn_number, created_at, sent_at,
+		sender, not_before, at_reset, `+
 		textAndReply+" FROM messages JOIN texts ON message_id = id WHERE "+where+" ORDER BY seq", args...)
 }
 

@@ -129,6 +129,11 @@ CREATE TABLE checkpoints (
 CREATE INDEX checkpoints_by_root ON checkpoints (root, until_time);
 
 ALTER TABLE messages ADD COLUMN turn_number INTEGER NOT NULL DEFAULT 0;
+`, `
+ALTER TABLE agents ADD COLUMN started_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE messages ADD COLUMN sender TEXT NOT NULL DEFAULT '';
+ALTER TABLE messages ADD COLUMN not_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE messages ADD COLUMN at_reset INTEGER NOT NULL DEFAULT 0;
 `}
 
 func migrate(db *sql.DB) error {

@@ -42,7 +42,7 @@ func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) err
 	}
 	m := store.Message{Kind: r.shown().Kind, Message: rpc.Message{
 		ID: newID("m-"), Agent: r.id, Text: params.Text, When: params.When, Command: params.Command,
-		Key: params.Key, Status: rpc.StatusQueued, CreatedAt: now(),
+		Key: params.Key, From: params.From, Status: rpc.StatusQueued, CreatedAt: now(),
 	}}
 	if err := r.commit("the message", func() error { return add(&m) }, append(stored, agent.Accepted{Message: m})...); err != nil {
 		return rpc.Message{}, err

@@ -80,7 +80,7 @@ func (r *runner) register(run *launch.Run, prompt string) error {
 	if err := r.commit("the agent", func() error { return r.d.store.PutAgent(&run.Record) }, launched); err != nil || prompt == "" {
 		return err
 	}
-	_, err := r.enqueue(rpc.SendParams{Text: prompt})
+	_, err := r.enqueue(rpc.SendParams{Text: prompt, From: run.Record.StartedBy})
 	if err != nil {
 		r.d.logFailure("deleting an agent", r.d.store.DeleteAgent(r.id))
 		r.leaveRoster()

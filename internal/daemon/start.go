@@ -46,7 +46,7 @@ func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent,
 		defer leave()
 		what.Cwd, env = dir, worktree.Env(env)
 	}
-	r, err := d.launcher().Prepare(store.Agent{ID: id, Name: name, Launch: what, CreatedAt: now()}, launch.Request{Env: env})
+	r, err := d.launcher().Prepare(store.Agent{ID: id, Name: name, Launch: what, CreatedAt: now(), StartedBy: params.StartedBy}, launch.Request{Env: env})
 	if err != nil {
 		return rpc.Agent{}, err
 	}

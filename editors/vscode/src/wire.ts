@@ -24,6 +24,8 @@ export interface Agent {
   host?: string;
   managed: boolean;
   sidechain: boolean;
+  startedBy?: string;
+  handedTo?: string;
   status?: string;
   needsYou: boolean;
   failure?: Failure;
@@ -390,6 +392,9 @@ export interface Message {
   key?: string;
   status: string;
   heldBy?: string;
+  from?: string;
+  at?: string;
+  atReset?: boolean;
   reason?: string;
   dismissed: boolean;
   turn?: string;
@@ -617,6 +622,7 @@ export interface SendParams {
   when?: string;
   command?: boolean;
   key?: string;
+  from?: string;
 }
 
 export interface SetupOutput {
@@ -636,6 +642,7 @@ export interface StartParams {
   rows?: number;
   host?: string;
   worktree?: Worktree;
+  startedBy?: string;
 }
 
 export interface SubscribeParams {

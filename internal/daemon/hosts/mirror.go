@@ -11,15 +11,25 @@ import (
 
 func (l *link) qualify(nameOrID string) string { return l.name + "/" + nameOrID }
 
+func (l *link) qualifyIfSet(id string) string {
+	if id == "" {
+		return ""
+	}
+	return l.qualify(id)
+}
+
 func (l *link) qualifyAgent(a *rpc.Agent) {
 	a.ID, a.Name, a.Host = l.qualify(a.ID), l.qualify(a.Name), l.name
+	a.StartedBy, a.HandedTo = l.qualifyIfSet(a.StartedBy), l.qualifyIfSet(a.HandedTo)
 	if a.Status == "" {
 		// The host runs an older release.
 		a.Summarize()
 	}
 }
 
-func (l *link) qualifyMessage(m *rpc.Message) { m.ID, m.Agent = l.qualify(m.ID), l.qualify(m.Agent) }
+func (l *link) qualifyMessage(m *rpc.Message) {
+	m.ID, m.Agent, m.From = l.qualify(m.ID), l.qualify(m.Agent), l.qualifyIfSet(m.From)
+}
 
 func (l *link) qualifyMessages(list *rpc.MessageList) {
 	for i := range list.Messages {

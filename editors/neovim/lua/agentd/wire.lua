@@ -21,6 +21,8 @@
 ---@field host? string
 ---@field managed boolean
 ---@field sidechain boolean
+---@field startedBy? string
+---@field handedTo? string
 ---@field status? string
 ---@field needsYou boolean
 ---@field failure? agentd.Failure
@@ -344,6 +346,9 @@
 ---@field key? string
 ---@field status string
 ---@field heldBy? string
+---@field from? string
+---@field at? string
+---@field atReset? boolean
 ---@field reason? string
 ---@field dismissed boolean
 ---@field turn? string
@@ -538,6 +543,7 @@
 ---@field when? string
 ---@field command? boolean
 ---@field key? string
+---@field from? string
 
 ---@class agentd.SetupOutput
 ---@field name string
@@ -555,6 +561,7 @@
 ---@field rows? integer
 ---@field host? string
 ---@field worktree? agentd.Worktree
+---@field startedBy? string
 
 ---@class agentd.SubscribeParams
 ---@field windowMinutes? number
