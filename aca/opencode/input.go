@@ -13,28 +13,28 @@ import (
 	"agentd/rpc"
 )
 
-func input() aca.Input {
+func (b Brand) input() aca.Input {
 	return aca.Input{
-		Compose:    compose,
+		Compose:    b.compose,
 		PasteLabel: pasteLabel(),
 		// Ctrl+C would clear the box at once, but quits on an empty one.
 		Clear:        rows.Backspaces,
 		Interrupt:    []string{aca.Escape, aca.Escape},
 		InterruptGap: 300 * time.Millisecond,
 		Answer:       answer,
-		Rebind:       rebind,
+		Rebind:       b.rebind,
 	}
 }
 
-func compose(text string, command bool) ([]string, error) {
+func (b Brand) compose(text string, command bool) ([]string, error) {
 	trimmed := strings.TrimSpace(text)
 	switch {
 	case command && strings.HasPrefix(trimmed, "!"):
-		return nil, errors.New("only a typed ! starts OpenCode's shell mode; use `agentd keys`")
+		return nil, fmt.Errorf("only a typed ! starts %s's shell mode; use `agentd keys`", b.Name)
 	case command:
 		return []string{trimmed}, nil
 	case slices.Contains(quitWords, trimmed):
-		return nil, fmt.Errorf("the prompt %q quits OpenCode; add a word, or send it with --command", trimmed)
+		return nil, fmt.Errorf("the prompt %q quits %s; add a word, or send it with --command", trimmed, b.Name)
 	case strings.HasPrefix(trimmed, "/") && len(trimmed) > 1:
 		// A space keeps it from being a command. It goes in a short paste, as a long one is trimmed.
 		return rows.PastCompletion(" /", trimmed[1:]), nil

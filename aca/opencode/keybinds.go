@@ -3,7 +3,7 @@ package opencode
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -32,17 +32,32 @@ const (
 // keybinds has each action's keys as the settings give them.
 type keybinds map[string]any
 
+// rebind reads the settings of the version of OpenCode that runs.
 func rebind(input *aca.Input, user aca.User) error {
+	if !isV2(user) {
+		return original().rebind(input, user)
+	}
+	data, _ := aca.ReadSettings(settingsV2(user))
+	return original().bind(input, data, []byte(user.Env["OPENCODE_CLI_CONFIG_CONTENT"]))
+}
+
+func (b Brand) rebind(input *aca.Input, user aca.User) error {
+	var settings [][]byte
+	for _, path := range b.keyFiles(user) {
+		data, _ := aca.ReadSettings(path)
+		settings = append(settings, data)
+	}
+	return b.bind(input, settings...)
+}
+
+// bind gives the input the keys of the settings, of which the later override the earlier.
+func (b Brand) bind(input *aca.Input, settings ...[]byte) error {
 	binds := keybinds{
 		actLeader: "ctrl+x", actSubmit: "return", actNewline: "shift+return,ctrl+return,alt+return,ctrl+j",
 		actErase: "backspace", actInterrupt: "escape",
 	}
-	for _, path := range keyFiles(user) {
-		data, _ := aca.ReadSettings(path)
+	for _, data := range settings {
 		maps.Copy(binds, decodeKeybinds(data))
-	}
-	if isV2(user) {
-		maps.Copy(binds, decodeKeybinds([]byte(user.Env["OPENCODE_CLI_CONFIG_CONTENT"])))
 	}
 	input.Interrupt, input.Clear = nil, nil
 	if key := cmp.Or(binds.keys(actInterrupt)...); key != "" {
@@ -54,7 +69,7 @@ func rebind(input *aca.Input, user aca.User) error {
 	}
 	submits, newlines := slices.Concat(binds.keys(actSubmit), binds.keys(actSubmitPrompt)), binds.keys(actNewline)
 	if len(submits) == 0 {
-		return errors.New("OpenCode's keybinds give " + actSubmit + " no key that agentd can press; add one, and start OpenCode again")
+		return fmt.Errorf("%s's keybinds give %s no key that agentd can press; add one, and start %[1]s again", b.Name, actSubmit)
 	}
 	input.Submit = submits[max(0, slices.IndexFunc(submits, func(key string) bool { return !slices.Contains(newlines, key) }))]
 	return nil
@@ -118,12 +133,12 @@ func keyNames(value any) (names []string) {
 	return names
 }
 
-func configDir(env map[string]string) string {
-	return filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(env["HOME"], ".config")), "opencode")
+func (b Brand) configDir(env map[string]string) string {
+	return filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(env["HOME"], ".config")), b.Kind)
 }
 
 func settingsV2(user aca.User) string {
-	return filepath.Join(cmp.Or(user.Env["OPENCODE_CONFIG_DIR"], configDir(user.Env)), "cli.json")
+	return filepath.Join(cmp.Or(user.Env["OPENCODE_CONFIG_DIR"], original().configDir(user.Env)), "cli.json")
 }
 
 // isV2 cannot wait for the program's own word. For one that was typed in a shell, it goes by the
@@ -148,10 +163,7 @@ func isV2(user aca.User) bool {
 }
 
 // keyFiles returns the files of settings in the order in which they override each other.
-func keyFiles(user aca.User) []string {
-	if isV2(user) {
-		return []string{settingsV2(user)}
-	}
+func (b Brand) keyFiles(user aca.User) []string {
 	in := func(dirs ...string) (files []string) {
 		for _, dir := range dirs {
 			files = append(files, filepath.Join(dir, "tui.json"), filepath.Join(dir, "tui.jsonc"))
@@ -159,15 +171,21 @@ func keyFiles(user aca.User) []string {
 		return files
 	}
 	var projects, hidden []string
-	off := strings.ToLower(user.Env["OPENCODE_DISABLE_PROJECT_CONFIG"])
+	hide := func(dir string) {
+		for _, name := range b.Hidden {
+			hidden = append(hidden, filepath.Join(dir, name))
+		}
+	}
+	off := strings.ToLower(user.Env[b.variable("DISABLE_PROJECT_CONFIG")])
 	for dir := user.Cwd; off != "1" && off != "true" && !slices.Contains(projects, dir); dir = filepath.Dir(dir) {
-		projects, hidden = slices.Insert(projects, 0, dir), append(hidden, filepath.Join(dir, ".opencode"))
+		projects = slices.Insert(projects, 0, dir)
+		hide(dir)
 	}
-	if own := filepath.Join(user.Env["HOME"], ".opencode"); !slices.Contains(hidden, own) {
-		hidden = append(hidden, own)
+	if home := filepath.Clean(user.Env["HOME"]); !slices.Contains(projects, home) {
+		hide(home)
 	}
-	if dir := user.Env["OPENCODE_CONFIG_DIR"]; dir != "" {
+	if dir := user.Env[b.variable("CONFIG_DIR")]; dir != "" {
 		hidden = append(hidden, dir)
 	}
-	return slices.Concat(in(configDir(user.Env)), []string{user.Env["OPENCODE_TUI_CONFIG"]}, in(projects...), in(hidden...))
+	return slices.Concat(in(b.configDir(user.Env)), []string{user.Env[b.variable("TUI_CONFIG")]}, in(projects...), in(hidden...))
 }

@@ -15,33 +15,36 @@ import (
 	"agentd/rpc"
 )
 
-const usualStore = "opencode.db"
-
 var (
 	switches = []string{
 		"--continue", "-c", "--fork", "--pure", "--auto", "--mini", "--mdns", "--print-logs", "--no-replay",
-		standalone, "--yolo", "--dangerously-skip-permissions", "--wizard",
+		"--yolo", "--dangerously-skip-permissions",
 	}
 	subcommands = []string{
-		"completion", "acp", "mcp", "attach", "run", "debug", "providers", "auth", "agent", "upgrade", "uninstall", "serve", "web",
+		"completion", "acp", "mcp", "attach", "run", "debug", "providers", "auth", "agent", "upgrade", "uninstall", "serve",
 		"models", "stats", "export", "import", "github", "pr", "session", "plugin", "plug", "db",
-		"update", "api", "mini", "service", "reload", "pair",
 	}
 )
 
+// parse reads the arguments. Their first bare word is either a subcommand or the project's folder.
+func (b Brand) parse(words []string) (args argv.List, project string, subcommand bool) {
+	args = argv.Parse(words, slices.Concat(switches, b.Switches)...)
+	i := slices.IndexFunc(args, func(arg argv.Arg) bool { return arg.Flag == argv.Word })
+	switch {
+	case i < 0:
+		return args, "", false
+	case slices.Contains(subcommands, args[i].Value) || slices.Contains(b.Subcommands, args[i].Value):
+		return args, "", true
+	}
+	return args, args[i].Value, false
+}
+
 // launch can name no new session: OpenCode picks the id when it gets the first prompt.
-func launch(l aca.Launch) (aca.Launched, error) {
-	args, word := argv.Parse(l.Args, switches...), ""
-	if i := slices.IndexFunc(args, func(arg argv.Arg) bool { return arg.Flag == argv.Word }); i >= 0 {
-		word = args[i].Value
-	}
-	if !slices.Contains(subcommands, word) && !args.Has(standalone, "--server") && hasService(l) {
-		l.Args = append([]string{standalone}, l.Args...)
-		args = argv.Parse(l.Args, switches...)
-	}
+func (b Brand) launch(l aca.Launch) (aca.Launched, error) {
+	args, project, _ := b.parse(l.Args)
 	launched := aca.Launched{Args: l.Args}
-	if word != "" && !slices.Contains(subcommands, word) {
-		launched.Dir, launched.Moves = l.Path(word), aca.MovesProcess
+	if project != "" {
+		launched.Dir, launched.Moves = l.Path(project), aca.MovesProcess
 	}
 	if l.Resume == nil {
 		if !args.Has("--fork") {
@@ -55,13 +58,13 @@ func launch(l aca.Launch) (aca.Launched, error) {
 		launched.Args = append(launched.Args, "--session", launched.SessionID)
 	}
 	// One folder can hold several stores.
-	if store := l.Resume.Path; store != "" && (l.Env["OPENCODE_DB"] != "" || filepath.Base(store) != usualStore) {
-		launched.Env = rpc.Env{"OPENCODE_DB": store}
+	if store := l.Resume.Path; store != "" && (l.Env[b.variable("DB")] != "" || filepath.Base(store) != b.Kind+".db") {
+		launched.Env = rpc.Env{b.variable("DB"): store}
 	}
-	return launched, checkStored(l)
+	return launched, b.checkStored(l)
 }
 
-func checkStored(l aca.Launch) error {
+func (b Brand) checkStored(l aca.Launch) error {
 	if !l.HadTurn {
 		return nil
 	}
@@ -78,18 +81,18 @@ func checkStored(l aca.Launch) error {
 		return db.QueryRow("SELECT ? OR EXISTS (SELECT 1 FROM "+f.table+" WHERE id = ?)", stored, l.Resume.SessionID).Scan(&stored)
 	})
 	if err != nil {
-		return aca.Unresumable(fmt.Sprintf("OpenCode's store %s cannot be read: %v", l.Resume.Path, err))
+		return aca.Unresumable(fmt.Sprintf("%s's store %s cannot be read: %v", b.Name, l.Resume.Path, err))
 	}
 	if !stored {
-		return aca.Unresumable(fmt.Sprintf("the session %s was deleted from OpenCode's store %s", l.Resume.SessionID, l.Resume.Path))
+		return aca.Unresumable(fmt.Sprintf("the session %s was deleted from %s's store %s", l.Resume.SessionID, b.Name, l.Resume.Path))
 	}
 	return nil
 }
 
 // variables moves the whole data folder where it can, since the sign-ins are there too.
-func variables(path string) rpc.Env {
-	if data := aca.Above(path, "opencode", 1); data != "" {
-		return rpc.Env{"XDG_DATA_HOME": data, "OPENCODE_DB": ""}
+func (b Brand) variables(path string) rpc.Env {
+	if data := aca.Above(path, b.Kind, 1); data != "" {
+		return rpc.Env{"XDG_DATA_HOME": data, b.variable("DB"): ""}
 	}
-	return rpc.Env{"OPENCODE_DB": path}
+	return rpc.Env{b.variable("DB"): path}
 }

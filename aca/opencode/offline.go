@@ -5,12 +5,16 @@ import (
 	"agentd/rpc"
 )
 
-func offline(stage aca.Stage) aca.Offline {
+func (b Brand) offline(stage aca.Stage) aca.Offline {
 	models := aca.Table{}
 	for _, name := range []string{"mock-large", "mock-small"} {
 		models[name] = aca.Table{"name": name, "limit": aca.Table{"context": 128000, "output": 8000}}
 	}
-	const settings = ".config/opencode/opencode.json"
+	env := rpc.Env{"npm_config_offline": "true", b.variable("PURE"): "1"}
+	for _, name := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "CLAUDE_CODE", "EXTERNAL_SKILLS"} {
+		env[b.variable("DISABLE_"+name)] = "1"
+	}
+	settings := ".config/" + b.Kind + "/" + b.Kind + ".json"
 	return aca.Offline{
 		Settings: settings,
 		PlanKey:  "S-Tab", PlanSign: `┃ +Plan `,
@@ -23,8 +27,6 @@ func offline(stage aca.Stage) aca.Offline {
 				"options": aca.Table{"baseURL": stage.URL + "/v1", "apiKey": stage.Key},
 			}},
 		}},
-		Env: aca.SwitchedOn(rpc.Env{"npm_config_offline": "true"},
-			"OPENCODE_PURE", "OPENCODE_DISABLE_AUTOUPDATE", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_LSP_DOWNLOAD",
-			"OPENCODE_DISABLE_DEFAULT_PLUGINS", "OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_EXTERNAL_SKILLS"),
+		Env: env,
 	}
 }

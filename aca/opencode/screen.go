@@ -14,7 +14,7 @@ import (
 
 func read(s *screen.Snapshot) (r aca.Reading) {
 	if !s.Modes.AltScreen || !s.Modes.BracketedPaste {
-		r.Why = "OpenCode does not hold the terminal"
+		r.Why = "the CLI does not hold the terminal"
 		return r
 	}
 	r = readCells(s)

@@ -20,6 +20,13 @@ const (
 	versionLimit = 20 * time.Second
 )
 
+func launchStandalone(l aca.Launch) (aca.Launched, error) {
+	if args, _, subcommand := original().parse(l.Args); !subcommand && !args.Has(standalone, "--server") && hasService(l) {
+		l.Args = append([]string{standalone}, l.Args...)
+	}
+	return original().launch(l)
+}
+
 // hasService reports whether the program is OpenCode 2 or later. OpenCode 1 rejects standalone without
 // naming it, so it cannot simply be tried. An npm package's path spares the time that asking takes.
 func hasService(l aca.Launch) bool {
