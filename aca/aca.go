@@ -22,6 +22,8 @@ type CLI struct {
 	Checked string
 	// Oldest is the oldest version from which on the version matrix passes. Empty means Checked.
 	Oldest string
+	// Experimental marks a CLI that was never run, whose description rests on what others have published.
+	Experimental bool
 	// Offline sets the CLI up for agentd selftest. It is nil for one that needs an account.
 	Offline func(Stage) Offline
 	// ParentEnv names the variables by which the CLI marks its child processes.

@@ -22,6 +22,17 @@ func (s Set) ByKind(kind string) *CLI {
 	return nil
 }
 
+// Kinds names the CLIs in a list for people, and marks the experimental ones.
+func (s Set) Kinds() string {
+	names := make([]string, len(s))
+	for i, cli := range s {
+		if names[i] = cli.Kind; cli.Experimental {
+			names[i] += " (experimental)"
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
 // ByCommand returns the CLI that a process with these arguments is, or nil. A script
 // counts when an interpreter runs it; a wrapper such as npx does not, but its child will.
 func (s Set) ByCommand(argv []string) *CLI {

@@ -40,6 +40,8 @@ type Kind struct {
 	Installed bool     `json:"installed"`
 	// SendsInTurn is true when a message may have when: "now".
 	SendsInTurn bool `json:"sendsInTurn"`
+	// Experimental is true for a CLI with which agentd has never been run.
+	Experimental bool `json:"experimental,omitempty"`
 }
 
 // AgentList is the result of agent/list.

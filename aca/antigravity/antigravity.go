@@ -18,10 +18,11 @@ import (
 // New returns the description of Antigravity CLI.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind:     "antigravity",
-		Name:     "Antigravity CLI",
-		Programs: []string{"agy"},
-		Checked:  "1.5.2",
+		Kind:         "antigravity",
+		Name:         "Antigravity CLI",
+		Programs:     []string{"agy"},
+		Checked:      "1.5.2",
+		Experimental: true,
 
 		Read:       read,
 		ShowsTurns: true,

@@ -17,8 +17,9 @@ import (
 // New returns the description of Cursor CLI.
 func New() *aca.CLI {
 	return &aca.CLI{
-		Kind: "cursor",
-		Name: "Cursor CLI",
+		Kind:         "cursor",
+		Name:         "Cursor CLI",
+		Experimental: true,
 		// It is also installed as "agent", a name too common to claim.
 		Programs:  []string{"cursor-agent"},
 		Packages:  []string{"/cursor-agent/versions/"},

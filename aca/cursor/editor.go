@@ -19,9 +19,10 @@ import (
 // NewEditor describes the Cursor editor, whose chats can be observed but not run.
 func NewEditor() *aca.CLI {
 	return &aca.CLI{
-		Kind: "cursor-editor",
-		Name: "Cursor editor",
-		Read: func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
+		Kind:         "cursor-editor",
+		Name:         "Cursor editor",
+		Experimental: true,
+		Read:         func(*screen.Snapshot) aca.Reading { return aca.Reading{} },
 		Launch: func(aca.Launch) (aca.Launched, error) {
 			return aca.Launched{}, errors.New("a chat of the Cursor editor can only be opened in that editor")
 		},

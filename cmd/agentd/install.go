@@ -26,7 +26,7 @@ func init() {
 	var undo bool
 	statusLine := &cobra.Command{
 		Use:   "statusline cursor",
-		Short: "Let Cursor CLI report its context size and session",
+		Short: "Let Cursor CLI report its context size and session (experimental)",
 		Long: `Adds agentd's hook to the status line in Cursor CLI's settings.
 Your own status line keeps working, and no other setting changes.`,
 		Example:   "  agentd install statusline cursor\n  agentd install statusline cursor --undo",

@@ -7,9 +7,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"agentd/aca/all"
 	"agentd/internal/client/display"
+	"agentd/internal/config"
 	"agentd/rpc"
 )
 
@@ -37,6 +40,12 @@ Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 			})
 		},
 	}
+	// The CLIs are looked at only when the help is wanted.
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		kinds := "Kinds: " + all.CLIs(&config.Config{}).Kinds() + ". agentd has never been run with an experimental one."
+		cmd.Long += "\n\n" + ansi.Wordwrap(kinds, 90, "")
+		root.HelpFunc()(cmd, args)
+	})
 	addStartFlags(cmd, &params)
 	root.AddCommand(cmd)
 }

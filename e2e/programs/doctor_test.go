@@ -42,7 +42,8 @@ func TestDoctor(t *testing.T) {
 	s.Setup("claude", clis.Options{})
 	write(t, s.Bin+"/agy", "#!/bin/sh\necho 1.0.10")
 	write(t, s.Home+"/.cursor/projects/p/agent-transcripts/a/a.jsonl", "")
-	examine(t, s, 0, "absent daemon: not running", "ok claude: was checked", "warning antigravity: older", "ok transcripts: cursor: 1 file")
+	examine(t, s, 0, "absent daemon: not running", "ok claude: was checked", "warning antigravity: older",
+		"absent cursor: experimental", "ok transcripts: cursor: 1 file")
 
 	s.Daemon()
 	write(t, s.AgentdHome+"/config.toml", "[agents.bot]\ncommand = 'nowhere'\n[agents.codex]\ninput = '>'\n")

@@ -21,7 +21,11 @@ func checkCLIs(ctx context.Context, clis aca.Set) []Check {
 	checks := make([]Check, len(clis))
 	var running sync.WaitGroup
 	for i, cli := range clis {
-		running.Go(func() { checks[i] = checkCLI(ctx, cli) })
+		running.Go(func() {
+			if checks[i] = checkCLI(ctx, cli); cli.Experimental {
+				checks[i].Says += " (experimental: agentd has never been run with it)"
+			}
+		})
 	}
 	running.Wait()
 	if !slices.ContainsFunc(checks, func(check Check) bool { return check.Status != Absent }) {
@@ -47,6 +51,9 @@ func checkCLI(ctx context.Context, cli *aca.CLI) Check {
 		return Check{cli.Kind, Warning, path + " --version printed no version", "see that it is " + cli.Name + ", and not another program of that name"}
 	}
 	says, known := found+" at "+path, cli.Checked+", which was checked"
+	if cli.Experimental {
+		known = cli.Checked + ", which agentd describes"
+	}
 	oldest := cmp.Or(cli.Oldest, cli.Checked)
 	if oldest != cli.Checked {
 		known = "the range that was checked, " + oldest + " to " + cli.Checked
@@ -60,6 +67,8 @@ func checkCLI(ctx context.Context, cli *aca.CLI) Check {
 		return Check{cli.Kind, Warning, says + " is older than " + known, try + "update " + cli.Name}
 	case cliversion.Compare(found, cli.Checked) > 0:
 		return Check{cli.Kind, Warning, says + " is newer than " + known, try + "update agentd"}
+	case cli.Experimental:
+		return Check{cli.Kind, OK, says, ""}
 	case oldest != cli.Checked:
 		return Check{cli.Kind, OK, says + ", in " + known, ""}
 	}

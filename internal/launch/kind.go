@@ -42,7 +42,7 @@ func (l Launcher) Resolve(command []string, kind string) (store.Launch, error) {
 	}
 	cli := l.CLIs.ByKind(launch.Kind)
 	if cli == nil {
-		return launch, rpc.Errorf(rpc.CodeInvalidParams, "unknownKind", "there is no kind %.40q; use one of %s", launch.Kind, l.kindNames())
+		return launch, rpc.Errorf(rpc.CodeInvalidParams, "unknownKind", "there is no kind %.40q; use one of %s", launch.Kind, l.CLIs.Kinds())
 	}
 	if len(launch.Command) == 0 && len(cli.Programs) > 0 {
 		launch.Command = cli.Programs[:1]
@@ -61,14 +61,6 @@ func (l Launcher) profileCommand(name string, profile config.Profile) []string {
 	return append([]string{cmp.Or(profile.Command, program)}, profile.Args...)
 }
 
-func (l Launcher) kindNames() string {
-	var names []string
-	for _, cli := range l.CLIs {
-		names = append(names, cli.Kind)
-	}
-	return strings.Join(names, ", ")
-}
-
 // Kinds lists what can be started, and whether a client with this environment has it installed.
 func (l Launcher) Kinds(env rpc.Env) rpc.KindList {
 	var names []string
@@ -85,7 +77,10 @@ func (l Launcher) Kinds(env rpc.Env) rpc.KindList {
 		}
 		cli := l.CLIs.ByKind(launch.Kind)
 		_, missing := FindProgram(launch.Command[0], l.agentEnv(env, &store.Agent{Launch: launch}), "/")
-		kind := rpc.Kind{Kind: name, Name: cli.Name, Command: launch.Command, Installed: missing == nil, SendsInTurn: cli.Input.SendsInTurn}
+		kind := rpc.Kind{
+			Kind: name, Name: cli.Name, Command: launch.Command, Installed: missing == nil,
+			SendsInTurn: cli.Input.SendsInTurn, Experimental: cli.Experimental,
+		}
 		if name != cli.Kind {
 			kind.Name = name
 		}

@@ -31,6 +31,8 @@ type field struct {
 	text    *editor
 	choices []string
 	chosen  int
+	// notes has a word about some of the choices.
+	notes map[string]string
 }
 
 func (f *field) value() string {
@@ -90,10 +92,13 @@ func (s *starter) loadKinds(m *model) tea.Cmd {
 			return nil
 		}
 		was := s.cli.value()
-		s.cli.choices = nil
+		s.cli.choices, s.cli.notes = nil, map[string]string{}
 		for _, kind := range list.Kinds {
 			if kind.Installed {
 				s.cli.choices = append(s.cli.choices, kind.Kind)
+			}
+			if kind.Experimental {
+				s.cli.notes[kind.Kind] = " (experimental)"
 			}
 		}
 		if s.cli.chosen = max(slices.Index(s.cli.choices, was), 0); err != nil {
@@ -205,7 +210,7 @@ func (s *starter) view(style display.Style, width int) (rows []string, column in
 		case f.text != nil && len(f.text.text) > 0:
 			value, at = f.text.view(style, width-indent)
 		case f.text == nil && f.value() != "":
-			if value = " " + display.Line(f.value()); len(f.choices) > 1 {
+			if value = " " + display.Line(f.value()) + f.notes[f.value()]; len(f.choices) > 1 {
 				value += style.Paint(display.Faint, fmt.Sprintf("  ← %d of %d →", f.chosen+1, len(f.choices)))
 			}
 		}

@@ -280,6 +280,7 @@ export interface Kind {
   command: string[];
   installed: boolean;
   sendsInTurn: boolean;
+  experimental?: boolean;
 }
 
 export interface KindList {

@@ -25,7 +25,8 @@ end
 local function check_kinds()
   local installed = {}
   for _, kind in ipairs((ask("kind/list") or {}).kinds or {}) do
-    installed[#installed + 1] = kind.installed and text.line(kind.name) or nil
+    local note = kind.experimental and " (experimental)" or ""
+    installed[#installed + 1] = kind.installed and text.line(kind.name .. note) or nil
   end
   if #installed == 0 then
     return health.warn("No AI CLI is on Neovim's PATH", "Run `agentd doctor` in a terminal")

@@ -108,7 +108,7 @@ function M.start(options)
     say.select(installed, {
       prompt = "Start:",
       format_item = function(kind)
-        return text.line(("%s (%s)"):format(kind.name, kind.kind))
+        return text.line(("%s (%s%s)"):format(kind.name, kind.kind, kind.experimental and ", experimental" or ""))
       end,
     }, function(kind)
       start(kind.kind)

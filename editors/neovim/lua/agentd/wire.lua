@@ -245,6 +245,7 @@
 ---@field command string[]
 ---@field installed boolean
 ---@field sendsInTurn boolean
+---@field experimental? boolean
 
 ---@class agentd.KindList
 ---@field kinds agentd.Kind[]
