@@ -9,19 +9,26 @@ permissions:
   contents: read
 
 jobs:
+  packages:
+    runs-on: ubuntu-24.04
+    outputs:
+      clis: ${{ steps.list.outputs.clis }}
+    steps:
+      - uses: actions/checkout@v5
+      - id: list
+        name: List each CLI's packages, less the retired ones
+        run: |
+          clis=$(grep -v ' retired$' aca/*/npm.txt | jq -Rcn '[inputs | capture("^aca/(?<kind>[^/]+)/npm.txt:(?<package>[^ ]+)")]')
+          echo "clis=$clis" >>"$GITHUB_OUTPUT"
+
   newest:
+    needs: packages
     name: ${{ matrix.cli.package }} on ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, macos-15]
-        cli:
-          - { kind: claude, package: "@anthropic-ai/claude-code" }
-          - { kind: codex, package: "@openai/codex" }
-          - { kind: pi, package: "@earendil-works/pi-coding-agent" }
-          - { kind: gemini, package: "@google/gemini-cli" }
-          - { kind: opencode, package: opencode-ai }
-          - { kind: opencode, package: "@opencode/cli" }
+        cli: ${{ fromJSON(needs.packages.outputs.clis) }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:

@@ -14,19 +14,13 @@ import (
 	"agentd/internal/selftest"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
 
 var onlyChecks = flag.String("check", "", "run only the checks whose names match this regular expression")
 
 func TestMain(m *testing.M) { testrig.Main(m) }
-
-// notOffered lists what the pinned versions lack, so that no other check can drop out unseen.
-var notOffered = map[string][]string{
-	"codex":    {"multi"},
-	"pi":       {"edit", "multi", "review", "plan"},
-	"opencode": {"plan", "trust"},
-}
 
 func TestConformance(t *testing.T) {
 	for _, kind := range clis.Kinds {
@@ -53,7 +47,7 @@ func conform(t *testing.T, kind, program string) {
 	for _, check := range run(t, kind, options).Checks {
 		t.Run(check.Name, func(t *testing.T) {
 			switch {
-			case !check.Passed, check.NotOffered && !slices.Contains(notOffered[kind], check.Name):
+			case !check.Passed, check.NotOffered && !slices.Contains(profile.Of(kind).NotOffered, check.Name):
 				t.Errorf("%s\n%s", check.Why, check.Evidence)
 			case check.NotOffered:
 				t.Skip(check.Why)

@@ -1,12 +1,14 @@
 package delivery
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"agentd/aca"
 	"agentd/aca/all"
 	"agentd/internal/config"
 	"agentd/internal/selftest/model"
@@ -80,14 +82,14 @@ func holds(whole, part string) bool {
 
 func answerInWords(s *testrig.Sandbox, agent *testrig.Agent, kind, text string) {
 	question := model.Question{Text: "Which name?", Options: []string{"One", "Two"}}
-	if kind == "pi" {
+	setup := all.CLIs(config.Default()).ByKind(kind).Offline(aca.Stage{})
+	if setup.AsksBareText {
 		question.Options = nil
 	}
-	if kind == "codex" && !strings.Contains(agent.Peek(), "Plan mode") {
-		// Codex asks only in that mode.
+	if planning := regexp.MustCompile(setup.PlanSign); setup.AsksInPlanMode && !planning.MatchString(agent.Peek()) {
 		agent.AwaitReady()
-		agent.Press("S-Tab")
-		agent.AwaitScreen("Plan mode")
+		agent.Press(setup.PlanKey)
+		s.Eventually("the mode that plans", func() bool { return planning.MatchString(agent.Peek()) })
 	}
 	s.Model.On("ask me", model.Ask(question))
 	message := agent.Send("ask me")

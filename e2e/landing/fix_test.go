@@ -38,7 +38,7 @@ func approveUntil(s repo.Repo, agent *testrig.Agent, done func() bool) {
 }
 
 func TestTwoRealAgentsThatChangedTheSameLineBothLand(t *testing.T) {
-	for _, kind := range []string{"claude", "codex", "pi", "gemini", "opencode"} {
+	for _, kind := range clis.Kinds {
 		t.Run(kind, func(t *testing.T) {
 			leaveToSoakUnless(t, kind == "claude")
 			s := repo.New(t)

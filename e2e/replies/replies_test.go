@@ -9,36 +9,17 @@ import (
 
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
 
 func TestMain(m *testing.M) { testrig.Main(m) }
 
-// step is keys to press, or a command to type, and what the screen shows next.
-type step struct{ input, shows string }
-
-// rewinds take back the latest turn, which leaves its prompt in the box.
-var rewinds = map[string][]step{
-	"claude":   {{"/rewind", "(current)"}, {"Up Enter", "Restore conversation"}, {"Enter", ""}},
-	"codex":    {{"Escape", "esc again"}, {"Escape", "Browsing transcript"}, {"Enter", ""}},
-	"pi":       {{"/tree", "Session Tree"}, {"Up Enter", "Summarize branch?"}, {"Enter", ""}},
-	"gemini":   {{"/rewind", "Stay at current position"}, {"Up", "● dropped"}, {"Enter", "Rewind conversation"}, {"Enter", ""}},
-	"opencode": {{"/undo", ""}},
-}
-
-var clears = map[string][]step{
-	"claude":   {{"/clear", ""}},
-	"codex":    {{"/clear", ""}},
-	"pi":       {{"/new", "New session started"}},
-	"gemini":   {{"/clear", ""}},
-	"opencode": {{"/new", "Ask anything"}},
-}
-
 // run is one CLI's way through the checks.
 type run struct {
 	*testrig.Sandbox
-	kind  string
-	agent *testrig.Agent
+	profile profile.Profile
+	agent   *testrig.Agent
 }
 
 func TestReplies(t *testing.T) {
@@ -51,7 +32,7 @@ func TestReplies(t *testing.T) {
 			testrig.LeaveSlowToSoak(t, kind)
 			t.Parallel()
 			s := testrig.New(t)
-			r := &run{kind: kind, agent: s.StartCLI(kind, clis.Options{})}
+			r := &run{profile: profile.Of(kind), agent: s.StartCLI(kind, clis.Options{})}
 			for _, c := range checks {
 				if !t.Run(c.name, func(t *testing.T) {
 					r.Sandbox, r.agent = s.For(t), r.agent.For(t)
@@ -68,8 +49,11 @@ func rewind(r *run) {
 	r.ask("kept")
 	// The second rewind crosses the branch that the first has left.
 	for _, prompt := range []string{"dropped", "dropped too"} {
+		if r.profile.Rewind == nil {
+			break
+		}
 		r.ask(prompt)
-		r.perform(rewinds[r.kind])
+		r.perform(r.profile.Rewind)
 		r.agent.AwaitHeld(rpc.HoldDraft)
 		r.awaitReply(r.agent.ID, "Reply to: kept")
 		r.agent.Press("C-u")
@@ -122,7 +106,7 @@ func silentTurns(r *run) {
 
 func newConversation(r *run) {
 	r.ask("before clearing")
-	r.perform(clears[r.kind])
+	r.perform(r.profile.Clear)
 	r.Eventually("the old reply to go", func() bool { return r.Try("reply", r.agent.ID).Code != 0 })
 	r.hasNoReply("present conversation")
 	r.ask("afresh")
@@ -153,14 +137,14 @@ func (r *run) hasPrompts(want ...string) {
 	}
 }
 
-func (r *run) perform(steps []step) {
+func (r *run) perform(steps []profile.Step) {
 	for _, step := range steps {
-		if strings.HasPrefix(step.input, "/") {
-			r.agent.SendWith(rpc.SendParams{Text: step.input, Command: true})
+		if strings.HasPrefix(step.Input, "/") {
+			r.agent.SendWith(rpc.SendParams{Text: step.Input, Command: true})
 		} else {
-			r.agent.Press(strings.Fields(step.input)...)
+			r.agent.Press(strings.Fields(step.Input)...)
 		}
-		r.agent.AwaitScreen(step.shows)
+		r.agent.AwaitScreen(step.Shows)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
 
@@ -18,20 +19,12 @@ func eachCLI(t *testing.T, test func(t *testing.T, kind string)) {
 	}
 }
 
-// movedFolders has each CLI's variable, and a script that moves its settings to ~/moved.
-var movedFolders = map[string]struct{ variable, script string }{
-	"claude":   {"CLAUDE_CONFIG_DIR", "mv ~/.claude ~/moved; mv ~/.claude.json ~/moved"},
-	"codex":    {"CODEX_HOME", "mv ~/.codex ~/moved"},
-	"pi":       {"PI_CODING_AGENT_DIR", "mv ~/.pi/agent ~/moved"},
-	"gemini":   {"GEMINI_CLI_HOME", "mkdir ~/moved; mv ~/.gemini ~/moved"},
-	"opencode": {"XDG_DATA_HOME", ""},
-}
-
 func TestAConversationIsResumedOrRefusedButNeverReplaced(t *testing.T) {
 	eachCLI(t, func(t *testing.T, kind string) {
 		w := newWorld(t, kind, clis.Options{})
-		w.sh(movedFolders[kind].script)
-		w.params.Env[movedFolders[kind].variable] = w.Home + "/moved"
+		moved := profile.Of(kind).Moved
+		w.sh(moved.Script)
+		w.params.Env[moved.Variable] = w.Home + "/moved"
 		agent := w.Start(w.params)
 		session := *w.converse(agent).Transcript
 		agent.Do(rpc.MethodAgentStop)
@@ -121,17 +114,17 @@ func TestClaudeCodeGoesBackIntoTheWorktreeThatItRemoved(t *testing.T) {
 }
 
 func TestASessionThatIsOpenInAnotherTerminal(t *testing.T) {
-	reopen := map[string]string{"claude": "--resume", "codex": "resume", "pi": "--session", "gemini": "--resume", "opencode": "--session"}
 	eachCLI(t, func(t *testing.T, kind string) {
 		w := newWorld(t, kind, clis.Options{})
 		agent := w.Start(w.params)
 		id := w.converse(agent).Transcript.SessionID
 		agent.Do(rpc.MethodAgentStop)
-		w.byHand(kind, reopen[kind], id)
-		switch kind {
-		case "claude":
-			w.awaitOutput(`grep -ls "$1" ~/.claude/sessions/*.json`, id)
-		case "codex":
+		cli := profile.Of(kind)
+		w.byHand(kind, cli.Reopen, id)
+		switch {
+		case cli.Announces != "":
+			w.awaitOutput(cli.Announces, id)
+		case kind == "codex":
 			w.awaitHeldOpen(id)
 		default:
 			w.refusesResume(agent.ID, "maybeInUse", "--force")

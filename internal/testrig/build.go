@@ -13,20 +13,12 @@ import (
 	"syscall"
 
 	"agentd/internal/system/platform"
+	"agentd/internal/testrig/profile"
 )
 
 const binaryVariable = "AGENTD_TEST_BINARY"
 
-// repository is the nearest folder with a go.mod, from the current one upwards.
-var repository = sync.OnceValue(func() string {
-	folder, _ := os.Getwd()
-	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
-			break
-		}
-	}
-	return folder
-})
+var repository = sync.OnceValue(profile.Repository)
 
 // likeMacOS gives agentd the tag likemacos, which it has anyway when the tests have it.
 var likeMacOS = platform.MacOS

@@ -1,11 +1,15 @@
 package testrig
 
-import "os"
+import (
+	"os"
 
-// LeaveSlowToSoak skips a test of one of the two CLIs that take seconds to start, except in make soak.
-// The conformance suite still runs them in every make test.
+	"agentd/internal/testrig/profile"
+)
+
+// LeaveSlowToSoak skips a test of a CLI that takes seconds to start, except in make soak.
+// The conformance suite still runs it in every make test.
 func LeaveSlowToSoak(t T, kind string) {
-	if os.Getenv("AGENTD_TEST_SOAK") == "" && (kind == "gemini" || kind == "opencode") {
+	if os.Getenv("AGENTD_TEST_SOAK") == "" && !profile.Of(kind).Quick {
 		t.Skipf("left to make soak")
 	}
 }

@@ -10,23 +10,19 @@ import (
 	"agentd/internal/terminal/cast"
 	"agentd/internal/terminal/rows"
 	"agentd/internal/terminal/screen"
+	"agentd/internal/testrig/profile"
 )
 
 // swap is a text that a CLI draws on Linux, and what stands in its place on macOS.
 type swap struct{ linux, macOS string }
 
-// macOSLooks has each branch on the platform in a CLI's drawing. OpenCode has none.
-var macOSLooks = map[string][]swap{
-	"claude": {{"●", "⏺"}, {"*", "✳"}, {"alt+", "opt+"}, {"Alt+", "Opt+"}, {"super+", "cmd+"}, {"shift+click", "option+click"}},
-	"codex":  {{"ctrl+", "⌃"}, {"shift+", "⇧"}, {"alt+", "⌥"}, {"alt + ", "⌥ + "}},
-	"gemini": {{"Alt+", "Option+"}, {"Super+", "Cmd+"}},
-	"pi":     {{"alt+", "option+"}, {"Alt+", "Option+"}, {"Ctrl+click", "Cmd+click"}},
-}
-
 // checkOnMacOS replays a recording with the CLI's look on macOS, which must change no state at any time.
 func checkOnMacOS(t *testing.T, cli *aca.CLI, recording *cast.Recording, onLinux []holder.Moment) {
 	t.Helper()
-	swaps := macOSLooks[cli.Kind]
+	var swaps []swap
+	for _, pair := range profile.Of(cli.Kind).MacOS {
+		swaps = append(swaps, swap{pair[0], pair[1]})
+	}
 	if swaps == nil {
 		return
 	}

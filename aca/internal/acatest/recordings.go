@@ -27,6 +27,8 @@ type mark struct {
 		Kind rpc.QuestionKind
 		// Options holds the start of each label.
 		Options []string
+		// Grants holds what each option grants, which is empty for one that says no.
+		Grants []rpc.Grant
 	}
 }
 
@@ -97,6 +99,8 @@ func (m *mark) wrongFields(got holder.Moment) (wrong []string) {
 	check("model", startsWith(got.Model, m.Model))
 	check("question kind", m.Question.Kind == "" || m.Question.Kind == question.Kind)
 	check("options", m.Question.Options == nil || slices.EqualFunc(m.Question.Options, question.Options, sameLabel))
+	sameGrant := func(want rpc.Grant, option rpc.Option) bool { return option.Grants == want }
+	check("grants", m.Question.Grants == nil || slices.EqualFunc(m.Question.Grants, question.Options, sameGrant))
 	return wrong
 }
 

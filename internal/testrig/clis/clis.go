@@ -15,7 +15,14 @@ import (
 )
 
 // Kinds are the CLIs that can be set up. Each is also the name of its program.
-var Kinds = []string{"claude", "codex", "pi", "gemini", "opencode"}
+var Kinds = func() (kinds []string) {
+	for _, cli := range all.CLIs(&config.Config{}) {
+		if cli.Offline != nil {
+			kinds = append(kinds, cli.Kind)
+		}
+	}
+	return kinds
+}()
 
 // Place is where a CLI runs.
 type Place = offline.Place

@@ -1,0 +1,61 @@
+// Package profile reads aca/KIND/testdata/profile.toml, which holds what the tests that run every
+// CLI must know of one. With it, no such test names a new CLI.
+package profile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Profile is one CLI's file. A test that needs a part which is left out is skipped.
+type Profile struct {
+	// Quick is true if the CLI starts fast enough for every suite of make test. The others
+	// run there only in the conformance suite.
+	Quick bool
+	// NotOffered names the checks that the pinned version lacks, so that no other can drop out unseen.
+	NotOffered []string `toml:"not_offered"`
+	// Rewind takes back the latest turn and leaves its prompt in the box. Clear begins a new conversation.
+	Rewind, Clear []Step
+	// Reopen is the argument before a session's id that opens it again.
+	Reopen string
+	// Announces is a script that prints something once a running CLI has shown that it has
+	// the session $1 open. It is empty for a CLI that does not show that in a file.
+	Announces string
+	// Moved has the variable that names the CLI's folder, and a script that moves its settings to ~/moved.
+	Moved struct{ Variable, Script string }
+	// MacOS pairs each text that the CLI draws on Linux with what stands in its place on macOS.
+	MacOS [][2]string
+}
+
+// Step is keys to press, or a command that starts with a slash, and what the screen shows next.
+type Step struct{ Input, Shows string }
+
+// Of returns a kind's profile, which is empty if it has no file. It panics on a bad one.
+func Of(kind string) (profile Profile) {
+	path := filepath.Join(Repository(), "aca", kind, "testdata", "profile.toml")
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&profile)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		panic(fmt.Errorf("%s: %w", path, err))
+	}
+	return profile
+}
+
+// Repository is the nearest folder with a go.mod, from the current one upwards.
+func Repository() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}
