@@ -17,6 +17,8 @@ type Prompt struct {
 	Joined bool `json:"joined"`
 	// Calls counts its turn's tool calls so far.
 	Calls int `json:"calls"`
+	// Refused counts its turn's requests that got an error.
+	Refused int `json:"refused,omitempty"`
 	// NotOffered names the step at which its turn ended because the request had no tool for it.
 	NotOffered string `json:"notOffered,omitempty"`
 }

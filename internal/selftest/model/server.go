@@ -27,6 +27,7 @@ type Server struct {
 	changed  chan struct{}
 	rules    []rule
 	gates    map[string]chan struct{}
+	plans    map[string]plan
 	turns    []*turn
 	byKey    map[string]*turn
 	results  []Result
@@ -43,6 +44,9 @@ type rule struct {
 type dialect interface {
 	parse(header http.Header, body []byte) (conversation, error)
 	respond(out *events, c conversation) response
+	// refuse is the provider's answer for a step of that name, and planHeader how it tells of a plan's use.
+	refuse(why string, resetsAt time.Time) refusal
+	planHeader(plan) map[string]string
 }
 
 // response streams one answer. Its tool calls, if any, are its last parts.
@@ -57,7 +61,7 @@ func Start() (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{changed: make(chan struct{}), gates: map[string]chan struct{}{}, byKey: map[string]*turn{}}
+	s := &Server{changed: make(chan struct{}), gates: map[string]chan struct{}{}, byKey: map[string]*turn{}, plans: map[string]plan{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /{cli}/v1/messages", s.speak(anthropic{}))
 	mux.Handle("POST /{cli}/v1/responses", s.speak(responses{}))
@@ -122,7 +126,7 @@ func (s *Server) speak(d dialect) http.HandlerFunc {
 		c.whole = c.whole || strings.HasSuffix(r.URL.Path, ":generateContent")
 		t, from := s.receive(c, Request{CLI: c.cli, Side: c.side, Path: r.URL.Path, Body: string(body), At: at})
 		out := &events{w: w}
-		s.play(r.Context(), t, from, body, out, d.respond(out, c))
+		s.play(r.Context(), t, from, body, d, out, d.respond(out, c))
 	}
 }
 
@@ -141,6 +145,7 @@ func (s *Server) control(mux *http.ServeMux) {
 	mux.HandleFunc("POST /control/release/{gate...}", func(_ http.ResponseWriter, r *http.Request) {
 		s.Release(r.PathValue("gate"))
 	})
+	mux.HandleFunc("POST /control/reset/{cli}", func(_ http.ResponseWriter, r *http.Request) { s.Reset(r.PathValue("cli")) })
 	mux.HandleFunc("GET /control/log", func(w http.ResponseWriter, _ *http.Request) {
 		(&events{w: w}).whole(object{"prompts": s.Prompts(), "results": s.Results()})
 	})

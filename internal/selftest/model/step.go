@@ -16,6 +16,8 @@ type Step struct {
 	Gate    string `json:"gate,omitempty"`
 	Status  int    `json:"status,omitempty"`
 	Times   int    `json:"times,omitempty"`
+	ResetMs int    `json:"resetMs,omitempty"`
+	Percent int    `json:"percent,omitempty"`
 	Command string `json:"command,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Old     string `json:"old,omitempty"`
@@ -126,6 +128,15 @@ func stepsIn(prompt string) []Step {
 		case "fail":
 			status, _ := strconv.Atoi(arg)
 			steps = append(steps, Fail(max(status, 400)))
+		case usedUp:
+			resetsIn, _ := time.ParseDuration(arg)
+			steps = append(steps, UsedUp(resetsIn))
+		case "used":
+			percent, _ := strconv.Atoi(arg)
+			steps = append(steps, Used(percent, time.Hour))
+		case outOfCredit, throttled, overloaded, badKey, contextFull:
+			times, _ := strconv.Atoi(arg)
+			steps = append(steps, Step{Do: verb, Times: times})
 		case "shell":
 			steps = append(steps, Shell(arg))
 		case "approve":

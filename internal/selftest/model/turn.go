@@ -116,8 +116,11 @@ func (s *Server) findCall(id string) (*turn, *madeCall) {
 }
 
 // play writes one response: the steps up to and including the next tool call.
-func (s *Server) play(ctx context.Context, t *turn, from int, request []byte, out *events, r response) {
+func (s *Server) play(ctx context.Context, t *turn, from int, request []byte, d dialect, out *events, r response) {
 	s.update(func() { t.failing = false })
+	if !s.withinPlan(t, d, out) {
+		return
+	}
 	var usage Usage
 steps:
 	for i := from; i < len(t.steps); i++ {
@@ -141,6 +144,15 @@ steps:
 				if !out.begun {
 					writeError(out.w, step.Status, "scripted failure")
 				}
+				return
+			}
+		case usedUp, "used":
+			if s.use(t, step); !s.withinPlan(t, d, out) {
+				return
+			}
+		case outOfCredit, throttled, overloaded, badKey, contextFull:
+			if s.fails(t, i) {
+				d.refuse(step.Do, time.Time{}).write(out)
 				return
 			}
 		case "shell", "approve", "read", "write", "edit", "ask", "plan", "tool", "together":
@@ -215,7 +227,9 @@ func (s *Server) fails(t *turn, step int) (fails bool) {
 		t.failures[step]++
 		times := t.steps[step].Times
 		fails = times == 0 || t.failures[step] <= times
-		t.failing = fails
+		if t.failing = fails; fails {
+			t.Refused++
+		}
 	})
 	return fails
 }
