@@ -26,6 +26,9 @@ type Event struct {
 	// and a rewind that is not known to be a person's, such as a CLI's removal of a turn that failed.
 	How     rpc.Turn
 	Guessed bool
+	// Cause and ResetsAt are those of an EventFailure. Where a reader leaves them empty, Diagnose reads them in Text.
+	Cause    rpc.FailureKind
+	ResetsAt time.Time
 	// Usage is that of an EventUsage.
 	Usage Usage
 	// Branch is the turns that an EventRewind leaves.
@@ -64,6 +67,8 @@ const (
 	// EventGap says that what comes next follows an entry that the reader does not remember, so it may be a
 	// rewind. Text, if there is any, is in that entry's line and in no later one.
 	EventGap
+	// EventRetry says that a request was refused, and that the CLI will make it again.
+	EventRetry
 )
 
 // Usage is the tokens of one request. Input leaves out the two cache counts, and Output includes reasoning.

@@ -9,10 +9,11 @@ import (
 
 // Apply folds one event into the session. Nothing else changes its turns and calls.
 func (s *Session) Apply(e Event) {
+	s.Retrying = e.Kind == EventRetry || (s.Retrying && e.Kind == EventUsage)
 	switch e.Kind {
 	case EventBegin:
 		s.begin(e.At)
-	case EventWork:
+	case EventWork, EventRetry:
 		s.running(e.At)
 	case EventPrompt:
 		turn := s.running(e.At)
@@ -38,6 +39,7 @@ func (s *Session) Apply(e Event) {
 		s.Calls = nil
 	case EventFailure:
 		e.How = rpc.TurnError
+		e.diagnose()
 		s.end(&e)
 	case EventEnd:
 		s.end(&e)
@@ -76,6 +78,7 @@ func (s *Session) running(at time.Time) *Turn {
 	}
 	turn := s.last(at)
 	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = rpc.TurnRunning, time.Time{}, false, ""
+	turn.Cause, turn.ResetsAt = "", time.Time{}
 	return turn
 }
 
@@ -91,6 +94,7 @@ func (s *Session) end(e *Event) {
 	turn := s.last(e.At)
 	s.Touch(e.At)
 	turn.State, turn.EndedAt, turn.Guessed, turn.Failure = e.How, e.At, e.Guessed, e.Text
+	turn.Cause, turn.ResetsAt = e.Cause, e.ResetsAt
 	s.Calls = nil
 }
 

@@ -38,6 +38,10 @@ type Session struct {
 	Calls []Call
 	// Results are the ids of the calls that returned last.
 	Results []string
+	// Retrying is true from an EventRetry until the next sign of work.
+	Retrying bool
+	// Limits are those of the plan, as the CLI last wrote them. Clones share the list, so it is never changed in place.
+	Limits []rpc.Limit
 
 	listener *Listener
 }
@@ -62,6 +66,9 @@ type Turn struct {
 	Reply string
 	// Failure is the CLI's own error text, for a turn that failed.
 	Failure string
+	// Cause sorts that failure, and ResetsAt is when it ends, for a limit.
+	Cause    rpc.FailureKind
+	ResetsAt time.Time
 	// Place is Listener.Place at its latest event. In a rewind's branch, it says how much of the turn is left.
 	Place int64
 }
@@ -103,6 +110,9 @@ func (s *Session) Latest() Turn {
 
 // Doing returns the sort of work in the running turn.
 func (s *Session) Doing() rpc.Doing {
+	if s.Retrying {
+		return rpc.DoingRetrying
+	}
 	if len(s.Calls) == 0 {
 		return rpc.DoingThinking
 	}

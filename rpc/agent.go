@@ -30,6 +30,10 @@ type Agent struct {
 	NeedsYou bool `json:"needsYou"`
 	// Failure says why the latest turn, or the plan's check after it, failed.
 	Failure *Failure `json:"failure,omitempty"`
+	// ContinuesAt is when a limited agent will go on unasked, by itself or at agentd's word.
+	ContinuesAt time.Time `json:"continuesAt,omitzero"`
+	// Limits are those of its plan, shortest window first, as the CLI last told of them.
+	Limits []Limit `json:"limits,omitempty"`
 	// Stuck is what holds the next message, where only a person can end that.
 	Stuck Hold `json:"stuck,omitempty"`
 
@@ -117,6 +121,8 @@ const (
 	DoingBrowsing   Doing = "browsing"
 	DoingSpawning   Doing = "spawning"
 	DoingBackground Doing = "background"
+	// DoingRetrying is a CLI's wait before it makes a refused request again.
+	DoingRetrying Doing = "retrying"
 	// DoingChecking is a plan's check, which runs after the agent's turn.
 	DoingChecking Doing = "checking"
 )
@@ -155,4 +161,5 @@ const (
 	HoldQueue   Hold = "queue"
 	HoldEditing Hold = "editing"
 	HoldTime    Hold = "time"
+	HoldLimit   Hold = "limit"
 )

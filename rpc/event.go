@@ -20,6 +20,8 @@ const (
 	EventFinished EventType = "finished"
 	// EventFailed is a failed turn or check.
 	EventFailed EventType = "failed"
+	// EventLimited is a limit that has stopped the agent. It comes in place of EventFailed.
+	EventLimited EventType = "limited"
 	// EventStuck is a message that only a person can unblock.
 	EventStuck EventType = "stuck"
 	// EventExited is an ending that was not deliberate.

@@ -1,15 +1,19 @@
 package rpc
 
+import "time"
+
 // AgentStatus is an agent's state in the one word that lists show.
 type AgentStatus string
 
 // The statuses of an agent. Done, failed and interrupted last until someone looks or writes.
+// Limited lasts until the agent works again.
 const (
 	AgentWorking     AgentStatus = "working"
 	AgentWaiting     AgentStatus = "waiting"
 	AgentDone        AgentStatus = "done"
 	AgentFailed      AgentStatus = "failed"
 	AgentInterrupted AgentStatus = "interrupted"
+	AgentLimited     AgentStatus = "limited"
 	AgentIdle        AgentStatus = "idle"
 	AgentStarting    AgentStatus = "starting"
 	AgentShell       AgentStatus = "shell"
@@ -34,6 +38,8 @@ func (a *Agent) Summarize() {
 	switch a.Status {
 	case AgentWaiting, AgentDone, AgentFailed, AgentInterrupted:
 		a.NeedsYou = true
+	case AgentLimited:
+		a.NeedsYou = a.Stuck != "" || a.Activity == ActivityWaiting || (a.Unseen && a.ContinuesAt.IsZero())
 	case AgentExited:
 		a.NeedsYou = a.Stuck != "" || (a.Unseen && a.Ending.Unintended())
 	default:
@@ -47,6 +53,8 @@ func (a *Agent) deriveStatus() AgentStatus {
 		return AgentExited
 	case a.Process == ProcessShell:
 		return AgentShell
+	case a.Failure.IsLimit():
+		return AgentLimited
 	case a.Activity == ActivityWaiting:
 		return AgentWaiting
 	case a.Activity == ActivityWorking, a.Doing == DoingChecking:
@@ -90,10 +98,33 @@ type Failure struct {
 	Kind FailureKind `json:"kind"`
 	// Text is the CLI's own message, or what a plan's check came to.
 	Text string `json:"text,omitempty"`
+	// ResetsAt is when a limit ends, where the CLI has said so.
+	ResetsAt time.Time `json:"resetsAt,omitzero"`
 }
+
+// IsLimit reports whether there is a failure, and it is a limit.
+func (f *Failure) IsLimit() bool { return f != nil && f.Kind == FailureLimit }
 
 // FailureKind sorts failures.
 type FailureKind string
 
-// FailureOther is a failure of no particular kind.
-const FailureOther FailureKind = "other"
+// The kinds of failure.
+const (
+	// FailureLimit is a plan, quota or credit that is used up.
+	FailureLimit FailureKind = "limit"
+	// FailureAuth is a key or a login that was refused.
+	FailureAuth FailureKind = "auth"
+	// FailureOverloaded is a busy server, or a passing 429 that outlasted the CLI's retries.
+	FailureOverloaded FailureKind = "overloaded"
+	// FailureContext is a conversation that is too long for the model.
+	FailureContext FailureKind = "context"
+	FailureOther   FailureKind = "other"
+)
+
+// Limit says how much of one of a plan's limits is used.
+type Limit struct {
+	// Minutes is the length of its window: 300 for five hours.
+	Minutes     int       `json:"minutes,omitempty"`
+	UsedPercent int       `json:"usedPercent"`
+	ResetsAt    time.Time `json:"resetsAt,omitzero"`
+}

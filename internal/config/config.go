@@ -12,10 +12,18 @@ type Config struct {
 	SearchIndex bool `toml:"search_index"`
 	// Checkpoints has the files of a git work tree recorded at each turn's start and end.
 	Checkpoints bool `toml:"checkpoints"`
+	// OnLimit is what to do for an agent that a usage limit has stopped.
+	OnLimit string `toml:"on_limit"`
 
 	Agents map[string]Profile `toml:"agents"`
 	Hosts  map[string]Host    `toml:"hosts"`
 }
+
+// The values of OnLimit.
+const (
+	OnLimitWait     = "wait"
+	OnLimitContinue = "continue"
+)
 
 // Command is a program and its arguments.
 type Command []string
@@ -45,5 +53,5 @@ type Host struct {
 
 // Default returns the settings that hold when there is no file.
 func Default() *Config {
-	return &Config{WindowMinutes: 30, SearchIndex: true, DefaultFilter: "all", Checkpoints: true, DetachKey: `C-\`}
+	return &Config{WindowMinutes: 30, SearchIndex: true, DefaultFilter: "all", Checkpoints: true, OnLimit: OnLimitWait, DetachKey: `C-\`}
 }

@@ -40,7 +40,7 @@ env = { Mixed_Case = "1" }
 ssh = "me@lab"
 `
 	want := &Config{
-		WindowMinutes: 5, SearchIndex: true, DefaultFilter: "active", Checkpoints: true, DetachKey: Default().DetachKey,
+		WindowMinutes: 5, SearchIndex: true, DefaultFilter: "active", Checkpoints: true, OnLimit: OnLimitWait, DetachKey: Default().DetachKey,
 		NotifyCommand: Command{"sh", "-c", "cat\ntrue"},
 		Agents:        map[string]Profile{"fast": {Command: "claude", Args: []string{"--model", "haiku"}, Env: map[string]string{"Mixed_Case": "1"}}},
 		Hosts:         map[string]Host{"lab": {SSH: "me@lab"}},

@@ -53,7 +53,12 @@ type Screen struct {
 	// Doing is set where the screen says more than a transcript can, as when compacting.
 	Doing rpc.Doing `json:"doing,omitempty"`
 	// Ended is how the latest turn went, where the screen shows an interrupt or an error.
-	Ended    rpc.Turn      `json:"ended,omitempty"`
+	Ended rpc.Turn `json:"ended,omitempty"`
+	// Failure is the CLI's words for a refusal that it shows as the latest turn's end, while it waits to try again,
+	// or in a dialog. It counts where the transcript does not tell.
+	Failure string `json:"failure,omitempty"`
+	// GoesOn is true while the CLI shows that it will go on by itself once its limit resets.
+	GoesOn   bool          `json:"goesOn,omitempty"`
 	Question *rpc.Question `json:"question,omitempty"`
 	Signal   Signal        `json:"signal,omitempty"`
 	Model    string        `json:"model,omitempty"`

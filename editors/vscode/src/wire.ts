@@ -29,6 +29,8 @@ export interface Agent {
   status?: string;
   needsYou: boolean;
   failure?: Failure;
+  continuesAt?: string;
+  limits?: Limit[];
   stuck?: string;
   process?: string;
   exitCode?: number;
@@ -197,6 +199,7 @@ export interface Explanation {
 export interface Failure {
   kind: string;
   text?: string;
+  resetsAt?: string;
 }
 
 export interface FileChange {
@@ -336,6 +339,12 @@ export interface Landing {
   removed: boolean;
   recovered?: string;
   warning?: string;
+}
+
+export interface Limit {
+  minutes?: number;
+  usedPercent: number;
+  resetsAt?: string;
 }
 
 export interface ListParams {

@@ -26,6 +26,8 @@
 ---@field status? string
 ---@field needsYou boolean
 ---@field failure? agentd.Failure
+---@field continuesAt? string
+---@field limits? agentd.Limit[]
 ---@field stuck? string
 ---@field process? string
 ---@field exitCode? integer
@@ -174,6 +176,7 @@
 ---@class agentd.Failure
 ---@field kind string
 ---@field text? string
+---@field resetsAt? string
 
 ---@class agentd.FileChange
 ---@field path string
@@ -295,6 +298,11 @@
 ---@field removed boolean
 ---@field recovered? string
 ---@field warning? string
+
+---@class agentd.Limit
+---@field minutes? integer
+---@field usedPercent integer
+---@field resetsAt? string
 
 ---@class agentd.ListParams
 ---@field filter? string

@@ -1,0 +1,76 @@
+package aca
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"agentd/rpc"
+)
+
+// Diagnose sorts a failure by the words that providers and CLIs use for it, and finds a limit's reset in them.
+// At is when they were written, in the time zone of the machine.
+func Diagnose(text string, at time.Time) rpc.Failure {
+	words := strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), diagnosedBytes)]), " "))
+	failure := rpc.Failure{Kind: kindOf(words), Text: text}
+	if failure.IsLimit() && !at.IsZero() {
+		failure.ResetsAt = resetIn(text[:min(len(text), diagnosedBytes)], at)
+	}
+	return failure
+}
+
+// diagnosedBytes bounds the work on an error that quotes a whole page.
+const diagnosedBytes = 4 << 10
+
+// kindOf asks in an order that matters: a passing 429 may speak of a quota, and a used-up plan is a 429 too.
+func kindOf(words string) rpc.FailureKind {
+	has := func(parts ...string) bool {
+		for _, part := range parts {
+			if strings.Contains(words, part) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case has("prompt is too long", "context window", "context_length", "context length", "context limit", "input token count"):
+		return rpc.FailureContext
+	case has("not your usage limit", "per min", "perminute", "please retry in"):
+		return rpc.FailureOverloaded
+	case has("usage limit", "usage_limit", "usagelimit", "hit your", "hour limit", "weekly limit", "spend limit", "spending cap",
+		"quota", "credit balance", "out of credits", "out of usage", "out of extra usage", "insufficient balance"):
+		return rpc.FailureLimit
+	case has("api key", "api-key", "api_key", "authenticat", "unauthorized", "/login", "sign in again", "token has expired") || hasStatus(words, "401"):
+		return rpc.FailureAuth
+	case has("overloaded", "at capacity", "high demand", "high load", "rate limit", "rate_limit", "too many requests", "service unavailable") ||
+		hasStatus(words, "429") || hasStatus(words, "503") || hasStatus(words, "529"):
+		return rpc.FailureOverloaded
+	}
+	return rpc.FailureOther
+}
+
+// hasStatus finds an HTTP status that is no part of a longer number or an id.
+func hasStatus(words, status string) bool {
+	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(` :,()"{}[]`, r) }) {
+		if strings.TrimSuffix(word, ".") == status {
+			return true
+		}
+	}
+	return false
+}
+
+// diagnose fills in what a reader has left to the words of a failure.
+func (e *Event) diagnose() {
+	said := Diagnose(e.Text, e.At.Local())
+	if e.Cause = cmp.Or(e.Cause, said.Kind); e.Cause == rpc.FailureLimit && e.ResetsAt.IsZero() {
+		e.ResetsAt = said.ResetsAt
+	}
+}
+
+// Why says why the turn failed, or is nil if it did not.
+func (t *Turn) Why() *rpc.Failure {
+	if t.State != rpc.TurnError {
+		return nil
+	}
+	return &rpc.Failure{Kind: cmp.Or(t.Cause, rpc.FailureOther), Text: t.Failure, ResetsAt: t.ResetsAt.UTC()}
+}
