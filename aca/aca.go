@@ -46,6 +46,8 @@ type CLI struct {
 	Launch func(Launch) (Launched, error)
 	// Optional are those of Launch's flags without which a CLI that rejects them is started again.
 	Optional []Optional
+	// MCP is nil for a CLI that takes no MCP server.
+	MCP *MCP
 	// Variables returns the variables that make the CLI look where a session's file lies.
 	Variables func(path string) rpc.Env
 	// Directory returns where a session that has no transcript yet works, if that is not cwd.

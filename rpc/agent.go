@@ -21,6 +21,10 @@ type Agent struct {
 	Sidechain bool `json:"sidechain"`
 	// StartedBy is the id of the agent that started it or handed over to it.
 	StartedBy string `json:"startedBy,omitempty"`
+	// HelperOf is the id of the agent that it works for. A handoff alone makes no helper.
+	HelperOf string `json:"helperOf,omitempty"`
+	// Delegate is true if it was started to ask other agents.
+	Delegate bool `json:"delegate,omitempty"`
 	// HandedTo is the id of the agent that has taken over its work.
 	HandedTo string `json:"handedTo,omitempty"`
 

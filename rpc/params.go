@@ -62,6 +62,8 @@ type StartParams struct {
 	Host    string   `json:"host,omitempty"`
 	// Worktree moves the agent from Cwd to a worktree of the same repository.
 	Worktree *Worktree `json:"worktree,omitempty"`
+	// Delegate gives it agentd's MCP server, and puts it under the guards.
+	Delegate bool `json:"delegate,omitempty"`
 	// StartedBy is the id of the agent that asks for this one. Prompt is then from it.
 	StartedBy string `json:"startedBy,omitempty"`
 }

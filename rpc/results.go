@@ -40,6 +40,9 @@ type Kind struct {
 	Installed bool     `json:"installed"`
 	// SendsInTurn is true when a message may have when: "now".
 	SendsInTurn bool `json:"sendsInTurn"`
+	// TakesMCP is true when a start may ask for delegate. Delegate is true for a profile that always does.
+	TakesMCP bool `json:"takesMcp,omitempty"`
+	Delegate bool `json:"delegate,omitempty"`
 	// Experimental is true for a CLI with which agentd has never been run.
 	Experimental bool `json:"experimental,omitempty"`
 }

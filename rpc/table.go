@@ -60,7 +60,7 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[StartParams, Agent](MethodAgentStart, Forwarded),
 		declare[ResumeParams, Agent](MethodAgentResume, Forwarded),
 		declare[AgentParams, Agent](MethodAgentInterrupt, Waits|Forwarded),
-		declare[AgentParams, Agent](MethodAgentStop, Waits|Forwarded),
+		declare[StopParams, Agent](MethodAgentStop, Waits|Forwarded),
 		declare[RenameParams, Agent](MethodAgentRename, Forwarded),
 		declare[RemoveParams, Agent](MethodAgentRemove, Waits|Forwarded),
 		declare[LandParams, Landing](MethodAgentLand, Waits|Forwarded),

@@ -27,6 +27,7 @@ type Launch struct {
 	Cwd     string   `json:"cwd"`
 	// ObservedID is the id that its session had before agentd took it over.
 	ObservedID string `json:"observedId,omitempty"`
+	Delegation
 }
 
 // State is what a new daemon cannot learn from the holder or the transcript.

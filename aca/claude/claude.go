@@ -38,6 +38,7 @@ func New() *aca.CLI {
 		},
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}, {Flag: "--settings"}},
+		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
 		Variables:   variables,
 		ReadStatus:  readStatus,
 		ReadCall:    readCall,

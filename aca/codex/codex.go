@@ -23,6 +23,7 @@ func New() *aca.CLI {
 		Input:       input(),
 		Launch:      launch,
 		Optional:    optional,
+		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
 		Variables:   variables,
 		Directory:   ownWorktree,
 		Transcripts: transcripts(),

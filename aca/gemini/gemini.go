@@ -24,6 +24,7 @@ func New() *aca.CLI {
 		Input:           input(),
 		Launch:          launch,
 		Optional:        []aca.Optional{{Flag: "--session-id", Names: []string{"session-id"}}},
+		MCP:             &aca.MCP{Add: findServer, CallLimit: callLimit},
 		Variables:       variables,
 		Transcripts:     transcripts(),
 	}

@@ -32,6 +32,7 @@ func (b Brand) CLI() *aca.CLI {
 		NarrowGraphemes: true,
 		Input:           b.input(),
 		Launch:          b.launch,
+		MCP:             &aca.MCP{Add: b.addServer, CallLimit: callLimit},
 		Variables:       b.variables,
 		Transcripts: &aca.Transcripts{
 			Roots: b.roots, Identify: b.identify, Turning: turning,

@@ -23,6 +23,7 @@ func New() *aca.CLI {
 		Input:       input(),
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}},
+		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
 		Variables:   variables,
 		Transcripts: transcripts(),
 	}

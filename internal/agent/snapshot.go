@@ -54,6 +54,7 @@ func (a *Agent) describe() rpc.Agent {
 	report, verdict, stored := &a.report, &a.verdict, &a.record.State
 	shown := rpc.Agent{
 		ID: a.record.ID, Name: a.record.Name, Kind: report.Kind, Cwd: a.dir(), Title: a.session.Title, Managed: true, StartedBy: a.record.StartedBy,
+		HelperOf: a.record.Launch.HelperOf, Delegate: a.record.Launch.Delegate,
 		Process: report.Process, ExitCode: report.ExitCode, Failure: a.failure(), Stuck: a.stuck.shown,
 		Activity: verdict.Activity, Doing: verdict.Doing, Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft,
 		Turn: cmp.Or(stored.Turn, rpc.TurnNone), TurnNumber: stored.Latest.Number, Unseen: stored.Unseen, Unreadable: a.unread.shown,

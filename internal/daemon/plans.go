@@ -202,7 +202,7 @@ func (h planHost) Cancel(message string) {
 }
 
 func (h planHost) Stop(agent string) {
-	_, _ = h.d.stopAgent(ownCall(h.d.ctx), rpc.AgentParams{Agent: agent})
+	_, _ = h.d.stopAgent(ownCall(h.d.ctx), rpc.StopParams{Agent: agent})
 }
 
 func (h planHost) Remove(agent string) {

@@ -1,9 +1,12 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"agentd/internal/agent"
 	"agentd/rpc"
@@ -12,13 +15,26 @@ import (
 // stopWithin is well past the time that a holder gives its agent to end politely.
 const stopWithin = 20 * time.Second
 
-func (d *daemon) stopAgent(c *call, params rpc.AgentParams) (rpc.Agent, error) {
+func (d *daemon) stopAgent(c *call, params rpc.StopParams) (rpc.Agent, error) {
 	r, err := d.managed(params.Agent)
 	if err != nil {
 		return rpc.Agent{}, err
 	}
-	err = r.endHolder(c)
+	// The starter goes first, so that it starts no more.
+	if err = r.endHolder(c); err == nil && params.Helpers {
+		err = d.stopHelpers(c, r.id)
+	}
 	return r.shown(), err
+}
+
+func (d *daemon) stopHelpers(ctx context.Context, starter string) error {
+	var stopping errgroup.Group
+	for _, r := range d.runners() {
+		if r.shown().HelperOf == starter {
+			stopping.Go(func() error { return cmp.Or(r.endHolder(ctx), d.stopHelpers(ctx, r.id)) })
+		}
+	}
+	return stopping.Wait()
 }
 
 // endHolder stops the agent if it runs, and returns once its holder has gone.

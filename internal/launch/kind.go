@@ -81,6 +81,7 @@ func (l Launcher) Kinds(env rpc.Env) rpc.KindList {
 			Kind: name, Name: cli.Name, Command: launch.Command, Installed: missing == nil,
 			SendsInTurn: cli.Input.SendsInTurn, Experimental: cli.Experimental,
 		}
+		kind.TakesMCP, kind.Delegate = cli.MCP != nil, launch.Delegate
 		if name != cli.Kind {
 			kind.Name = name
 		}

@@ -25,6 +25,8 @@ export interface Agent {
   managed: boolean;
   sidechain: boolean;
   startedBy?: string;
+  helperOf?: string;
+  delegate?: boolean;
   handedTo?: string;
   status?: string;
   needsYou: boolean;
@@ -283,6 +285,8 @@ export interface Kind {
   command: string[];
   installed: boolean;
   sendsInTurn: boolean;
+  takesMcp?: boolean;
+  delegate?: boolean;
   experimental?: boolean;
 }
 
@@ -652,7 +656,13 @@ export interface StartParams {
   rows?: number;
   host?: string;
   worktree?: Worktree;
+  delegate?: boolean;
   startedBy?: string;
+}
+
+export interface StopParams {
+  agent: string;
+  helpers?: boolean;
 }
 
 export interface SubscribeParams {
@@ -833,7 +843,7 @@ export interface Requests {
   "agent/start": [StartParams, Agent];
   "agent/resume": [ResumeParams, Agent];
   "agent/interrupt": [AgentParams, Agent];
-  "agent/stop": [AgentParams, Agent];
+  "agent/stop": [StopParams, Agent];
   "agent/rename": [RenameParams, Agent];
   "agent/remove": [RemoveParams, Agent];
   "agent/land": [LandParams, Landing];

@@ -21,6 +21,7 @@ func (l *link) qualifyIfSet(id string) string {
 func (l *link) qualifyAgent(a *rpc.Agent) {
 	a.ID, a.Name, a.Host = l.qualify(a.ID), l.qualify(a.Name), l.name
 	a.StartedBy, a.HandedTo = l.qualifyIfSet(a.StartedBy), l.qualifyIfSet(a.HandedTo)
+	a.HelperOf = l.qualifyIfSet(a.HelperOf)
 	if a.Status == "" {
 		// The host runs an older release.
 		a.Summarize()

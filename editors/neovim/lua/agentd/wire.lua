@@ -22,6 +22,8 @@
 ---@field managed boolean
 ---@field sidechain boolean
 ---@field startedBy? string
+---@field helperOf? string
+---@field delegate? boolean
 ---@field handedTo? string
 ---@field status? string
 ---@field needsYou boolean
@@ -248,6 +250,8 @@
 ---@field command string[]
 ---@field installed boolean
 ---@field sendsInTurn boolean
+---@field takesMcp? boolean
+---@field delegate? boolean
 ---@field experimental? boolean
 
 ---@class agentd.KindList
@@ -570,7 +574,12 @@
 ---@field rows? integer
 ---@field host? string
 ---@field worktree? agentd.Worktree
+---@field delegate? boolean
 ---@field startedBy? string
+
+---@class agentd.StopParams
+---@field agent string
+---@field helpers? boolean
 
 ---@class agentd.SubscribeParams
 ---@field windowMinutes? number
