@@ -127,6 +127,8 @@ type Status struct {
 	Path      string      `json:"path,omitempty"`
 	Model     string      `json:"model,omitempty"`
 	Context   rpc.Context `json:"context,omitzero"`
+	// ModelID is the exact model, where the CLI's hooks name it. Its limit is remembered for later runs.
+	ModelID string `json:"modelId,omitempty"`
 	// Call announces a tool call that is about to run.
 	Call string `json:"call,omitempty"`
 }

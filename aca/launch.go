@@ -24,6 +24,9 @@ type Launch struct {
 	// Hook is a command that passes its stdin to ReadStatus. Given "--then" and a shell
 	// command, it also runs that with the same input and output.
 	Hook []string
+	// KnowsContextWindows is true once Hook has heard a ModelID's limit from this build of the CLI.
+	// It then adds the limits that it knows to each status that names only the model.
+	KnowsContextWindows bool
 }
 
 // Launched is how to run the CLI. It never holds a flag that skips permissions.

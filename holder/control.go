@@ -94,7 +94,9 @@ func (h *holder) takeStatus(params statusParams) {
 	status := params.Status
 	// A call outlasts the next run of a status line, but not its turn.
 	h.report.Call, status.Call = cmp.Or(status.Call, h.report.Call), ""
-	status.Context.Limit = cmp.Or(status.Context.Limit, h.report.Status.Context.Limit)
+	if last := h.report.Status; status.ModelID == "" || status.ModelID == last.ModelID {
+		status.ModelID, status.Context.Limit = last.ModelID, cmp.Or(status.Context.Limit, last.Context.Limit)
+	}
 	h.report.Status = status
 	h.publish()
 }

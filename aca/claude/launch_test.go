@@ -77,7 +77,7 @@ func TestReadStatus(t *testing.T) {
 	const rest = `"session_id":"s","transcript_path":"/p","context_window":{"context_window_size":200000,"current_usage":`
 	for input, want := range map[string]aca.Status{
 		`{"model":{"id":"m","display_name":"M 1"},` + rest + `null}}`:               {Model: "M 1", Context: rpc.Context{Limit: 200000}},
-		`{"model":"m",` + rest + `{"input_tokens":1,"cache_read_input_tokens":2}}}`: {Model: "m", Context: rpc.Context{Used: 3, Limit: 200000}},
+		`{"model":"m",` + rest + `{"input_tokens":1,"cache_read_input_tokens":2}}}`: {Model: "m", ModelID: "m", Context: rpc.Context{Used: 3, Limit: 200000}},
 	} {
 		want.SessionID, want.Path = "s", "/p"
 		if got, err := readStatus([]byte(input)); err != nil || got != want {

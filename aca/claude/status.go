@@ -17,19 +17,25 @@ type object = map[string]any
 
 // hookSettings returns the user's --settings with our hooks added. The one that tells the
 // context's limit goes in front of the user's status line where there is one. Otherwise it is
-// a Stop hook, because even a silent status line changes the footer.
+// a hook, because even a silent status line changes the footer.
 func hookSettings(run aca.Launch, args arguments) (string, bool) {
 	settings, ok := givenSettings(run.Cwd, args)
 	if !ok || len(run.Hook) == 0 {
 		return "", false
 	}
-	if own := ownStatusLine(run, args, settings); own != nil {
+	background := object{"type": "command", "command": shellWords(run.Hook...), "async": true}
+	switch own := ownStatusLine(run, args, settings); {
+	case own != nil:
 		line := maps.Clone(own)
 		line["command"] = shellWords(run.Hook...) + " --then " + shellWords(commandOf(own))
 		settings["statusLine"] = line
-	} else {
-		// Without async, the end of each turn would wait for the hook.
-		addHook(settings, "Stop", object{"type": "command", "command": shellWords(run.Hook...), "async": true})
+	case run.KnowsContextWindows:
+		// These name the model, and cost a turn nothing.
+		addHook(settings, "SessionStart", background)
+		addHook(settings, "PostModelSwitch", background)
+	default:
+		// This tells the limit itself. Even in the background, any Stop hook delays the end of each turn.
+		addHook(settings, "Stop", background)
 	}
 	// This one is waited for, so that a call is known before its dialog. A failure must not block the tool.
 	addHook(settings, "PreToolUse", object{"type": "command", "command": shellWords(run.Hook...) + " || true", "timeout": 5})
@@ -135,8 +141,9 @@ func readStatus(stdin []byte) (aca.Status, error) {
 		SessionID string `json:"session_id"`
 		Path      string `json:"transcript_path"`
 		// Model is an object for a status line, and may be just the id for a hook.
-		Model  any `json:"model"`
-		Window struct {
+		Model    any    `json:"model"`
+		NewModel string `json:"to_model"`
+		Window   struct {
 			Size  int   `json:"context_window_size"`
 			Usage usage `json:"current_usage"`
 		} `json:"context_window"`
@@ -149,12 +156,14 @@ func readStatus(stdin []byte) (aca.Status, error) {
 		return aca.Status{}, err
 	}
 	id, _ := input.Model.(string)
+	id = cmp.Or(input.NewModel, id)
 	names, _ := input.Model.(object)
 	name, _ := names["display_name"].(string)
 	return aca.Status{
 		SessionID: input.SessionID,
 		Path:      input.Path,
 		Model:     cmp.Or(name, id),
+		ModelID:   id,
 		Context:   rpc.Context{Used: input.Window.Usage.context(), Limit: input.Window.Size},
 		Call:      call,
 	}, nil

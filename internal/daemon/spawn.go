@@ -16,7 +16,7 @@ const startWithin = 30 * time.Second
 // launcher works out runs under the last good config.
 func (d *daemon) launcher() launch.Launcher {
 	cfg, _ := d.settings.current()
-	return launch.Launcher{Config: cfg, CLIs: d.settings.clis(), Binary: d.Binary, Files: d.files, Now: now}
+	return launch.Launcher{State: d.Paths.State, Config: cfg, CLIs: d.settings.clis(), Binary: d.Binary, Files: d.files, Now: now}
 }
 
 // spawn starts a run's holder, and returns once the daemon has heard from it.

@@ -16,6 +16,8 @@ type Launcher struct {
 	CLIs   aca.Set
 	// Binary is the agentd program, which the CLIs' hooks run.
 	Binary string
+	// State is agentd's state folder.
+	State string
 	// Files names the files of an agent's holder.
 	Files func(agentID string) holder.Files
 	Now   func() time.Time

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"agentd/aca"
@@ -68,9 +69,11 @@ func (l Launcher) prepare(record store.Agent, next Request) (*Run, error) {
 	r := &Run{Spec: holder.Spec{Files: files, Path: path, Args: launch.Command, Cwd: launch.Cwd, Env: env, Cols: defaultCols, Rows: defaultRows}}
 	own := l.ownArgs(launch.Command, cli, resume != nil)
 	if cli.Launch != nil && own > 0 {
+		windows := ContextWindows{File: filepath.Join(l.State, "context-windows-"+cli.Kind+".json"), Build: buildOf(path)}
 		launched, err := cli.Launch(aca.Launch{
 			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume, HadTurn: next.HadTurn, Dir: state.Dir,
-			Hook: []string{l.Binary, "hook", "--kind", cli.Kind}, Program: append([]string{path}, launch.Command[1:own]...),
+			Hook:                []string{l.Binary, "hook", "--kind", cli.Kind, "--windows", windows.File, "--build", windows.Build},
+			KnowsContextWindows: len(windows.sizes()) > 0, Program: append([]string{path}, launch.Command[1:own]...),
 		})
 		if why, is := errors.AsType[aca.Unresumable](err); is {
 			return nil, Unresumable(record, why.Error())
