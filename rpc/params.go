@@ -103,6 +103,10 @@ type SendParams struct {
 	Key string `json:"key,omitempty"`
 	// From is the id of the agent that sends it.
 	From string `json:"from,omitempty"`
+	// At holds it until a time: 15:30, 3pm, +2h, 2026-12-31 09:00, one as in RFC 3339, or AtReset.
+	At string `json:"at,omitempty"`
+	// TimeZone is that of At, such as Europe/Berlin. It defaults to that of the client's process.
+	TimeZone string `json:"timeZone,omitempty"`
 }
 
 // InsertParams adds text to the person's draft.
@@ -153,4 +157,7 @@ type MessageEditParams struct {
 	ID   string `json:"id"`
 	Text string `json:"text,omitempty"`
 	When When   `json:"when,omitempty"`
+	// At and TimeZone are as in SendParams. AtNow takes a message's time away, and so does When alone.
+	At       string `json:"at,omitempty"`
+	TimeZone string `json:"timeZone,omitempty"`
 }

@@ -17,6 +17,7 @@ import (
 // sendFlags are the flags of send.
 type sendFlags struct {
 	when                 *wordFlag
+	at                   string
 	wait, reply, command bool
 	timeout              durationFlag
 }
@@ -28,15 +29,20 @@ func init() {
 		Short: "Queue a message, which goes in when the agent can take it",
 		Long: `Queue a message. It is on disk when this returns, and goes in once, when the agent can
 take it: never over a draft, into a question or on a screen that agentd does not know.
-A TEXT of - reads stdin. Put -- before a TEXT that starts with a dash.`,
+A TEXT of - reads stdin. Put -- before a TEXT that starts with a dash.
+
+With --at the message waits for a time, and others pass it until then. A time of day is the
+next that your clock shows. "reset" is the end of the usage limit that has stopped the agent.`,
 		Example: `  agentd send api "write the tests"
   git diff | agentd send reviewer - --reply
   agentd send api --when interrupt "stop, wrong branch"
+  agentd send api --at reset "go on"
   agentd send api --command /compact`,
 		Args: argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.send(cmd, args[0], args[1]) },
 	}
 	flags.when = addWhenFlag(cmd)
+	cmd.Flags().StringVar(&flags.at, "at", "", "hold it until this `time`: 15:30, +2h, 2026-12-31 09:00 or reset")
 	cmd.Flags().BoolVar(&flags.wait, "wait", false, "block until the message is delivered")
 	cmd.Flags().BoolVar(&flags.reply, "reply", false, "block until its turn ends, and print only the reply")
 	cmd.Flags().Var(&flags.timeout, "timeout", "wait at most this long, then withdraw the message if it is still queued")
@@ -50,6 +56,9 @@ func addWhenFlag(cmd *cobra.Command) *wordFlag {
 }
 
 func (f *sendFlags) send(cmd *cobra.Command, name, text string) error {
+	if cmd.Flags().Changed("at") && f.at == "" {
+		return usageError("--at is empty; give a time such as 15:30, +2h or reset")
+	}
 	text, err := textArgument(cmd, text)
 	if err != nil {
 		return err
@@ -59,7 +68,7 @@ func (f *sendFlags) send(cmd *cobra.Command, name, text string) error {
 		return err
 	}
 	deadline := f.timeout.deadline()
-	params := rpc.SendParams{Agent: name, Text: text, When: rpc.When(f.when.word), Command: f.command}
+	params := rpc.SendParams{Agent: name, Text: text, When: rpc.When(f.when.word), Command: f.command, At: f.at}
 	message, err := client.Send(cmd.Context(), paths, params, deadline)
 	if err != nil {
 		return err

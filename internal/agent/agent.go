@@ -57,6 +57,7 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 	a.effects = nil
 	input.apply(a)
 
+	a.trackTimes()
 	a.followDirectory()
 	a.verdict = state.Merge(a.evidence())
 	a.takeBackOffer()

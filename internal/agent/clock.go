@@ -12,6 +12,8 @@ const (
 // clock is the time of the present step, and the earliest later time that the step waits for.
 type clock struct {
 	now, due time.Time
+	// alarm is the earliest time of day among those.
+	alarm time.Time
 	// Limits that ended from asleepFrom on are put off until awakeAt, since what they waited for may lie unread.
 	asleepFrom, awakeAt time.Time
 }
@@ -20,7 +22,7 @@ func (c *clock) advance(now time.Time) {
 	if !c.due.IsZero() && now.Sub(c.due) > lateAfter {
 		c.asleepFrom, c.awakeAt = c.due, now.Add(catchUpWithin)
 	}
-	c.now, c.due = now, time.Time{}
+	c.now, c.due, c.alarm = now, time.Time{}, time.Time{}
 }
 
 // passed reports whether a time has come, and otherwise asks for a step then.
@@ -36,6 +38,17 @@ func (c *clock) passed(at time.Time) bool {
 	}
 	return false
 }
+
+// reached is passed for a time of day, which comes even while the machine sleeps.
+func (c *clock) reached(at time.Time) bool {
+	if at = at.Round(0); c.now.Before(at) && (c.alarm.IsZero() || at.Before(c.alarm)) {
+		c.alarm = at
+	}
+	return c.passed(at)
+}
+
+// Alarm returns the time of day at which the latest step wants a Tick, or the zero time.
+func (c *clock) Alarm() time.Time { return c.alarm }
 
 // stamp is now at the precision that the store keeps, so that it compares the same after a restart.
 func (c *clock) stamp() time.Time { return c.now.UTC().Truncate(time.Microsecond) }

@@ -7,7 +7,7 @@
 //
 //  1. A message is offered only when every gate is open, and never past a draft, a question or a
 //     screen that is not understood. (TestGates, TestTheQueueFollowsItsModel)
-//  2. Messages go in the order accepted, but for those that ask to overtake. (TestTheQueueFollowsItsModel)
+//  2. Messages go in the order accepted, but for those that ask to overtake or have a time. (TestTheQueueFollowsItsModel)
 //  3. A message is stored as sending before it is offered, and only the holder's word returns it to the
 //     queue. So none goes in twice, wherever the daemon dies. (TestTheQueueFollowsItsModel)
 //  4. What was queued before a turn went wrong is paused. (TestTheQueueFollowsItsModel)

@@ -19,6 +19,8 @@ type message struct {
 	shown rpc.Message
 	// editors hold it while a person edits it.
 	editors []Editor
+	// early is true while its time is yet to come.
+	early bool
 	receipt
 }
 
@@ -62,13 +64,13 @@ func (q *queue) find(id string) *message {
 func (q *queue) next() *message {
 	var first *message
 	for _, m := range q.waiting {
-		if m.Paused || m == q.sending || m == q.marking {
+		if m.Paused || m.early || m == q.sending || m == q.marking {
 			continue
 		}
 		if m.When != rpc.WhenReady {
 			return m
 		}
-		if first == nil {
+		if first == nil || m.inLineBefore(first) {
 			first = m
 		}
 	}
@@ -105,7 +107,7 @@ func (a *Agent) saveAndPublish(m *message) {
 // pause holds the messages that were queued by a time. The zero time means by now.
 func (a *Agent) pause(by time.Time) {
 	for _, m := range a.queue.waiting {
-		if !m.Paused && m.Status == rpc.StatusQueued && (by.IsZero() || !m.CreatedAt.After(by)) {
+		if !m.Paused && !m.early && m.Status == rpc.StatusQueued && (by.IsZero() || !m.CreatedAt.After(by)) {
 			m.Paused = true
 			a.save(m)
 		}

@@ -22,12 +22,27 @@ var errSilent = &rpc.Error{Code: rpc.CodeTimeout, Reason: "timeout", Message: "t
 func Send(ctx context.Context, paths home.Paths, params rpc.SendParams, deadline time.Time) (message rpc.Message, err error) {
 	params.Key = rand.Text()
 	err = until(ctx, paths, deadline, func(ctx context.Context, conn *rpc.Conn, _ int64) error {
+		if params.At != "" {
+			if err := RequireAt(ctx, conn); err != nil {
+				return err
+			}
+		}
 		return conn.Call(ctx, rpc.MethodAgentSend, params, &message)
 	})
 	if errors.Is(err, errSilent) {
 		err = fmt.Errorf("the message may yet be queued: %w", err)
 	}
 	return message, err
+}
+
+// RequireAt refuses a daemon that would ignore a message's time.
+func RequireAt(ctx context.Context, conn *rpc.Conn) error {
+	var greeting rpc.InitializeResult
+	err := conn.Call(ctx, rpc.MethodInitialize, rpc.InitializeParams{}, &greeting)
+	if err == nil && !greeting.Capabilities[rpc.CapabilityAt] {
+		return rpc.ErrNoAt()
+	}
+	return err
 }
 
 // AwaitAgent is agent/wait across restarts of the daemon. A zero deadline is none.

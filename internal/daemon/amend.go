@@ -112,7 +112,12 @@ func (d *daemon) editMessage(c *call, params rpc.MessageEditParams) (rpc.Message
 		}
 		m.Text, m.When = cmp.Or(params.Text, m.Text), cmp.Or(params.When, m.When)
 		// To say when is to ask for this message, whatever became of the last turn.
-		m.Paused = m.Paused && params.When == ""
+		if params.When != "" || params.At != "" {
+			m.Paused = false
+			if err := r.setTime(&m.Message, params.At); err != nil {
+				return err
+			}
+		}
 		if err := agent.CheckMessage(r.snapshot.Load().CLI, rpc.SendParams{Text: m.Text, When: m.When, Command: m.Command}); err != nil {
 			return err
 		}
@@ -162,7 +167,7 @@ func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (retry rpc.
 		}
 		// The key makes a second click on "retry" harmless.
 		retry, err = r.enqueue(rpc.SendParams{
-			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, Key: "retry:" + old.ID,
+			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, At: params.At, Key: "retry:" + old.ID,
 		})
 		if err == nil {
 			// The retry is on disk and will go in, so a failure here must not read as its own.

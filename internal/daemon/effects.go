@@ -15,6 +15,7 @@ func (r *runner) step(first agent.Input) {
 		if r.timer.Stop(); !due.IsZero() {
 			r.timer.Reset(time.Until(due))
 		}
+		r.setAlarm(r.agent.Alarm())
 		// What clients are told is in the store by then, unless the store is slow.
 		for _, effect := range effects {
 			r.save(effect)

@@ -44,6 +44,9 @@ func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) err
 		ID: newID("m-"), Agent: r.id, Text: params.Text, When: params.When, Command: params.Command,
 		Key: params.Key, From: params.From, Status: rpc.StatusQueued, CreatedAt: now(),
 	}}
+	if err := r.setTime(&m.Message, params.At); err != nil {
+		return rpc.Message{}, err
+	}
 	if err := r.commit("the message", func() error { return add(&m) }, append(stored, agent.Accepted{Message: m})...); err != nil {
 		return rpc.Message{}, err
 	}

@@ -119,6 +119,9 @@ func (d *daemon) handle(c *call) (any, error) {
 		return nil, rpc.Errorf(rpc.CodeUnknownMethod, "unknownMethod",
 			"this daemon (agentd %s) has no method %.80q; after an upgrade, run agentd daemon restart", version.String(), c.Method)
 	}
+	if err := c.pinTime(); err != nil {
+		return nil, err
+	}
 	if host := d.hostOf(c); host != "" {
 		return d.hosts.Forward(c, host, c.Request)
 	}
@@ -140,7 +143,7 @@ func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.Initializ
 		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "clientBehind",
 			"the client is behind: it speaks protocol %d, older than the daemon's %d; upgrade the client", *theirs, rpc.ProtocolVersion)
 	}
-	capabilities := map[string]bool{}
+	capabilities := map[string]bool{rpc.CapabilityAt: true}
 	for _, method := range rpc.Requests() {
 		capabilities[method.Name] = true
 	}

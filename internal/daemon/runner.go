@@ -38,6 +38,7 @@ type runner struct {
 	link *link
 	// timer brings the Tick that the latest step asked for.
 	timer      *time.Timer
+	alarm      alarm
 	transcript following
 	diffs      diffs
 	// noted is the worktree that was last noted in the store.
@@ -72,6 +73,7 @@ func (r *runner) run() {
 		}
 	}
 	r.timer.Stop()
+	r.setAlarm(time.Time{})
 	r.saver.close()
 }
 

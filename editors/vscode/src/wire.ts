@@ -427,6 +427,8 @@ export interface MessageEditParams {
   id: string;
   text?: string;
   when?: string;
+  at?: string;
+  timeZone?: string;
 }
 
 export interface MessageList {
@@ -637,6 +639,8 @@ export interface SendParams {
   command?: boolean;
   key?: string;
   from?: string;
+  at?: string;
+  timeZone?: string;
 }
 
 export interface SetupOutput {

@@ -45,6 +45,8 @@ func statusDetail(m *rpc.Message) string {
 	switch {
 	case m.Reason != "":
 		return m.Reason
+	case m.HeldBy != "" && m.At.After(time.Now()):
+		return "held by " + string(m.HeldBy) + " until " + Clock(m.At, time.Now())
 	case m.HeldBy != "":
 		return "held by " + string(m.HeldBy)
 	case m.Turn != "" && m.Turn != rpc.TurnNone:

@@ -182,6 +182,8 @@ func (l *link) call(ctx context.Context, method string, params map[string]any, r
 			return l.cut()
 		case err != nil:
 			return err
+		case method != rpc.MethodAgentLog && params["at"] != nil && params["at"] != "" && !l.keepsTimes.Load():
+			return l.qualifyError(rpc.ErrNoAt())
 		case timeoutMs > 0:
 			params["timeoutMs"] = max(1, (limit - time.Since(began)).Milliseconds())
 		}

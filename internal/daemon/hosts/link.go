@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -23,6 +24,9 @@ const (
 
 // link keeps the connection to one host.
 type link struct {
+	// keepsTimes is false for a host of a release that would ignore a message's time.
+	keepsTimes atomic.Bool
+
 	*Hosts
 	name string
 	host config.Host
@@ -129,8 +133,9 @@ func (l *link) connect(connected func()) error {
 func (l *link) greet(conn *rpc.Conn) error {
 	ctx, cancel := context.WithTimeout(l.ctx, greetWithin)
 	defer cancel()
+	var greeting rpc.InitializeResult
 	var start rpc.Subscription
-	err := conn.Call(ctx, rpc.MethodInitialize, rpc.InitializeParams{ProtocolVersion: new(rpc.ProtocolVersion), ClientName: "agentd"}, nil)
+	err := conn.Call(ctx, rpc.MethodInitialize, rpc.InitializeParams{ProtocolVersion: new(rpc.ProtocolVersion), ClientName: "agentd"}, &greeting)
 	if err == nil {
 		err = conn.Call(ctx, rpc.MethodAgentSubscribe, rpc.SubscribeParams{Local: true, Reviews: true}, &start)
 	}
@@ -138,6 +143,7 @@ func (l *link) greet(conn *rpc.Conn) error {
 		return fmt.Errorf("no answer within %v", greetWithin)
 	}
 	if err == nil {
+		l.keepsTimes.Store(greeting.Capabilities[rpc.CapabilityAt])
 		l.setConn(conn, "")
 		l.replaceAll(start.Agents)
 	}

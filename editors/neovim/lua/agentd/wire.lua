@@ -378,6 +378,8 @@
 ---@field id string
 ---@field text? string
 ---@field when? string
+---@field at? string
+---@field timeZone? string
 
 ---@class agentd.MessageList
 ---@field messages agentd.Message[]
@@ -557,6 +559,8 @@
 ---@field command? boolean
 ---@field key? string
 ---@field from? string
+---@field at? string
+---@field timeZone? string
 
 ---@class agentd.SetupOutput
 ---@field name string
