@@ -18,7 +18,8 @@ func init() {
 		Use:   "demo",
 		Short: "See what agentd does, with no account and no AI CLI",
 		Long: `Runs a practice agent under a daemon of its own, in a temporary home, and shows
-messages that go in or wait, a question and a daemon restart. It leaves nothing behind.`,
+messages that go in or wait, a daemon restart and a question. It then reviews the
+agent's work, undoes a turn and lands the rest. It leaves nothing behind.`,
 		Example: "  agentd demo\n  agentd demo --fast",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -29,7 +30,7 @@ messages that go in or wait, a question and a daemon restart. It leaves nothing 
 			defer stop()
 			// A closed stdout then fails a write, and the clean-up still runs. The signal may also be a socket's.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			pace := 700 * time.Millisecond
+			pace := 650 * time.Millisecond
 			if fast || !term.IsTerminal(int(os.Stdout.Fd())) {
 				pace = 0
 			}

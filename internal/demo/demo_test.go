@@ -31,13 +31,25 @@ func TestTellsTheWholeStory(t *testing.T) {
 	story := s.Run("demo")
 	rest := story
 	for _, want := range []string{
-		"no AI", "You said: write the tests", "now the docs", "turn", "half a thought", "draft",
-		"Run this command?", "make deploy", "$ agentd answer api 1", "$ agentd daemon restart", "the same process", "are gone",
+		"no AI", "You said: write the tests", "now the docs", "turn", "$ agentd daemon restart", "the same process",
+		"half a thought", "draft", "Run this command?", "make deploy", "$ agentd answer api 1",
+		"+retries = 50", "$ agentd comment", "--send", "-retries = 50\n+retries = 5\n", "$ agentd undo",
+		"$ agentd land", "Retry five times", "-retries = 1\n+retries = 5\n timeout = 30s\n", "are gone",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("%q is missing or out of order in:\n%s", want, story)
 		}
+	}
+	checkNothingIsLeft(t, s)
+}
+
+func TestTellsWhatItCanWithoutGit(t *testing.T) {
+	t.Parallel()
+	s := testrig.New(t)
+	s.Env["PATH"] = s.Bin
+	if story := s.Run("demo"); !strings.Contains(story, "agentd answer") || !strings.Contains(story, "need git") {
+		t.Errorf("the demo does not go as far as it can, and say why it ends:\n%s", story)
 	}
 	checkNothingIsLeft(t, s)
 }
@@ -52,6 +64,7 @@ func TestLeavesNothingWhenCutShort(t *testing.T) {
 		"Ctrl+C at the start":   {"$ agentd start", ctrlC},
 		"Ctrl+C in a turn":      {"now the docs", ctrlC},
 		"Ctrl+C in the restart": {"$ agentd daemon restart", ctrlC},
+		"Ctrl+C in the landing": {"$ agentd land", ctrlC},
 		"a closed pipe":         {"$ agentd list", func(_ int, stdout io.Closer) error { return stdout.Close() }},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,7 +18,6 @@ import (
 	"agentd/internal/client"
 	"agentd/internal/client/display"
 	"agentd/internal/system/home"
-	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
 
@@ -34,8 +33,11 @@ type stage struct {
 
 	root, work string
 	paths      home.Paths
-	chapters   int
-	err        error
+	hasGit     bool
+	// holder is the pid of the agent's holder, once that is known.
+	holder   int
+	chapters int
+	err      error
 }
 
 // Run tells the story, and pauses for pace after each command so that a person can follow.
@@ -68,7 +70,26 @@ func (s *stage) furnish(root string) error {
 		return err
 	}
 	s.work, s.paths = filepath.Join(s.root, "shop"), home.In(filepath.Join(s.root, "home"))
-	return errors.Join(os.Mkdir(s.work, 0o700), os.Symlink(self, filepath.Join(s.root, "agentd")))
+	err = errors.Join(os.Mkdir(s.work, 0o700), os.Symlink(self, filepath.Join(s.root, "agentd")),
+		os.WriteFile(filepath.Join(s.work, settingsFile), []byte(settings), 0o600))
+	s.hasGit = err == nil && s.makeRepository() == nil
+	return err
+}
+
+// makeRepository fails on a machine with no git that works.
+func (s *stage) makeRepository() error {
+	git, err := exec.LookPath("git")
+	if err != nil {
+		return err
+	}
+	const gitconfig = "[user]\nname = You\nemail = you@example.com\n[init]\ndefaultBranch = main\n[core]\npager = cat\n"
+	err = errors.Join(os.Symlink(git, filepath.Join(s.root, "git")), os.WriteFile(filepath.Join(s.root, ".gitconfig"), []byte(gitconfig), 0o600))
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message", "Open the shop"}} {
+		if err == nil {
+			err = s.execute(io.Discard, "git", args...)
+		}
+	}
+	return err
 }
 
 func (s *stage) stopped() bool { return s.err != nil || s.ctx.Err() != nil }
@@ -99,44 +120,46 @@ func (s *stage) say(text string) {
 	s.pause()
 }
 
-func (s *stage) touch(file string) {
+func (s *stage) touch(path string) {
 	if !s.stopped() {
-		s.err = os.WriteFile(filepath.Join(s.work, file), nil, 0o600)
+		s.err = os.WriteFile(path, nil, 0o600)
 	}
 }
 
-// run shows a command and runs it.
-func (s *stage) run(args ...string) {
+// run shows a command of agentd and runs it.
+func (s *stage) run(args ...string) { s.runProgram("agentd", args...) }
+
+func (s *stage) runProgram(program string, args ...string) {
 	shown := slices.Clone(args)
 	for i, arg := range shown {
 		if strings.Contains(arg, " ") {
 			shown[i] = strconv.Quote(arg)
 		}
 	}
-	s.print(s.style.Paint(display.Cyan, "$ agentd "+strings.Join(shown, " ")) + "\n")
+	s.print(s.style.Paint(display.Cyan, "$ "+program+" "+strings.Join(shown, " ")) + "\n")
 	if !s.stopped() {
-		s.err = s.agentd(s.out, args...)
+		s.err = s.execute(s.out, program, args...)
 	}
 	s.pause()
 }
 
-// agentd runs a command to its end even after Ctrl+C, so that none leaves a daemon half started.
-func (s *stage) agentd(out io.Writer, args ...string) error {
+// execute runs a command to its end even after Ctrl+C, so that none leaves a daemon half started.
+func (s *stage) execute(out io.Writer, program string, args ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, filepath.Join(s.root, "agentd"), args...)
+	cmd := exec.CommandContext(ctx, filepath.Join(s.root, program), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.work, out, &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// None of the person's own environment, which could lead to their agents or transcripts.
-	cmd.Env = []string{"HOME=" + s.root, home.Variable + "=" + s.paths.Home, "PATH=" + s.root + ":/usr/bin:/bin"}
+	cmd.Env = []string{"HOME=" + s.root, home.Variable + "=" + s.paths.Home, "PATH=" + s.root + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1"}
 	for _, name := range []string{"TERM", "NO_COLOR"} {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("agentd %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
+		return fmt.Errorf("%s %s: %w: %s", program, args[0], err, strings.TrimSpace(stderr.String()))
 	}
 	return nil
 }
@@ -181,49 +204,4 @@ func (s *stage) await(what string, holds func(rpc.Agent, rpc.Message) bool) (age
 	}
 	s.err = fmt.Errorf("waiting for %s: %w", what, err)
 	return agent
-}
-
-// clear ends the agent, its holder and the daemon, and waits until they have gone.
-func (s *stage) clear() error {
-	if _, err := os.Stat(s.paths.Run); err != nil {
-		return nil
-	}
-	// This brings the daemon back if it has died, since only it can end the agent.
-	if err := s.agentd(io.Discard, "list"); err != nil {
-		return err
-	}
-	conn, err := client.ConnectRunning(s.paths, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = conn.Close() }()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	var daemon rpc.DaemonStatus
-	var agent rpc.Agent
-	err = conn.Call(ctx, rpc.MethodDaemonStatus, struct{}{}, &daemon)
-	if conn.Call(ctx, rpc.MethodAgentGet, rpc.AgentParams{Agent: name}, &agent) == nil {
-		process, _ := proc.Stat(agent.PID)
-		err = errors.Join(err, s.endWith(ctx, process.Parent, "rm", name))
-	}
-	return errors.Join(err, s.endWith(ctx, daemon.PID, "daemon", "stop"))
-}
-
-// endWith runs a command that ends a process, and waits for that end.
-func (s *stage) endWith(ctx context.Context, pid int, args ...string) error {
-	gone := make(chan struct{})
-	stop, notRunning := proc.OnExit(pid, func() { close(gone) })
-	if notRunning != nil {
-		return s.agentd(io.Discard, args...)
-	}
-	defer stop()
-	if err := s.agentd(io.Discard, args...); err != nil {
-		return err
-	}
-	select {
-	case <-gone:
-		return nil
-	case <-ctx.Done():
-		return fmt.Errorf("process %d outlived agentd %s", pid, strings.Join(args, " "))
-	}
 }

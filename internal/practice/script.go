@@ -23,7 +23,8 @@ several            two questions and a review
 work DURATION      works that long, as in: work 5s
 hold [FILE]        works until that file exists
 fail               ends in an error
-Join them with ";" to have several in one turn.`
+Join them with ";" to have several in one turn.
+"replace OLD with NEW in FILE" edits without asking.`
 
 func greeting() []string {
 	return append([]string{"Practice agent: a script, with no AI and no account.", ""}, strings.Split(Prompts, "\n")...)
@@ -36,6 +37,7 @@ func (a *Agent) script(prompt string) (steps []func()) {
 		word, rest, _ := strings.Cut(strings.TrimSpace(part), " ")
 		steps = append(steps, a.stepsFor(strings.ToLower(word), rest)...)
 	}
+	steps = append(steps, a.replacements(prompt)...)
 	if len(steps) == 0 {
 		return []func(){func() { a.after(a.options.Think, a.advance) }}
 	}

@@ -16,6 +16,8 @@ type turn struct {
 	spin    int
 	asking  *dialog
 	answers []string
+	// replaced has a sentence for each replacement that was made.
+	replaced []string
 	// over is closed when the turn ends.
 	over chan struct{}
 }
@@ -42,6 +44,9 @@ func (a *Agent) begin(prompt string) {
 		reply := ReplyTo(prompt)
 		if answers := a.turn.answers; len(answers) > 0 {
 			reply = "You answered: " + strings.Join(answers, "; ")
+		}
+		if len(a.turn.replaced) > 0 {
+			reply = strings.Join(a.turn.replaced, " ")
 		}
 		a.note(Entry{Type: EntryReply, Text: reply})
 		a.end(rpc.TurnCompleted)
