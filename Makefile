@@ -9,7 +9,7 @@ EDITORS := $(dir $(wildcard editors/*/Makefile))
 RACED = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | \
 	awk '!/^agentd\/(aca|e2e|internal\/(agent|state|review|git\/undo|terminal\/(screen|rows)))/ && !/agentd\/internal\/testrig[] ]/ && !/\[\] \[\]/ { print $$1 }')
 
-.PHONY: build generate demo test test-go test-editors matrix settings macos race soak fuzz lint tools bench vsix dist clean
+.PHONY: build generate demo test test-go test-editors matrix settings macos race soak fuzz lint tools bench recording vsix dist clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/agentd ./cmd/agentd
@@ -57,7 +57,7 @@ SEED ?= $(shell date +%s)
 soak:
 	@scripts/tools agents oracles
 	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults ./e2e/delivery
-	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/review ./e2e/landing ./e2e/worktrees ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation ./e2e/search ./e2e/sessions
+	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/review ./e2e/landing ./e2e/worktrees ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation ./e2e/search ./e2e/sessions ./e2e/manual
 	AGENTD_TEST_SEED=$(SEED) go test -v -count 1 ./internal/agent -run QueueFollows -histories 100000
 	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
 	RAPID_SEED=$(SEED) go test -v -count 1 -timeout 1h ./internal/git/undo -run RandomHistories -rapid.checks 150
@@ -95,6 +95,11 @@ bench:
 	@AGENTD_TEST_BINARY=$(CURDIR)/bin/bench/agentd go test ./e2e/bench -run '^$$' -bench '$(ROWS)' -benchtime 1x -timeout 30m \
 		-table $(CURDIR)/bin/bench/table.md >&2
 	@cat bin/bench/table.md
+
+# The README's animation, from e2e/manual/testdata/loop.tape.
+recording:
+	@scripts/tools agents recording
+	go test -tags recording -count 1 ./e2e/manual -run Recording
 
 vsix:
 	$(MAKE) -C editors/vscode package

@@ -1,0 +1,2 @@
+test:
+	node --test --test-reporter=dot

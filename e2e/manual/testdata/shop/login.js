@@ -1,0 +1,3 @@
+exports.afterLogin = (request) => {
+  return request.next;
+};

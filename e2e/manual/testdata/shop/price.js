@@ -1,0 +1,3 @@
+exports.total = (price, taxRate) => {
+  return price * (1 + taxRate);
+};
