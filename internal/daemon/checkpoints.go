@@ -38,8 +38,9 @@ type counting struct {
 	// spans are those that were last to review, and changes is their count.
 	spans   []checkpoint.Span
 	changes rpc.Changes
-	// toReview remembers the sum of the turns since the reviewed mark. It has a lock of its own.
+	// toReview remembers the sum of the turns since the reviewed mark. It has a lock of its own, as has lister.
 	toReview checkpoint.Composer
+	lister   checkpoint.Lister
 }
 
 // checkpointed returns an agent and its kept checkpoints, oldest first, or the reason why it can have none.
@@ -241,7 +242,7 @@ func (r *runner) count(ctx context.Context, in store.Checkpoint, composer *check
 	if err != nil {
 		return rpc.Changes{}, err
 	}
-	files, err := difference.Files(ctx)
+	files, err := r.counting.lister.Files(ctx, difference)
 	return checkpoint.Total(files), err
 }
 

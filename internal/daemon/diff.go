@@ -44,7 +44,7 @@ func (d *daemon) diff(c *call, params rpc.DiffParams) (rpc.Diff, error) {
 	if err != nil {
 		return rpc.Diff{}, err
 	}
-	diff, err := what.carryOut(c, params)
+	diff, err := what.carryOut(c, &r.counting.lister, params)
 	if errors.Is(err, checkpoint.ErrTooLarge) {
 		err = rpc.Errorf(rpc.CodeRefused, "tooLarge", "the diff cannot be given: %v; name fewer paths, or use --stat", err)
 	}
@@ -193,7 +193,7 @@ func forkTree(ctx context.Context, g git.Git, base string) (string, error) {
 	return g.Run(ctx, "rev-parse", fork+"^{tree}")
 }
 
-func (c comparison) carryOut(ctx context.Context, params rpc.DiffParams) (diff rpc.Diff, err error) {
+func (c comparison) carryOut(ctx context.Context, lister *checkpoint.Lister, params rpc.DiffParams) (diff rpc.Diff, err error) {
 	paths := make([]string, len(params.Paths))
 	for i, path := range params.Paths {
 		if paths[i], err = worktreePath(c.Root, path); err != nil {
@@ -211,7 +211,7 @@ func (c comparison) carryOut(ctx context.Context, params rpc.DiffParams) (diff r
 		return diff, err
 	}
 	difference = difference.Only(paths)
-	if c.Files, err = difference.Files(ctx); err != nil {
+	if c.Files, err = lister.Files(ctx, difference); err != nil {
 		return diff, err
 	}
 	c.noteFiles(difference.Mixed)

@@ -148,6 +148,70 @@ return {
     end,
   },
   {
+    "a large file is in diff mode by git's hunks, folded between them, and the next file as ever",
+    function(world, open)
+      local lines = {}
+      for number = 1, 30000 do
+        lines[number] = ("line %d of a file that has over a mebibyte é\r\n"):format(number)
+      end
+      world:write("a large.txt", table.concat(lines))
+      lines[100], lines[200], lines[300] = "changed\r\n", "", lines[300] .. "added\r\n"
+      world:write("a.txt", BEFORE)
+      world:commit()
+      world:start("api")
+      world:turn("api", { ["a large.txt"] = table.concat(lines), ["a.txt"] = AFTER })
+      local editor = open()
+      editor:command("Agentd review")
+      editor:becomes("{ vim.wo.diff, vim.o.diffexpr, vim.fn.line('.'), vim.fn.line('$') }", { true, "", 100, 30000 })
+      editor:sees("CRLF.*line 100 of[^\n]*changed")
+      local at = "{ vim.fn.line('.'), vim.fn.diff_filler('.'), vim.fn.foldclosed(vim.fn.line('.') - 7), vim.fn.getline('.') }"
+      editor:type("]c")
+      editor:becomes(at, { 200, 1, 107, "line 201 of a file that has over a mebibyte é" })
+      editor:type("]czz")
+      editor:becomes(at, { 300, 0, 206, "added" })
+      editor:sees("%-%-%-%-[^\n]*added *\n[^\n]*line 301 of[^\n]*line 301 of")
+      editor:type("<Tab>")
+      editor:sees("After: a.txt.*%-%-%-%-[^\n]*2")
+      check.equal(editor:eval("vim.wo.foldmethod"), "diff")
+    end,
+  },
+  {
+    "an undo of a turn that another agent shared says so, and is done only on a yes",
+    function(world, open)
+      world:write("a.txt", BEFORE)
+      world:commit()
+      world:start("api", "web")
+      world:prompt("web", "hold gate", "working")
+      world:turn("api", { ["a.txt"] = AFTER })
+      world:run("interrupt", "web")
+      world:wait("web", "idle")
+      local editor = open()
+      editor:command("Agentd undo api")
+      editor:confirm("Undo turn 1 of api%?.*another agent.* M %+1 %-2  a.txt", "n")
+      check.equal(world:read("a.txt"), AFTER)
+      editor:command("Agentd undo api")
+      editor:confirm("another agent")
+      editor:is_told("turn 1 of api is undone")
+      check.equal(world:read("a.txt"), BEFORE)
+    end,
+  },
+  {
+    "f in a landing hands a failed check to the agent",
+    function(world, open)
+      world:commit()
+      world:start({ "api", "--worktree", "fixed" })
+      world:turn("api", { ["a.txt"] = "new\n" })
+      local editor = open()
+      editor:command("Agentd land api --check='echo got $((6 * 7)); false'")
+      editor:confirm("Land api on main%?", "f")
+      editor:sees("api has not landed.*Asking api to fix its work %(3 of 3%).*got 42")
+      check.await("the agent to be told", function()
+        return (world:entries("api", "prompt")[2] or ""):find("got 42")
+      end)
+      check.equal(world:read("a.txt"), nil)
+    end,
+  },
+  {
     "a project's commands are shown before they run, and a failed check stays in view",
     function(world, open)
       world:write(".agentd.toml", 'setup = ["echo set up"]\ncheck = "echo checking $((6 * 7)); test -e good"\n')

@@ -238,3 +238,31 @@ func TestAPatchMakesTheSameFiles(t *testing.T) {
 		t.Fatal("the patch made other files")
 	}
 }
+
+func TestListerRemembersTheLatestTwoLists(t *testing.T) {
+	r := newRepo(t, "")
+	first, second := r.compose(r.turn("echo x >> a; echo y > y")), r.compose(r.turn("echo z > z"))
+	var lister Lister
+	count := func(d Difference) (int, error) {
+		files, err := lister.Files(t.Context(), d)
+		for i := range files {
+			if files[i].Hunks != nil {
+				t.Error("a list has what an earlier caller added to it")
+			}
+			files[i].Hunks = []rpc.Hunk{{}}
+		}
+		return len(files), err
+	}
+	if got := []int{must(count(first)), must(count(first.Only([]string{"y"}))), must(count(second))}; !slices.Equal(got, []int{2, 1, 1}) {
+		t.Fatalf("the lists have %v files", got)
+	}
+	r.sh("rm -rf .git")
+	for _, d := range []Difference{second, first.Only([]string{"y"}), second} {
+		if _, err := count(d); err != nil {
+			t.Errorf("git was asked again: %v", err)
+		}
+	}
+	if _, err := count(first); err == nil {
+		t.Error("a third list was remembered")
+	}
+}

@@ -1,11 +1,12 @@
 -- The two windows of a review, which show one file in diff mode.
 local client = require("agentd.client")
 local content = require("agentd.content")
+local large = require("agentd.review.large")
 local text = require("agentd.text")
 local window = require("agentd.ui.window")
 
---- A file of more lines is drawn before Neovim compares its sides, which takes a while.
-local COMPARED_AT_ONCE = 20000
+--- A file of more lines is drawn before diff mode is turned on, and Neovim is spared comparing its sides.
+local MAX_COMPARED = 20000
 
 ---@class agentd.Side
 ---@field window integer
@@ -96,9 +97,13 @@ end
 
 --- Turns diff mode on.
 ---@private
-function Sides:compare()
-  for _, side in ipairs({ self.old, self.new }) do
-    vim.api.nvim_win_call(side.window, vim.cmd.diffthis)
+---@param is_large boolean
+function Sides:compare(is_large)
+  if is_large and self.file.hunks and self.old.is_text and self.new.is_text then
+    large.compare(self, self.file.hunks)
+  else
+    vim.api.nvim_win_call(self.old.window, vim.cmd.diffthis)
+    vim.api.nvim_win_call(self.new.window, vim.cmd.diffthis)
   end
   for _, side in ipairs({ self.old, self.new }) do
     self:go_to(side, vim.api.nvim_win_get_cursor(side.window)[1])
@@ -113,15 +118,16 @@ function Sides:draw(file, prepared, shown)
   self.file = file
   self:replace("old", prepared.old)
   self:replace("new", prepared.new)
+  local is_large = vim.api.nvim_buf_line_count(self.new.buffer) > MAX_COMPARED
   local function finish()
     if self:are_open() and self.new.buffer == prepared.new.buffer then
       if file then
-        self:compare()
+        self:compare(is_large)
       end
       shown()
     end
   end
-  if vim.api.nvim_buf_line_count(self.new.buffer) < COMPARED_AT_ONCE then
+  if not is_large then
     return finish()
   end
   vim.cmd.redraw()
