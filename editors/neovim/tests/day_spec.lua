@@ -54,6 +54,10 @@ return {
       editor:command("Agentd log")
       editor:sees("## Turn 1.*> Add timeouts to the server.*%- Bash.*I added %*%*two timeouts")
       picture(editor, "2-log")
+      editor:type("I")
+      editor:sees("%- Bash.*command: *\n.*│ +mv new server.go.*description: Run a command.*I added")
+      editor:type("I")
+      editor:misses("mv new server.go")
 
       editor:type("d")
       editor:sees("A %+1 +CHANGES.md.* M %+3 +server.go")

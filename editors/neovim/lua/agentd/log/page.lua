@@ -36,6 +36,22 @@ local function open_fence(lines)
   return open
 end
 
+--- Returns a call's input with each argument by itself, since JSON has a command or a file on one line of escapes.
+---@param input string
+---@return string
+local function readable(input)
+  local is_json, arguments = pcall(vim.json.decode, input)
+  if not is_json or type(arguments) ~= "table" or vim.islist(arguments) then
+    return input
+  end
+  local parts = {}
+  for name, value in vim.spairs(arguments) do
+    local words = type(value) == "string" and value or vim.json.encode(value)
+    table.insert(parts, name .. ":" .. (words:find("\n") and ("\n" .. words):gsub("\n", "\n  ") or " " .. words))
+  end
+  return table.concat(parts, "\n")
+end
+
 ---@param entry agentd.LogEntry
 ---@return agentd.Line[]
 local function lines_of(entry)
@@ -46,7 +62,7 @@ local function lines_of(entry)
     local state = entry.failed and " (failed)" or entry.pending and " …" or ""
     local call = text.fit(text.line(vim.trim((entry.tool or "") .. " " .. entry.text)), CALL_WIDTH) .. state
     add(lines, call, "- ", entry.failed and "AgentdFailed" or "AgentdMuted")
-    for _, detail in ipairs({ entry.input or "", entry.result or "" }) do
+    for _, detail in ipairs({ readable(entry.input or ""), entry.result or "" }) do
       lines[#lines + 1] = detail ~= "" and {} or nil
       add(lines, detail, "      ")
     end
