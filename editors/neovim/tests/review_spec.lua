@@ -164,7 +164,8 @@ return {
       editor:command("Agentd review")
       editor:becomes("{ vim.wo.diff, vim.o.diffexpr, vim.fn.line('.'), vim.fn.line('$') }", { true, "", 100, 30000 })
       editor:sees("CRLF.*line 100 of[^\n]*changed")
-      local at = "{ vim.fn.line('.'), vim.fn.diff_filler('.'), vim.fn.foldclosed(vim.fn.line('.') - 7), vim.fn.getline('.') }"
+      local at =
+        "{ vim.fn.line('.'), vim.fn.diff_filler('.'), vim.fn.foldclosed(vim.fn.line('.') - 7), vim.fn.getline('.') }"
       editor:type("]c")
       editor:becomes(at, { 200, 1, 107, "line 201 of a file that has over a mebibyte é" })
       editor:type("]czz")

@@ -39,7 +39,7 @@ local function show(list, agent, title, body)
     col = col,
     focusable = false,
     zindex = 40,
-    title = " " .. text.line(title) .. " ",
+    title = window.title(text.line(title)),
   })
   vim.api.nvim_win_set_height(shown, math.min(vim.api.nvim_win_text_height(shown, {}).all, room))
 end

@@ -91,9 +91,8 @@ function Asking:redraw()
   vim.api.nvim_win_set_config(self.window, window.centred(WIDTH, 1))
   local height = vim.api.nvim_win_text_height(self.window, {}).all
   local placement = window.centred(WIDTH, height)
-  placement.title = (" %s asks%s "):format(
-    text.line(self.agent.name),
-    height > placement.height and " (scroll for the rest)" or ""
+  placement.title = window.title(
+    ("%s asks%s"):format(text.line(self.agent.name), height > placement.height and " (scroll for the rest)" or "")
   )
   local group = (self.guard.locked or self.pending) and "AgentdWaiting" or "AgentdMuted"
   placement.footer = { { " " .. self:hints() .. " ", { "NormalFloat", group } } }

@@ -93,7 +93,7 @@ local function lines_of(comment, found, width)
     for _, line in ipairs(text.wrap(words, width - 2)) do
       table.insert(
         lines,
-        { { "┃ ", "AgentdCommentBar" }, { line .. (" "):rep(width - 2 - text.width(line)), group } }
+        { { "┃ ", { group, "AgentdCommentBar" } }, { line .. (" "):rep(width - 2 - text.width(line)), group } }
       )
     end
   end

@@ -87,7 +87,7 @@ function M.open(note)
   note.window = window.float(note.buffer, WIDTH, HEIGHT, {
     row = row_near_cursor(),
     col = math.max(math.min(vim.api.nvim_win_get_position(0)[2], vim.o.columns - WIDTH - 2), 0),
-    title = " " .. text.line(note.title) .. " ",
+    title = window.title(text.line(note.title)),
     footer = { { " " .. keys.hints("comment", M.actions) .. " ", { "NormalFloat", "AgentdMuted" } } },
   })
   vim.api.nvim_set_current_win(note.window)

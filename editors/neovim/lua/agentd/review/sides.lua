@@ -87,6 +87,8 @@ function Sides:replace(which, prepared)
   vim.api.nvim_win_set_buf(side.window, side.buffer)
   window.name(side.buffer, (which == "old" and "before/" or "after/") .. text.line(path))
   vim.wo[side.window][0].number = side.is_text
+  -- Neovim would show the lines that have gone as added ones, and the gap on the other side as an alarm.
+  vim.wo[side.window][0].winhighlight = (which == "old" and "DiffAdd:DiffDelete," or "") .. "DiffDelete:NonText"
   local absent = file and file.status == (which == "old" and "added" or "deleted")
   local title = (which == "old" and "Before" or "After") .. (file and ": " .. (absent and "no file" or path) or "")
   window.bar(side.window, title, table.concat(prepared.traits, ", "))

@@ -83,10 +83,8 @@ function M.ask(offer, focus)
   vim.wo[shown][0].breakindentopt = "list:-1"
   local height = vim.api.nvim_win_text_height(shown, {}).all
   local placement = window.centred(WIDTH, height)
-  placement.title = (" %s%s "):format(
-    text.line(offer.title),
-    height > placement.height and " (scroll for the rest)" or ""
-  )
+  placement.title =
+    window.title(text.line(offer.title) .. (height > placement.height and " (scroll for the rest)" or ""))
   placement.footer = { { " " .. keys.hints("confirm", actions) .. " ", { "NormalFloat", "AgentdMuted" } } }
   vim.api.nvim_win_set_config(shown, placement)
   local asked = vim.tbl_extend("error", offer, { window = shown, origin = vim.fn.win_getid(), since = typing.now() })

@@ -49,7 +49,7 @@ local function show_help(view, actions)
   end
   local buffer, origin = window.scratch("agentd_help"), vim.api.nvim_get_current_win()
   window.draw(buffer, lines)
-  local shown = window.float(buffer, width, #lines, { title = " Keys ", zindex = 70 })
+  local shown = window.float(buffer, width, #lines, { title = window.title("Keys"), zindex = 70 })
   vim.api.nvim_set_current_win(shown)
   for _, key in ipairs({ "q", "<Esc>", "g?" }) do
     vim.keymap.set("n", key, function()

@@ -142,6 +142,12 @@ function M.centred(width, height)
   return { relative = "editor", width = width, height = height, row = row, col = col }
 end
 
+--- Returns a float's title, on the float's own background.
+---@param words string
+function M.title(words)
+  return { { " " .. words .. " ", { "NormalFloat", "FloatTitle" } } }
+end
+
 --- Opens a float, without entering it. It is centred unless `more` says otherwise.
 ---@param buffer integer
 ---@param width integer
