@@ -69,6 +69,9 @@ func (f Files) Remove() {
 	}
 }
 
+// RemoveExtras deletes the files that were written for a run.
+func (f Files) RemoveExtras() { _ = os.RemoveAll(f.Extras()) }
+
 // Client is a daemon's connection to a holder.
 type Client struct{ conn *rpc.Conn }
 

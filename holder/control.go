@@ -84,7 +84,7 @@ func (h *holder) greet(daemon *rpc.Conn, arrival int) Hello {
 	if arrival > h.daemonArrival {
 		h.daemon, h.daemonArrival = daemon, arrival
 	}
-	return Hello{ProtocolVersion: protocolVersion, PID: os.Getpid(), Record: h.spec.Record, Report: h.told}
+	return Hello{ProtocolVersion: protocolVersion, PID: os.Getpid(), Record: h.spec.Record, Report: h.told, HelperEnv: h.spec.HelperEnv}
 }
 
 func (h *holder) takeStatus(params statusParams) {

@@ -55,6 +55,9 @@ func (f Files) Control() string { return filepath.Join(f.Folder, f.Agent+Control
 // Terminal is the socket for attach, peek and record.
 func (f Files) Terminal() string { return filepath.Join(f.Folder, f.Agent+".tty") }
 
+// Extras is a folder for the files that a CLI needs for one run.
+func (f Files) Extras() string { return filepath.Join(f.Folder, f.Agent+".files") }
+
 // exit holds the last report, for a daemon that was not there to get it.
 func (f Files) exit() string { return filepath.Join(f.Folder, f.Agent+".exit") }
 
@@ -76,6 +79,8 @@ type Spec struct {
 	Record json.RawMessage `json:"record,omitempty"`
 	// Profiles is the part of the config from which the holder's caller builds its CLIs.
 	Profiles json.RawMessage `json:"profiles,omitempty"`
+	// HelperEnv is the environment for the agents that this one starts. The holder gives it back in Hello, since it is never stored.
+	HelperEnv rpc.Env `json:"helperEnv,omitzero"`
 }
 
 // Hello is a holder's answer to a daemon that takes charge of it.
@@ -84,6 +89,7 @@ type Hello struct {
 	PID             int             `json:"pid"`
 	Record          json.RawMessage `json:"record,omitempty"`
 	Report          Report          `json:"report"`
+	HelperEnv       rpc.Env         `json:"helperEnv,omitzero"`
 }
 
 // Report is all that a holder tells. It sends a whole one at each change.

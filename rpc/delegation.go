@@ -31,3 +31,20 @@ func RunningHelpers(agents []Agent, id string) (running []Agent) {
 	}
 	return running
 }
+
+// MethodDaemonAsAgent puts a connection under the guards, as those from below a delegating agent are anyway.
+const MethodDaemonAsAgent = "daemon/asAgent"
+
+// Caller is the agent that the daemon takes a connection for.
+type Caller struct {
+	// ID is that of a managed agent, or else stands for the process that started the client.
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Project string `json:"project"`
+}
+
+// SignatureStart begins the line that the daemon adds to an agent's message, to say who sent it.
+const SignatureStart = "\n\n[This message is from the agent "
+
+// Open reports whether the message may yet go in, or its turn runs.
+func (m *Message) Open() bool { return m.Status.Pending() || m.Turn == TurnRunning }

@@ -64,8 +64,8 @@ type StartParams struct {
 	Worktree *Worktree `json:"worktree,omitempty"`
 	// Delegate gives it agentd's MCP server, and puts it under the guards.
 	Delegate bool `json:"delegate,omitempty"`
-	// StartedBy is the id of the agent that asks for this one. Prompt is then from it.
-	StartedBy string `json:"startedBy,omitempty"`
+	// StartedBy is the id of the agent that asks for this one. Prompt is then from it. Only the daemon sets it.
+	StartedBy string `json:"-"`
 }
 
 // ResumeParams restarts an exited agent or takes over an observed session.
@@ -101,8 +101,8 @@ type SendParams struct {
 	Command bool `json:"command,omitempty"`
 	// Key makes a retry harmless: the same key returns the first message.
 	Key string `json:"key,omitempty"`
-	// From is the id of the agent that sends it.
-	From string `json:"from,omitempty"`
+	// From is the id of the agent that sends it. Only the daemon sets it.
+	From string `json:"-"`
 	// At holds it until a time: 15:30, 3pm, +2h, 2026-12-31 09:00, one as in RFC 3339, or AtReset.
 	At string `json:"at,omitempty"`
 	// TimeZone is that of At, such as Europe/Berlin. It defaults to that of the client's process.

@@ -41,6 +41,7 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[InitializeParams, InitializeResult](MethodInitialize, 0),
 		declare[struct{}, DaemonStatus](MethodDaemonStatus, 0),
 		declare[AccessParams, Access](MethodDaemonAccess, 0),
+		declare[struct{}, Caller](MethodDaemonAsAgent, 0),
 		declare[struct{}, struct{}](MethodDaemonStop, 0),
 		declare[struct{}, HostList](MethodHostList, 0),
 		declare[KindListParams, KindList](MethodKindList, Forwarded|Repeatable),

@@ -11,3 +11,12 @@ type Delegation struct {
 
 // Guarded reports whether the agent gets the MCP server, and the guards apply to it.
 func (d Delegation) Guarded() bool { return d.Delegate || d.HelperOf != "" }
+
+// Exchanged counts the messages between two agents since a person last sent or typed a prompt to either.
+func (s *Store) Exchanged(one, other string) (count int, err error) {
+	err = s.reads.QueryRow(`SELECT count(*) FROM messages
+		WHERE (agent_id = ?1 AND sender = ?2 OR agent_id = ?2 AND sender = ?1) AND created_at > max(
+			(SELECT coalesce(max(created_at), 0) FROM messages WHERE agent_id IN (?1, ?2) AND sender = ''),
+			(SELECT coalesce(max(started_at), 0) FROM turns WHERE agent_id IN (?1, ?2) AND message_id = ''))`, one, other).Scan(&count)
+	return count, err
+}

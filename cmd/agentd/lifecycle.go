@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"agentd/internal/client/display"
 	"agentd/rpc"
 )
 
@@ -28,17 +27,6 @@ func init() {
 		Example: "  agentd continue api",
 		Args:    argsOfUse,
 		RunE:    calls(rpc.MethodAgentContinue),
-	}, &cobra.Command{
-		Use:     "stop NAME...",
-		Short:   "End agents, but keep them for resume",
-		Long:    "End each agent and the processes that it started, politely first. Its queue is kept for agentd resume.",
-		Example: "  agentd stop api docs",
-		Args:    argsOfUse,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return actOnEach(cmd, args, func(name string) (rpc.Agent, error) {
-				return callDaemon[rpc.Agent](cmd, rpc.MethodAgentStop, rpc.AgentParams{Agent: name})
-			}, display.Style.Summary)
-		},
 	}, &cobra.Command{
 		Use:     "rename NAME NEW",
 		Short:   "Give an agent another name",

@@ -58,6 +58,7 @@ func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {
 	flags.StringVar(&params.Cwd, "cwd", "", "the `directory` to run in (default: this one)")
 	flags.StringVar(&params.Prompt, "prompt", "", "a first `message`, or - for stdin; it goes in when the agent is ready")
 	flags.StringVar(&params.Host, "host", "", "the `host` from config.toml to run on, where --cwd is then a path")
+	flags.BoolVar(&params.Delegate, "delegate", false, "let it start and ask other agents of its project, through agentd mcp")
 	_ = cmd.MarkFlagDirname("cwd")
 	addWorktreeFlags(cmd, params)
 }
@@ -81,6 +82,9 @@ func startAgent(cmd *cobra.Command, params rpc.StartParams, command []string) (a
 	}
 	params.Command, params.Env = command, rpc.EnvFrom(os.Environ())
 	agent, err = requestStart(cmd, params)
+	if err == nil && params.Delegate && !agent.Delegate && agent.HelperOf == "" {
+		agent.Warning = "the daemon is older than --delegate, and has started it without; run agentd daemon restart, and start it again"
+	}
 	if agent.Warning != "" {
 		remark(cmd, "agentd: %s", agent.Warning)
 	}

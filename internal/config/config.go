@@ -35,6 +35,8 @@ type Profile struct {
 	Command string            `toml:"command"`
 	Args    []string          `toml:"args"`
 	Env     map[string]string `toml:"env"`
+	// Delegate starts it as --delegate does.
+	Delegate bool `toml:"delegate"`
 
 	// Working, Input and Question are regular expressions for rows of the screen.
 	Working  string `toml:"working"`

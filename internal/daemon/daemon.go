@@ -47,22 +47,23 @@ type Options struct {
 type daemon struct {
 	Options
 	// ctx ends when the daemon stops.
-	ctx       context.Context
-	stop      context.CancelFunc
-	startedAt time.Time
-	store     *store.Store
-	library   *conversation.Library
-	index     *search.Index
-	meter     *usage.Meter
-	tallies   *tallies
-	hosts     *hosts.Hosts
-	settings  *settings
-	notifier  *notifier
-	places    places
-	worktrees worktree.Keeper
-	lander    land.Lander
-	recorders *recorders
-	plans     *plan.Runner
+	ctx        context.Context
+	stop       context.CancelFunc
+	startedAt  time.Time
+	store      *store.Store
+	library    *conversation.Library
+	index      *search.Index
+	meter      *usage.Meter
+	tallies    *tallies
+	hosts      *hosts.Hosts
+	settings   *settings
+	notifier   *notifier
+	places     places
+	worktrees  worktree.Keeper
+	lander     land.Lander
+	recorders  *recorders
+	plans      *plan.Runner
+	delegation *delegation
 	// undoLocks has a mutex for each work tree that has had an undo.
 	undoLocks sync.Map
 
@@ -94,7 +95,7 @@ func Run(ctx context.Context, options Options) error {
 		places: places{looks: map[string]*look{}},
 		agents: map[string]*runner{}, reserved: map[string]bool{}, clients: map[*rpc.Conn]bool{},
 		subscribers: map[*rpc.Conn]*subscriber{}, waiters: map[*waiter]bool{}, observed: map[string]rpc.Agent{},
-		reviews: map[string]rpc.Review{},
+		reviews: map[string]rpc.Review{}, delegation: newDelegation(),
 	}
 	if d.Binary, err = platform.StableProgram(d.Binary, d.Paths.Programs); err != nil {
 		d.problems = append(d.problems, "agents depend on agentd's own file staying as it is: "+err.Error())
@@ -139,8 +140,9 @@ func Run(ctx context.Context, options Options) error {
 
 func (d *daemon) serve(socket net.Conn) {
 	peer, order := sock.PeerPID(socket), &lanes{last: map[string]chan struct{}{}}
+	from := &origin{}
 	conn := rpc.Serve(socket, func(ctx context.Context, req *rpc.Request) (any, error) {
-		return d.handle(&call{Context: ctx, Request: req, peer: peer, lanes: order})
+		return d.handle(&call{Context: ctx, Request: req, peer: peer, lanes: order, origin: from})
 	})
 	d.mu.Lock()
 	d.clients[conn] = true

@@ -79,6 +79,7 @@ func (r *runner) keepConnected(to *link, connected func()) (gone bool) {
 func (r *runner) useConnection(to *link, client *holder.Client, hello holder.Hello, connected func()) {
 	defer client.Close()
 	process := holderProcess(hello.PID)
+	r.helperEnv.Store(&hello.HelperEnv)
 	r.post(func() {
 		if to.client = client; to.early.Seq > hello.Report.Seq {
 			hello.Report = to.early
@@ -116,6 +117,7 @@ func (r *runner) holderEnded(from *link) error {
 	r.link = nil
 	r.step(ended)
 	files.Remove()
+	files.RemoveExtras()
 	return nil
 }
 

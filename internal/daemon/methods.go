@@ -21,6 +21,9 @@ type call struct {
 	// lanes are its connection's, and leaveLane lets the next request about the same agent go on.
 	lanes     *lanes
 	leaveLane func()
+	// origin is its connection's. The asker is nil unless it comes from an agent that is under the guards.
+	origin *origin
+	asker  *asker
 }
 
 // handler answers one of rpc.Requests. A test holds its types to the declared ones.
@@ -32,12 +35,13 @@ type handler struct {
 // handlers is made when first used, since every command and holder is this same program.
 var handlers = sync.OnceValue(func() map[string]handler {
 	return map[string]handler{
-		rpc.MethodInitialize:   taking((*daemon).initialize),
-		rpc.MethodDaemonStatus: taking((*daemon).status),
-		rpc.MethodDaemonAccess: taking((*daemon).access),
-		rpc.MethodDaemonStop:   taking((*daemon).stopServing),
-		rpc.MethodHostList:     taking((*daemon).listHosts),
-		rpc.MethodKindList:     taking((*daemon).listKinds),
+		rpc.MethodInitialize:    taking((*daemon).initialize),
+		rpc.MethodDaemonStatus:  taking((*daemon).status),
+		rpc.MethodDaemonAccess:  taking((*daemon).access),
+		rpc.MethodDaemonAsAgent: taking((*daemon).asAgent),
+		rpc.MethodDaemonStop:    taking((*daemon).stopServing),
+		rpc.MethodHostList:      taking((*daemon).listHosts),
+		rpc.MethodKindList:      taking((*daemon).listKinds),
 
 		rpc.MethodAgentList:      taking((*daemon).list),
 		rpc.MethodAgentSubscribe: taking((*daemon).subscribe),
@@ -122,7 +126,12 @@ func (d *daemon) handle(c *call) (any, error) {
 	if err := c.pinTime(); err != nil {
 		return nil, err
 	}
-	if host := d.hostOf(c); host != "" {
+	host := d.hostOf(c)
+	answer, err := d.guardFor(c, host)
+	if err != nil {
+		return nil, err
+	}
+	if host != "" {
 		return d.hosts.Forward(c, host, c.Request)
 	}
 	d.awaitTurn(c)
@@ -130,7 +139,7 @@ func (d *daemon) handle(c *call) (any, error) {
 	if method.Is(rpc.Waits) {
 		c.Detach()
 	}
-	return handlers()[c.Method].do(d, c)
+	return answer(d, c)
 }
 
 func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.InitializeResult, error) {

@@ -24,6 +24,8 @@ type runner struct {
 	holds    sync.Map
 	saver    *saver
 	counting counting
+	// helperEnv is what its holder keeps for the agents that it starts.
+	helperEnv atomic.Pointer[rpc.Env]
 	// reviewing is held while the review is read, changed and told. The goroutine never takes it.
 	reviewing sync.Mutex
 

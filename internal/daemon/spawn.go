@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -16,13 +17,15 @@ const startWithin = 30 * time.Second
 // launcher works out runs under the last good config.
 func (d *daemon) launcher() launch.Launcher {
 	cfg, _ := d.settings.current()
-	return launch.Launcher{State: d.Paths.State, Config: cfg, CLIs: d.settings.clis(), Binary: d.Binary, Files: d.files, Now: now}
+	return launch.Launcher{State: d.Paths.State, Config: cfg, CLIs: d.settings.clis(), Binary: d.Binary, ServerEnv: d.Paths.Variables(), Files: d.files, Now: now}
 }
 
 // spawn starts a run's holder, and returns once the daemon has heard from it.
 func (d *daemon) spawn(run *launch.Run, prompt string) (rpc.Agent, error) {
+	defer d.noteSpawn(run)()
 	process, err := d.spawnHolder(run)
 	if err != nil {
+		run.Spec.Files.RemoveExtras()
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", run.Spec.Args[0], err)
 	}
 	d.mu.Lock()
@@ -49,7 +52,9 @@ func (d *daemon) spawn(run *launch.Run, prompt string) (rpc.Agent, error) {
 	// A holder that is slow to answer leaves the agent listed as starting.
 	_ = waitFor(d.ctx, startWithin, connected, nil)
 	d.Log.Info("agent started", "agent", r.id, "kind", run.Record.Launch.Kind)
-	return r.shown(), nil
+	started := r.shown()
+	started.Warning = cmp.Or(started.Warning, run.Warning)
+	return started, nil
 }
 
 // spawnHolder gives up on a program that hangs as it starts, as on a disk that does not answer.
@@ -100,4 +105,5 @@ func (d *daemon) discard(run *launch.Run, process *os.Process) {
 	}
 	_, _ = process.Wait()
 	run.Spec.Files.Remove()
+	run.Spec.Files.RemoveExtras()
 }

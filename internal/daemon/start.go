@@ -23,6 +23,10 @@ func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent,
 	if err != nil {
 		return rpc.Agent{}, err
 	}
+	what.Delegate = what.Delegate || params.Delegate
+	if c.asker != nil {
+		what.HelperOf, what.Depth = c.asker.id, c.asker.depth()+1
+	}
 	if what.Cwd, err = c.clientDir(params.Cwd); err != nil {
 		return rpc.Agent{}, err
 	}

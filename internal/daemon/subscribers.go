@@ -22,6 +22,8 @@ type subscriber struct {
 	events bool
 	// reviews is true if it asked for review/didChange.
 	reviews bool
+	// asker is set for an agent, which hears only of its project.
+	asker *asker
 }
 
 // notification is one change. Its fields are encoded once for all subscribers.
@@ -51,7 +53,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	cfg, _ := d.settings.current()
 	s := &subscriber{
 		conn: c.Conn, early: []notification{}, local: params.Local, events: params.Events, reviews: params.Reviews,
-		keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes,
+		asker: c.asker, keepsOld: params.All || params.WindowMinutes > cfg.WindowMinutes,
 	}
 	d.mu.Lock()
 	if err := c.Err(); err != nil {
@@ -101,7 +103,7 @@ func (d *daemon) broadcastFields(method string, fields map[string]any, to func(*
 		n.fields[name] = encoded
 	}
 	for _, s := range d.subscribers {
-		if to(s) {
+		if to(s) && (s.asker == nil || d.mayHear(s.asker, method, fields)) {
 			s.tell(n)
 		}
 	}

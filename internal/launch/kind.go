@@ -32,7 +32,7 @@ func (l Launcher) Resolve(command []string, kind string) (store.Launch, error) {
 		if launch.Kind == "" && l.CLIs.ByKind(launch.Profile) != nil {
 			launch.Kind = launch.Profile
 		}
-		launch.Kind = cmp.Or(launch.Kind, profile.Kind)
+		launch.Kind, launch.Delegate = cmp.Or(launch.Kind, profile.Kind), profile.Delegate
 	}
 	if launch.Kind == "" {
 		launch.Kind = aca.Generic

@@ -8,6 +8,7 @@ import (
 	"agentd/aca"
 	"agentd/holder"
 	"agentd/internal/config"
+	"agentd/rpc"
 )
 
 // Launcher works out runs under one config.
@@ -18,6 +19,8 @@ type Launcher struct {
 	Binary string
 	// State is agentd's state folder.
 	State string
+	// ServerEnv leads agentd's MCP server to the daemon. Some CLIs give a server next to no environment.
+	ServerEnv rpc.Env
 	// Files names the files of an agent's holder.
 	Files func(agentID string) holder.Files
 	Now   func() time.Time

@@ -32,6 +32,8 @@ type Run struct {
 	Spec   holder.Spec
 	// Binding is the session that the run is known to have.
 	Binding rpc.Transcript
+	// Warning says why an agent that is to delegate has no tools for that.
+	Warning string
 }
 
 // Prepare works out a run. For a session to resume, it adds the variables that make the CLI find it.
@@ -68,20 +70,25 @@ func (l Launcher) prepare(record store.Agent, next Request) (*Run, error) {
 	}
 	r := &Run{Spec: holder.Spec{Files: files, Path: path, Args: launch.Command, Cwd: launch.Cwd, Env: env, Cols: defaultCols, Rows: defaultRows}}
 	own := l.ownArgs(launch.Command, cli, resume != nil)
+	noServer := whyNoServer(cli)
 	if cli.Launch != nil && own > 0 {
 		windows := ContextWindows{File: filepath.Join(l.State, "context-windows-"+cli.Kind+".json"), Build: buildOf(path)}
-		launched, err := cli.Launch(aca.Launch{
+		asked := aca.Launch{
 			Args: slices.Clone(launch.Command[own:]), Cwd: launch.Cwd, Env: env, Resume: resume, HadTurn: next.HadTurn, Dir: state.Dir,
 			Hook:                []string{l.Binary, "hook", "--kind", cli.Kind, "--windows", windows.File, "--build", windows.Build},
 			KnowsContextWindows: len(windows.sizes()) > 0, Program: append([]string{path}, launch.Command[1:own]...),
-		})
+		}
+		launched, err := cli.Launch(asked)
 		if why, is := errors.AsType[aca.Unresumable](err); is {
 			return nil, Unresumable(record, why.Error())
 		} else if err != nil {
 			return nil, rpc.Errorf(rpc.CodeInvalidParams, "badArguments", "%s cannot be started so: %v", cli.Name, err)
 		}
-		r.Spec.Args = slices.Concat(launch.Command[:own], launched.Args)
 		r.Spec.Additions = cli.Additions(launch.Command[own:], launched.Args)
+		if launch.Guarded() && cli.MCP != nil {
+			launched, noServer = l.withServer(cli, record.ID, asked, launched)
+		}
+		r.Spec.Args = slices.Concat(launch.Command[:own], launched.Args)
 		maps.Copy(env, launched.Env)
 		if launched.Cwd != "" {
 			r.Spec.Cwd, env["PWD"] = launched.Cwd, launched.Cwd
@@ -92,6 +99,9 @@ func (l Launcher) prepare(record store.Agent, next Request) (*Run, error) {
 		if launched.SessionID != "" {
 			r.Binding = rpc.Transcript{SessionID: launched.SessionID, BoundBy: "launch"}
 		}
+	}
+	if launch.Guarded() {
+		r.Spec.HelperEnv, r.Warning = next.Env, noToolsWarning(&record, noServer)
 	}
 	if resume != nil {
 		r.Binding = rpc.Transcript{SessionID: resume.SessionID, Path: resume.Path, BoundBy: "resume"}

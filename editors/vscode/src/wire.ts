@@ -99,6 +99,12 @@ export interface AnswerResult {
   next?: Question;
 }
 
+export interface Caller {
+  id: string;
+  name: string;
+  project: string;
+}
+
 export interface Changes {
   files: number;
   added: number;
@@ -638,7 +644,6 @@ export interface SendParams {
   when?: string;
   command?: boolean;
   key?: string;
-  from?: string;
   at?: string;
   timeZone?: string;
 }
@@ -661,7 +666,6 @@ export interface StartParams {
   host?: string;
   worktree?: Worktree;
   delegate?: boolean;
-  startedBy?: string;
 }
 
 export interface StopParams {
@@ -828,6 +832,7 @@ export interface Requests {
   initialize: [InitializeParams, InitializeResult];
   "daemon/status": [Record<string, never>, DaemonStatus];
   "daemon/access": [AccessParams, Access];
+  "daemon/asAgent": [Record<string, never>, Caller];
   "daemon/stop": [Record<string, never>, Record<string, never>];
   "host/list": [Record<string, never>, HostList];
   "kind/list": [KindListParams, KindList];

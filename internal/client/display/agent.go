@@ -114,7 +114,7 @@ func (s Style) Agents(agents []rpc.Agent, now time.Time) string {
 	rows := make([][]Cell, len(agents))
 	for i := range agents {
 		a := &agents[i]
-		detail := slices.DeleteFunc([]string{Detail(a), a.Title}, func(part string) bool { return part == "" })
+		detail := slices.DeleteFunc([]string{Kinship(a, agents), Detail(a), a.Title}, func(part string) bool { return part == "" })
 		rows[i] = []Cell{
 			{a.Name, Bold}, {Text: a.Kind}, State(a), {Text: Age(a.StateSince, now)}, {Text: unlessZero(a.Queued)},
 			{Text: Context(a.Context)}, {Text: a.Branch}, {Text: Path(a.Cwd)}, {Text: strings.Join(detail, " · ")},

@@ -29,6 +29,8 @@ func (o offer) callFor(step Step) (name string, input any) {
 	switch step.Do {
 	case "tool":
 		return step.Tool, step.Input
+	case "mcp":
+		return o.mcp(step)
 	case "shell", "approve":
 		return o.shell(step.Command, step.Do == "approve")
 	case "ask":

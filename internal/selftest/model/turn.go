@@ -155,7 +155,7 @@ steps:
 				d.refuse(step.Do, time.Time{}).write(out)
 				return
 			}
-		case "shell", "approve", "read", "write", "edit", "ask", "plan", "tool", "together":
+		case "shell", "approve", "read", "write", "edit", "ask", "plan", "tool", "mcp", "together":
 			if s.call(ctx, t, i, request, r) {
 				return
 			}

@@ -73,7 +73,7 @@ func fieldsOf(t reflect.Type) (fields []field) {
 		if strings.HasPrefix(options, "omit") {
 			name += "?"
 		}
-		if !f.Anonymous {
+		if !f.Anonymous && name != "-" {
 			fields = append(fields, field{name, f.Type})
 		}
 	}

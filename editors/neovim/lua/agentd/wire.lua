@@ -88,6 +88,11 @@
 ---@field answered string
 ---@field next? agentd.Question
 
+---@class agentd.Caller
+---@field id string
+---@field name string
+---@field project string
+
 ---@class agentd.Changes
 ---@field files integer
 ---@field added integer
@@ -558,7 +563,6 @@
 ---@field when? string
 ---@field command? boolean
 ---@field key? string
----@field from? string
 ---@field at? string
 ---@field timeZone? string
 
@@ -579,7 +583,6 @@
 ---@field host? string
 ---@field worktree? agentd.Worktree
 ---@field delegate? boolean
----@field startedBy? string
 
 ---@class agentd.StopParams
 ---@field agent string
