@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { testrig.Main(m) }
 
 const (
 	detach, ctrlC = "\x1c", "\x03"
-	endedByCtrlC = 130
+	endedByCtrlC  = 130
 )
 
 // reader is a person with a shell open in the project ~/shop.
