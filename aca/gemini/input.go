@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/aca/internal/geminilike"
 	"agentd/internal/terminal/rows"
 	"agentd/internal/terminal/screen"
 	"agentd/rpc"
@@ -21,7 +22,7 @@ func input() aca.Input {
 		SubmitGap: 200 * time.Millisecond,
 		// On its way to a restart, the CLI may draw its box once more.
 		Raw:       true,
-		Clear:     clearKeys,
+		Clear:     geminilike.ClearKeys,
 		Interrupt: []string{aca.Escape},
 		// In Vim mode, an Escape within half a second of the one that left insert mode only clears the box.
 		InterruptGap: 600 * time.Millisecond,
@@ -45,14 +46,6 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, errors.New("text that starts with /NAME may run as a command in Gemini CLI; put a word first, or send it with --command")
 	}
 	return rows.PastCompletion(rows.SplitPaths(text)...), nil
-}
-
-// clearKeys leaves shell mode with Escape, but not in a turn, which that might interrupt.
-func clearKeys(reading aca.Reading) string {
-	if reading.Mode == aca.ModeShell && reading.Text == "" && !reading.Turn {
-		return aca.Escape
-	}
-	return rows.Backspaces(reading)
 }
 
 func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step, error) {

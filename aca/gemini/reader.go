@@ -10,6 +10,7 @@ import (
 
 	"agentd/aca"
 	"agentd/aca/internal/entry"
+	"agentd/aca/internal/geminilike"
 	"agentd/rpc"
 )
 
@@ -207,10 +208,7 @@ func readCall(use toolUse, session *aca.Session, at time.Time) {
 	}
 	var result []struct {
 		Function struct {
-			Response struct {
-				Output string `json:"output"`
-				Error  string `json:"error"`
-			} `json:"response"`
+			Response geminilike.Response `json:"response"`
 		} `json:"functionResponse"`
 	}
 	if session.WantsResults() {
@@ -218,9 +216,8 @@ func readCall(use toolUse, session *aca.Session, at time.Time) {
 	}
 	var text string
 	for _, part := range result {
-		text += cmp.Or(part.Function.Response.Output, part.Function.Response.Error)
+		text += part.Function.Response.Text()
 	}
-	text = strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>\n"), "\n</untrusted_context>")
 	session.Answered(use.ID, text, use.Status != "success", entry.Time(use.Timestamp))
 }
 
@@ -243,30 +240,8 @@ func countTokens(l *line, session *aca.Session, at time.Time) {
 	}, at)
 }
 
-var doings = map[string]rpc.Doing{
-	"read_file": rpc.DoingReading, "read_many_files": rpc.DoingReading, "write_file": rpc.DoingWriting, "replace": rpc.DoingWriting,
-	"glob": rpc.DoingSearching, "grep_search": rpc.DoingSearching, "list_directory": rpc.DoingSearching,
-	"google_web_search": rpc.DoingBrowsing, "web_fetch": rpc.DoingBrowsing, "invoke_agent": rpc.DoingSpawning,
-	"ask_user": rpc.DoingThinking, "exit_plan_mode": rpc.DoingThinking,
-}
-
 func toolCall(use toolUse) aca.Call {
-	call := aca.Call{ID: use.ID, Name: use.Name, Input: use.Args, Subject: subject, Doing: cmp.Or(doings[use.Name], rpc.DoingRunning)}
-	call.Asks = call.Doing == rpc.DoingThinking
-	if call.Doing != rpc.DoingWriting {
-		return call
-	}
-	var args struct {
-		Path    string `json:"file_path"`
-		Content string `json:"content"`
-		Old     string `json:"old_string"`
-		New     string `json:"new_string"`
-		All     bool   `json:"allow_multiple"`
-	}
-	if fits, _ := entry.Decode(use.Args, &args); fits && use.Name == "write_file" {
-		call.Edits = entry.Write(args.Path, args.Content)
-	} else if fits {
-		call.Edits = entry.Replace(args.Path, entry.Replacement{Old: args.Old, New: args.New, All: args.All})
-	}
+	call := geminilike.Call(use.ID, use.Name, use.Args)
+	call.Subject = subject
 	return call
 }

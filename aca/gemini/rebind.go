@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
+	"agentd/aca/internal/geminilike"
 	"agentd/internal/terminal/keys"
 	"agentd/internal/terminal/screen"
 )
@@ -27,7 +28,7 @@ func rebind(input *aca.Input, user aca.User) error {
 	}
 	input.Submit, input.Erase = bound.free("input.submit", inBox), bound.free("edit.deleteLeft", inBox)
 	clearing := strings.NewReplacer(aca.Backspace, input.Erase, aca.Escape, bound.free("basic.cancel", nil))
-	input.Clear = func(reading aca.Reading) string { return clearing.Replace(clearKeys(reading)) }
+	input.Clear = func(reading aca.Reading) string { return clearing.Replace(geminilike.ClearKeys(reading)) }
 	input.Answer = bound.answer
 	if input.Submit == "" {
 		return unbound("input.submit")

@@ -32,6 +32,12 @@ func (chat) parse(_ http.Header, body []byte) (conversation, error) {
 			c.side = Title
 		}
 	}
+	// A side request keeps the conversation's tools where that lets it share their cache.
+	if c.endsWith("You are the component that summarizes a conversation") {
+		c.side = Compaction
+	} else if c.endsWith("[SUGGESTION MODE") {
+		c.side = Suggestion
+	}
 	return c, err
 }
 

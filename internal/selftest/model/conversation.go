@@ -31,6 +31,7 @@ var notPrompts = []string{
 	"<environment_context>", "<user_shell_command>", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
 	"Another language model started to solve", "<session_context>", "<state_snapshot>", "I ran the following shell command:",
 	"The conversation history before this point was compacted", "This is the Gemini CLI. We are setting up the context",
+	"<plan-mode-active>", "Recently accessed file (",
 }
 
 // prompted adds a text in the person's role. The id is empty in dialects that give none.

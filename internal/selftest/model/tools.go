@@ -119,7 +119,7 @@ func (o offer) patch(body string) (string, any) {
 }
 
 func (o offer) ask(questions []Question) (string, any) {
-	name, takes := o.find("AskUserQuestion", "ask_user", "question", "request_user_input", "ask")
+	name, takes := o.find("AskUserQuestion", "ask_user", "ask_user_question", "question", "request_user_input", "ask")
 	fields := takes.element("questions")
 	var list []object
 	for i, q := range questions {
