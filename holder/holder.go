@@ -72,7 +72,7 @@ func newHolder(spec Spec, clis aca.Set, launched *aca.CLI, pty *terminal) *holde
 		h.watch.term.IgnoreStatus()
 	}
 	h.timer = time.AfterFunc(time.Hour, h.tick)
-	h.trim = time.AfterFunc(trimAfter, debug.FreeOSMemory)
+	h.trim = time.AfterFunc(trimAfter, h.shrink)
 	h.startForeground()
 	h.publish()
 	return h
@@ -117,6 +117,13 @@ func (h *holder) output(p []byte) {
 	h.noteStart(p)
 	h.trim.Reset(trimAfter)
 	h.publish()
+}
+
+func (h *holder) shrink() {
+	h.mu.Lock()
+	h.watch.term.PackHistory()
+	h.mu.Unlock()
+	debug.FreeOSMemory()
 }
 
 func (h *holder) tick() {

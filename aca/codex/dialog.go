@@ -155,11 +155,11 @@ func readApproval(title string, body []screen.Row, l list, r *aca.Reading) {
 // editedFiles serves older versions, which name an edit's files only in the history's last entry.
 func editedFiles(above []screen.Row) (files []string) {
 	head := rows.Above(above, len(above)-1, startsAtEdge)
-	if head < 0 || !editedFile.MatchString(above[head].Text) {
+	if head < 0 || !editedFile().MatchString(above[head].Text) {
 		return nil
 	}
 	for _, row := range above[head:] {
-		if match := editedFile.FindStringSubmatch(row.Text); match != nil && !severalFiles.MatchString(row.Text) {
+		if match := editedFile().FindStringSubmatch(row.Text); match != nil && !severalFiles().MatchString(row.Text) {
 			files = append(files, match[1])
 		}
 	}
@@ -172,7 +172,7 @@ func proposedPlan(above []screen.Row) (plan string, cut bool) {
 	_, body := splitTitle(above)
 	lines := rows.Texts(above[head+1 : max(head+1, len(above)-len(body)-1)])
 	for y, line := range lines {
-		if row := above[head+1+y]; isQuiet(firstCell(row)) && afterPlan.MatchString(line) {
+		if row := above[head+1+y]; isQuiet(firstCell(row)) && afterPlan().MatchString(line) {
 			lines = lines[:y]
 			break
 		}

@@ -37,7 +37,7 @@ func readFooter(under []screen.Row) footer {
 		return h.key == keyEscape && !startsWithAny(h.does, doesAtRest)
 	})
 	if last := rows.Last(under); last >= 0 {
-		if mode := vimMode.FindStringSubmatch(under[last].Text); mode != nil {
+		if mode := vimMode().FindStringSubmatch(under[last].Text); mode != nil {
 			f.inserting, f.normal = mode[1] != "", mode[2] != ""
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentd/internal/terminal/rows"
 	"agentd/rpc"
@@ -60,7 +61,9 @@ const (
 var (
 	efforts = []string{"default", "none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"}
 	// vimMode is the mode's name, which stands apart from the status line.
-	vimMode      = regexp.MustCompile(`(?:  |· )(?:(INSERT|Vim: Insert)|(NORMAL|Vim: Normal))(?: ·| \||  |$)`)
+	vimMode = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:  |· )(?:(INSERT|Vim: Insert)|(NORMAL|Vim: Normal))(?: ·| \||  |$)`)
+	})
 	doesInTurn   = []string{"to int", "to queue"}
 	doesLeave    = []string{doesClose, "back"}
 	doesAtRest   = []string{"again", "esc", "to edit"}
@@ -110,9 +113,11 @@ var (
 	// headsFolder come before the folder in the trust dialog of older versions.
 	headsFolder = []string{"> You are in ", "> You are running Codex in "}
 	// afterPlan is the note of a turn's end, or a tip.
-	afterPlan    = regexp.MustCompile(`^  (Worked for|└|\d+:\d\d)`)
-	editedFile   = regexp.MustCompile(`^(?:• (?:Edited|Added|Deleted)|  └) (.+) \(\+\d+ -\d+\)$`)
-	severalFiles = regexp.MustCompile(`^• Edited \d+ files `)
+	afterPlan  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^  (Worked for|└|\d+:\d\d)`) })
+	editedFile = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:• (?:Edited|Added|Deleted)|  └) (.+) \(\+\d+ -\d+\)$`)
+	})
+	severalFiles = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^• Edited \d+ files `) })
 	// idleFields say nothing about what is approved.
 	idleFields = []string{"", "Environment: local", "Description: Apply proposed file edits"}
 )

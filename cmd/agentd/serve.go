@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -53,6 +54,8 @@ func serve(ctx context.Context, paths home.Paths) error {
 	if err != nil {
 		return err
 	}
+	// Most of the daemon's memory is its agents' state and stacks, which Go would else let double between collections.
+	debug.SetGCPercent(50)
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	return daemon.Run(ctx, daemon.Options{

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -78,6 +79,14 @@ func startManaged(b *testing.B, s *testrig.Sandbox) managed {
 	return managed{s, agent, subscribe(b, s)}
 }
 
+// laterRun has this Claude Code tell its context's limit, and puts one in its place that need not tell it.
+func (m managed) laterRun(b *testing.B) managed {
+	m.agent.Send("hello").AwaitReply()
+	m.agent.Await("with its context's limit", func(a rpc.Agent) bool { return a.Context != nil && a.Context.Limit > 0 })
+	m.s.Run("rm", "--force", m.agent.Name)
+	return startManaged(b, m.s)
+}
+
 func (m managed) send(prompt string) { m.s.Run("send", m.agent.Name, prompt) }
 
 func (m managed) sendAfterTurn(prompt string, endTurn func()) {
@@ -133,31 +142,53 @@ func (r *route) lastByte(prompt string) time.Time {
 	return r.s.AwaitPrompt(prompt).Done
 }
 
+// startRoute starts Claude Code under agentd, in a folder that is a repository of 200 files or none.
+func startRoute(b *testing.B, inGit bool) *route {
+	r := &route{s: testrig.New(b)}
+	fillRepository(b, r.s, 200)
+	if !inGit {
+		if err := os.RemoveAll(filepath.Join(r.s.Work, ".git")); err != nil {
+			b.Fatal(err)
+		}
+	}
+	r.driver = startManaged(b, r.s)
+	return r
+}
+
 // BenchmarkTurns runs the floor and agentd in turn.
 func BenchmarkTurns(b *testing.B) {
 	const warmUp, rounds = 3, 40
-	floor, ours := &route{s: testrig.New(b)}, &route{s: testrig.New(b)}
-	fillRepository(b, floor.s, 200)
-	fillRepository(b, ours.s, 200)
-	floor.driver, ours.driver = startBare(b, floor.s), startManaged(b, ours.s)
-	for n := range warmUp + rounds {
-		floor.round(n)
-		ours.round(n)
+	floor, outside, inside, first := &route{s: testrig.New(b)}, startRoute(b, false), startRoute(b, true), startRoute(b, false)
+	floor.driver = startBare(b, floor.s)
+	for _, r := range []*route{outside, inside} {
+		r.driver = r.driver.(managed).laterRun(b)
 	}
-	for _, r := range []*route{floor, ours} {
-		if prompts := r.s.Model.Prompts(); len(prompts) != 2*len(r.idle) || slices.ContainsFunc(prompts, func(p model.Prompt) bool { return p.Joined }) {
+	routes := []*route{floor, outside, inside, first}
+	for n := range warmUp + rounds {
+		for _, r := range routes {
+			r.round(n)
+		}
+	}
+	for _, r := range routes {
+		if prompts := r.s.Model.Prompts(); len(prompts) < 2*len(r.idle) || slices.ContainsFunc(prompts, func(p model.Prompt) bool { return p.Joined }) {
 			r.s.Fatalf("the prompts did not have one turn each")
 		}
 		r.idle, r.queued, r.ready = r.idle[warmUp:], r.queued[warmUp:], r.ready[warmUp:]
 	}
-	report(b, row{
-		measure: "Turn's last byte → a subscriber sees ready", unit: "ms",
-		values: ours.ready, floor: floor.ready, limit: floor.ready.median() + 25, basis: "floor + 25 ms",
-	}, row{
-		measure: "Turn's last byte → the queued message reaches the model", unit: "ms",
-		values: ours.queued, floor: floor.queued, limit: 2 * floor.queued.median(), basis: "2 × floor",
-	}, row{
-		measure: "`agentd send` when idle → it reaches the model", unit: "ms",
-		values: ours.idle, floor: floor.idle, limit: 1.5 * floor.idle.median(), basis: "1.5 × floor",
-	})
+	for _, c := range []struct {
+		*route
+		where                       string
+		readyOver, queuedBy, idleBy float64
+	}{{outside, "outside git", 8, 1.15, 1.15}, {inside, "in git", 25, 2, 1.5}, {first, "first run of a build, outside git", 25, 2, 1.5}} {
+		report(b, row{
+			measure: "Turn's last byte → a subscriber sees ready, " + c.where, unit: "ms",
+			values: c.ready, floor: floor.ready, limit: floor.ready.median() + c.readyOver, basis: fmt.Sprintf("floor + %g ms", c.readyOver),
+		}, row{
+			measure: "Turn's last byte → the queued message reaches the model, " + c.where, unit: "ms",
+			values: c.queued, floor: floor.queued, limit: c.queuedBy * floor.queued.median(), basis: fmt.Sprintf("%g × floor", c.queuedBy),
+		}, row{
+			measure: "`agentd send` when idle → it reaches the model, " + c.where, unit: "ms",
+			values: c.idle, floor: floor.idle, limit: c.idleBy * floor.idle.median(), basis: fmt.Sprintf("%g × floor", c.idleBy),
+		})
+	}
 }

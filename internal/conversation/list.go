@@ -28,12 +28,9 @@ func (l *Library) Observed(since time.Time) []Observed {
 
 func (l *Library) list(since time.Time) []Observed {
 	c := clock{now: time.Now()}
-	entries := l.changedSince(since)
+	entries := slices.DeleteFunc(l.changedSince(since), func(e *entry) bool { return !l.listed(e, &c) })
 	list := make([]Observed, 0, len(entries))
 	for _, e := range entries {
-		if !l.listed(e, &c) {
-			continue
-		}
 		agent := l.describe(e, &c)
 		inWindow := !agent.LastActivity.Before(since) || busy(agent)
 		if since.IsZero() || inWindow && !l.putAway(e) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"agentd/internal/terminal/screen"
@@ -85,10 +86,10 @@ func lineOf(row screen.Row) (l line) {
 	return l
 }
 
-var numbered = regexp.MustCompile(`^(\d{1,2})[.)] +(\S.*)`)
+var numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,2})[.)] +(\S.*)`) })
 
 func (l line) number() (int, string) {
-	match := numbered.FindStringSubmatch(l.text)
+	match := numbered().FindStringSubmatch(l.text)
 	if match == nil {
 		return 0, ""
 	}
@@ -160,11 +161,11 @@ func highlightedList(lines []line, last int) (options []rpc.Option, top int) {
 	return options, starts[0]
 }
 
-var keyName = regexp.MustCompile(`(?i)\b(enter|return|esc|escape)\b|[↑↓⏎]`)
+var keyName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(enter|return|esc|escape)\b|[↑↓⏎]`) })
 
 func asksOrNamesKeys(above, below []line) bool {
 	text, _ := wordsAbove(above)
-	return strings.HasSuffix(text, "?") || slices.ContainsFunc(below, func(l line) bool { return keyName.MatchString(l.text) })
+	return strings.HasSuffix(text, "?") || slices.ContainsFunc(below, func(l line) bool { return keyName().MatchString(l.text) })
 }
 
 // wordsAbove splits the rows between a list and the rule above it into the question and the rest.

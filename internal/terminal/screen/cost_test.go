@@ -59,6 +59,10 @@ func TestHistoryKeepsTheLatestLinesWhole(t *testing.T) {
 	term := New(120, 40)
 	for n := range total {
 		term.Write(fmt.Appendf(nil, plainLine, n))
+		// The last of these leaves some lines packed and some not.
+		if n%4000 == 0 {
+			term.PackHistory()
+		}
 	}
 	lines := strings.Split(term.Export(true, false), "\n")
 	if len(lines) < 10_000 || len(lines) > 12_000 {
@@ -69,6 +73,19 @@ func TestHistoryKeepsTheLatestLinesWhole(t *testing.T) {
 			t.Fatalf("got %q, want %q", line, want)
 		}
 	}
+}
+
+func TestAPackedHistoryIsSmall(t *testing.T) {
+	term := New(120, 40)
+	for i := range 30 {
+		term.Write(logLines(plainLine, i*1000))
+	}
+	before := heapInUse()
+	term.PackHistory()
+	if freed := before - heapInUse(); freed < historyBytes/2 {
+		t.Errorf("packing freed %d KB", freed>>10)
+	}
+	runtime.KeepAlive(term)
 }
 
 func TestASnapshotOfAStillScreenAllocatesNothing(t *testing.T) {

@@ -1,9 +1,10 @@
 package screen
 
 import (
+	"bytes"
+	"compress/flate"
+	"io"
 	"slices"
-
-	"github.com/klauspost/compress/s2"
 )
 
 // The history is bounded by its bytes: about 10,000 lines of plain text.
@@ -16,15 +17,22 @@ const (
 // that draw them, which is a tenth of their size as cells. Each line starts and ends in the
 // plain style, and one that wrapped has no line end, so it wraps anew at any width.
 type history struct {
-	// chunks hold whole lines, oldest first. They are compressed, as they would be a fifth of a holder's memory.
-	chunks [][]byte
+	// chunks hold whole lines, oldest first.
+	chunks []chunk
 	// newest has the lines after those, and size counts all lines before compression.
 	newest []byte
 	size   int
-	// line and packed are buffers.
-	line, packed []byte
+	// line is a buffer.
+	line []byte
 	// scrolled has a copy of each row since the last TakeScrolled, once that has been called.
 	scrolled [][]byte
+}
+
+// chunk is size bytes of lines, which data holds as they are or packed.
+type chunk struct {
+	data   []byte
+	size   int
+	packed bool
 }
 
 func (t *Terminal) keep(line []glyph) {
@@ -57,34 +65,51 @@ func (t *Terminal) Row(y int) []byte {
 
 func (h *history) add(line []byte) {
 	if len(h.newest)+len(line) > chunkBytes {
-		//nolint:staticcheck // Its successor would be one more module, for bytes that never leave this process.
-		h.chunks = append(h.chunks, slices.Clone(s2.Encode(h.room(), h.newest)))
-		h.newest = h.newest[:0]
+		h.chunks = append(h.chunks, chunk{data: h.newest, size: len(h.newest)})
+		// A flood of output reuses the oldest chunk, and so makes no garbage.
+		var spare []byte
 		for h.size+chunkBytes > historyBytes {
-			// Only what Encode made is here, so it can be decoded.
-			length, _ := s2.DecodedLen(h.chunks[0])
-			h.size -= length
+			spare = h.chunks[0].data[:0]
+			h.size -= h.chunks[0].size
 			h.chunks = slices.Delete(h.chunks, 0, 1)
 		}
+		h.newest = slices.Grow(spare, chunkBytes)
 	}
 	h.newest = append(h.newest, line...)
 	h.size += len(line)
 }
 
-// room returns a buffer to compress into. One serves all chunks, so that a flood of output makes little garbage.
-func (h *history) room() []byte {
-	if h.packed == nil {
-		h.packed = make([]byte, s2.MaxEncodedLen(chunkBytes))
+// PackHistory compresses the history, which would else be a fifth of a holder's memory. It is for a time when no output comes.
+func (t *Terminal) PackHistory() {
+	var packer *flate.Writer
+	var packed bytes.Buffer
+	for i, c := range t.history.chunks {
+		if c.packed {
+			continue
+		}
+		if packer == nil {
+			// Neither a level that exists nor a write to a buffer can fail.
+			packer, _ = flate.NewWriter(nil, flate.DefaultCompression)
+		}
+		packed.Reset()
+		packer.Reset(&packed)
+		_, _ = packer.Write(c.data)
+		_ = packer.Close()
+		t.history.chunks[i] = chunk{data: slices.Clone(packed.Bytes()), size: c.size, packed: true}
 	}
-	return h.packed
 }
 
 // appendTo appends the history, ending with a line end if there is any.
 func (h *history) appendTo(out []byte) []byte {
 	out = slices.Grow(out, h.size)
-	for _, chunk := range h.chunks {
-		lines, _ := s2.Decode(out[len(out):], chunk)
-		out = append(out, lines...)
+	for _, c := range h.chunks {
+		if !c.packed {
+			out = append(out, c.data...)
+			continue
+		}
+		// Only what PackHistory made is here, so it can be read.
+		n, _ := io.ReadFull(flate.NewReader(bytes.NewReader(c.data)), out[len(out):len(out)+c.size])
+		out = out[:len(out)+n]
 	}
 	out = append(out, h.newest...)
 	if h.size > 0 && out[len(out)-1] != '\n' {
