@@ -102,6 +102,9 @@ func TestWhatCannotLandIsRefusedWithItsCause(t *testing.T) {
 	s.Refuses(5, "api is at work", "land", "api")
 	s.Release("gate")
 	s.Agent("api").AwaitReady()
+	later := s.Agent("api").SendWith(rpc.SendParams{Text: "later", At: "+2h"})
+	s.Refuses(5, "api has a queued message", "land", "api")
+	s.Run("cancel", later.ID)
 
 	s.StartAgent("--name", "guest", "--cwd", tree)
 	s.Agent("guest").AwaitReady()

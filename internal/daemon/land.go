@@ -69,14 +69,14 @@ type landedAgent struct{ r *runner }
 
 func (a landedAgent) Now() rpc.Agent { return a.r.shown() }
 
-func (a landedAgent) Worker(root string) string {
+func (a landedAgent) Worker(root string) *rpc.Agent {
 	agents, _ := a.r.d.roster(rpc.ListParams{Local: true})
 	for _, other := range agents {
 		if atWork(&other) && worktree.Contains(root, other.Cwd) {
-			return other.Name
+			return &other
 		}
 	}
-	return ""
+	return nil
 }
 
 // atWork reports whether an agent has a turn, or a message that will start one.

@@ -105,7 +105,7 @@ func (r *run) giveUp(ctx context.Context, cause error) error {
 }
 
 func (r *run) explain(err error) *rpc.Error {
-	into, advice := r.work.Into, "agentd land "+r.result.Name+" --fix gives it to the agent"
+	into, advice := r.work.Into, "the same command with --fix gives it to "+r.result.Name
 	if r.result.Fixes > 0 {
 		advice = fmt.Sprintf("%s has had %s to fix it", r.result.Name, display.Count(r.result.Fixes, "turn"))
 	}

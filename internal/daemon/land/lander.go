@@ -18,8 +18,8 @@ const MaxFixes = 3
 type Agent interface {
 	// Now returns its state.
 	Now() rpc.Agent
-	// Worker names an agent, this one or another, that has or is about to have a turn under root, or is "".
-	Worker(root string) string
+	// Worker returns an agent, this one or another, that has or is about to have a turn under root, or nil.
+	Worker(root string) *rpc.Agent
 	// Ask sends a message, and returns it once it has failed or its turn has ended. If ctx ends first, it withdraws it if it can.
 	Ask(ctx context.Context, text string) (rpc.Message, error)
 	// AwaitRest returns once it has no turn, and none to come.

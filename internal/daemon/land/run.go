@@ -98,10 +98,16 @@ func (r *run) describeSite() {
 
 // vetRest refuses a worktree whose files an agent may be changing.
 func (r *run) vetRest() error {
-	if name := r.Agent.Worker(r.work.Root); name != "" {
-		return rpc.Errorf(rpc.CodeRefused, "inTurn", "%s is at work in %s; land after agentd wait %[1]s", name, r.work.Root)
+	worker := r.Agent.Worker(r.work.Root)
+	switch {
+	case worker == nil:
+		return nil
+	// Waiting would not help with a message that is held for a time or by a draft.
+	case worker.Activity == rpc.ActivityIdle && worker.Queued > 0:
+		return rpc.Errorf(rpc.CodeRefused, "inTurn",
+			"%s has a queued message that will start a turn in %s; land after that turn, or cancel the message, which agentd messages %[1]s shows", worker.Name, r.work.Root)
 	}
-	return nil
+	return rpc.Errorf(rpc.CodeRefused, "inTurn", "%s is at work in %s; land after agentd wait %[1]s", worker.Name, r.work.Root)
 }
 
 func (r *run) say(step rpc.LandStep, format string, args ...any) {
