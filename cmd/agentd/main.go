@@ -20,13 +20,15 @@ var root = &cobra.Command{
 	Use:   "agentd",
 	Short: "A language server for AI coding agents",
 	Long: `agentd runs your AI coding CLIs, knows which one is working, done or asking,
-and types a message only when the agent can take it.
+and types a message only when the agent can take it. You can then review, undo
+and merge what each turn changed. To see all that with no account, run: agentd demo
 
 Exit codes: 0 done, 1 failed, 2 usage, 3 timed out, 4 no such thing, 5 refused in this state.`,
 	Example: `  agentd start --name api claude
   agentd send api "write the tests"
   agentd list
-  agentd attach api`,
+  agentd attach api
+  agentd diff api`,
 	SilenceUsage:  true,
 	SilenceErrors: true,
 }
