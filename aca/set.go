@@ -12,6 +12,9 @@ const Generic = "generic"
 // Set is the CLIs that agentd knows.
 type Set []*CLI
 
+// Has reports whether there is a CLI of that kind.
+func (s Set) Has(kind string) bool { return s.ByKind(kind) != nil }
+
 // ByKind returns the CLI of that kind, or nil.
 func (s Set) ByKind(kind string) *CLI {
 	for _, cli := range s {

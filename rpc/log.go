@@ -58,6 +58,8 @@ type LogEntry struct {
 	Tool   string `json:"tool,omitempty"`
 	Input  string `json:"input,omitempty"`
 	Result string `json:"result,omitempty"`
+	// Writes has the paths of the files that a call asks to change, where its CLI tells.
+	Writes []string `json:"writes,omitempty"`
 	// Note says what an entry of RoleNote tells of.
 	Note Note `json:"note,omitempty"`
 	// Failed marks a call that went wrong or was refused.

@@ -60,6 +60,7 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[AgentParams, Agent](MethodAgentMarkSeen, Forwarded),
 		declare[StartParams, Agent](MethodAgentStart, Forwarded),
 		declare[ResumeParams, Agent](MethodAgentResume, Forwarded),
+		declare[HandoffParams, Agent](MethodAgentHandoff, Waits|Forwarded|Repeatable),
 		declare[AgentParams, Agent](MethodAgentInterrupt, Waits|Forwarded),
 		declare[StopParams, Agent](MethodAgentStop, Waits|Forwarded),
 		declare[RenameParams, Agent](MethodAgentRename, Forwarded),

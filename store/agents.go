@@ -27,6 +27,8 @@ type Launch struct {
 	Cwd     string   `json:"cwd"`
 	// ObservedID is the id that its session had before agentd took it over.
 	ObservedID string `json:"observedId,omitempty"`
+	// HandedFrom has the agents that had its work before it, oldest first.
+	HandedFrom []Predecessor `json:"handedFrom,omitempty"`
 	Delegation
 }
 
@@ -64,6 +66,10 @@ type State struct {
 	Checkpoint     Checkpoint `json:"checkpoint,omitzero"`
 	NextCheckpoint Checkpoint `json:"nextCheckpoint,omitzero"`
 	Review         Reviewed   `json:"review,omitzero"`
+
+	// TakingOver is true until the agent has got the work for which it was started. HandedTo is the id of the one that has got this one's.
+	TakingOver bool   `json:"takingOver,omitempty"`
+	HandedTo   string `json:"handedTo,omitempty"`
 
 	LastSend   time.Time    `json:"lastSend,omitzero"`
 	Activity   rpc.Activity `json:"activity,omitempty"`

@@ -42,6 +42,8 @@ type CheckpointRecord struct {
 type Reviewed struct {
 	// Through is the reviewed mark: the number of the latest turn that has been reviewed.
 	Through int `json:"through,omitempty"`
+	// Inherits is true from a handoff until the mark first moves: what the predecessors had to review is then this agent's.
+	Inherits bool `json:"inherits,omitempty"`
 	// Changes counts what the turns after it changed, up to the turn Counted.
 	Changes *rpc.Changes `json:"changes,omitempty"`
 	Counted int          `json:"counted,omitempty"`

@@ -10,7 +10,7 @@ import (
 // arrangeHelp sorts the commands into the groups of --help. One that is not named here comes last.
 func arrangeHelp() {
 	groups := []struct{ title, names string }{
-		{"Run agents:", "start run attach interrupt stop resume rename rm land prune plan mcp"},
+		{"Run agents:", "start run attach interrupt stop resume handoff rename rm land prune plan mcp"},
 		{"See their state:", "list get watch top wait log turns reply peek search usage"},
 		{"Talk to them:", "send questions answer insert messages cancel retry continue keys"},
 		{"Review their work:", "diff comment review undo redo"},

@@ -93,7 +93,7 @@ func resumeAll(cmd *cobra.Command, force bool) error {
 	var resumed []rpc.Agent
 	var failures []string
 	for _, exited := range list.Agents {
-		if !exited.Managed || exited.Process != rpc.ProcessExited {
+		if !exited.Managed || exited.Process != rpc.ProcessExited || exited.HandedTo != "" {
 			continue
 		}
 		params := rpc.ResumeParams{Agent: exited.ID, Env: rpc.EnvFrom(os.Environ()), Force: force}

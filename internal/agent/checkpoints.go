@@ -74,7 +74,7 @@ func (in ChangesCounted) apply(a *Agent) {
 
 func (in Reviewed) apply(a *Agent) {
 	review := &a.record.State.Review
-	review.Through = max(review.Through, in.Through)
+	review.Through, review.Inherits = max(review.Through, in.Through), false
 }
 
 // LastEndedTurn returns the number of the latest turn that is over, or 0.

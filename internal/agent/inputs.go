@@ -32,7 +32,7 @@ type (
 		// Binding is the session that the run is known to have.
 		Binding rpc.Transcript
 	}
-	// Changing begins or ends a resume or a removal, during which no message is offered.
+	// Changing begins or ends a resume, a handoff or a removal, during which no message is offered.
 	Changing struct{ On bool }
 	// Removed says that the agent has left the store.
 	Removed struct{}

@@ -53,7 +53,7 @@ func (a *Agent) publish() {
 func (a *Agent) describe() rpc.Agent {
 	report, verdict, stored := &a.report, &a.verdict, &a.record.State
 	shown := rpc.Agent{
-		ID: a.record.ID, Name: a.record.Name, Kind: report.Kind, Cwd: a.dir(), Title: a.session.Title, Managed: true, StartedBy: a.record.StartedBy,
+		ID: a.record.ID, Name: a.record.Name, Kind: report.Kind, Cwd: a.dir(), Title: a.session.Title, Managed: true, StartedBy: a.record.StartedBy, HandedTo: stored.HandedTo,
 		HelperOf: a.record.Launch.HelperOf, Delegate: a.record.Launch.Delegate,
 		Process: report.Process, ExitCode: report.ExitCode, Failure: a.failure(), Stuck: a.stuck.shown,
 		Activity: verdict.Activity, Doing: verdict.Doing, Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft,

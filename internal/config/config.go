@@ -1,6 +1,11 @@
 // Package config reads config.toml.
 package config
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Config is the content of config.toml, with defaults filled in.
 type Config struct {
 	WindowMinutes float64 `toml:"window_minutes"`
@@ -24,6 +29,25 @@ const (
 	OnLimitWait     = "wait"
 	OnLimitContinue = "continue"
 )
+
+// HandsTo returns the kind or profile that OnLimit names, if it names one.
+func (c *Config) HandsTo() string {
+	if c.OnLimit == OnLimitWait || c.OnLimit == OnLimitContinue {
+		return ""
+	}
+	return c.OnLimit
+}
+
+// CheckHandsTo refuses an OnLimit that names neither a profile nor a kind that isKind knows.
+func (c *Config) CheckHandsTo(isKind func(string) bool) error {
+	to := c.HandsTo()
+	if _, isProfile := c.Agents[to]; to == "" || isProfile || isKind(strings.ToLower(to)) {
+		return nil
+	}
+	return fmt.Errorf(badOnLimit, to)
+}
+
+const badOnLimit = `on_limit cannot be %q; use "wait", "continue", or the kind or profile to hand over to, such as "codex"`
 
 // Command is a program and its arguments.
 type Command []string

@@ -83,8 +83,8 @@ func (c *Config) check(file *tomlfile.File) {
 	if !slices.Contains(rpc.Filters(), c.DefaultFilter) {
 		file.Reject(tomlfile.Key{"default_filter"}, "default_filter cannot be %q; use one of %s", c.DefaultFilter, strings.Join(rpc.Filters(), ", "))
 	}
-	if c.OnLimit != OnLimitWait && c.OnLimit != OnLimitContinue {
-		file.Reject(tomlfile.Key{"on_limit"}, `on_limit cannot be %q; use "wait" or "continue"`, c.OnLimit)
+	if c.OnLimit == "" {
+		file.Reject(tomlfile.Key{"on_limit"}, badOnLimit, c.OnLimit)
 	}
 	if len(c.NotifyCommand) > 0 && c.NotifyCommand[0] == "" {
 		file.Reject(tomlfile.Key{"notify_command"}, "notify_command must start with a program")

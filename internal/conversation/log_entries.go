@@ -105,6 +105,9 @@ func (e *entries) call(event aca.Event) {
 		return // It is the CLI's own work, and has a note once it is done.
 	}
 	entry := rpc.LogEntry{Role: rpc.RoleTool, Tool: oneLine(cmp.Or(call.Name, "tool")), Text: oneLine(about(call)), Pending: true, At: event.At}
+	for _, edit := range call.Edits {
+		entry.Writes = append(entry.Writes, display.Text(edit.Path))
+	}
 	if e.tools {
 		entry.Input = safe(string(call.Input), toolBytes, &entry.Truncated)
 	}

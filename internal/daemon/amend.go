@@ -20,8 +20,12 @@ func (d *daemon) amend(id string, change func(r *runner, m store.Message) error)
 		orphan, _ := d.loadMessage(id)
 		return amended, tooLate(orphan)
 	}
+	var handedOver bool
 	err = r.ask(func() error {
 		m, err := d.loadMessage(id)
+		if handedOver = err == nil && m.Agent != r.id; handedOver {
+			return nil
+		}
 		if err == nil {
 			err = change(r, m)
 		}
@@ -30,6 +34,9 @@ func (d *daemon) amend(id string, change func(r *runner, m store.Message) error)
 		}
 		return err
 	})
+	if handedOver {
+		return d.amend(id, change)
+	}
 	return amended, err
 }
 

@@ -156,6 +156,7 @@ func (r *runner) markReviewed(ctx context.Context, through int) error {
 func (r *runner) marked(through int) store.Agent {
 	ended, record := r.agent.LastEndedTurn(), r.agent.Record()
 	record.State.Review.Through = max(min(cmp.Or(through, ended), ended), record.State.Review.Through)
+	record.State.Review.Inherits = false
 	return record
 }
 
@@ -193,7 +194,7 @@ func (r *runner) recount(ctx context.Context) error {
 			counted.Through = turn.Turn
 		}
 	}
-	if ended := slices.DeleteFunc(slices.Clone(turns), func(t store.CheckpointRecord) bool { return !t.Whole() }); len(ended) > 0 {
+	if ended := slices.DeleteFunc(append(r.inherited(), turns...), func(t store.CheckpointRecord) bool { return !t.Whole() }); len(ended) > 0 {
 		var changes rpc.Changes
 		if changes, err = r.countToReview(ctx, ended, review.Through); err == nil {
 			counted.Changes = &changes
@@ -312,6 +313,9 @@ func (d *daemon) sweepCheckpoints(ctx context.Context) {
 	abandoned, err := d.store.AbandonedCheckpoints(now(), keptAfterRemoval)
 	d.logFailure("sweeping checkpoints", err)
 	for _, a := range abandoned {
+		if len(d.heirsOf(a.Agent)) > 0 {
+			continue
+		}
 		if err = d.dropRefs(ctx, a.Repository, checkpoint.Refs(a.Agent)); err == nil {
 			err = d.store.DeleteCheckpoints(a)
 		}

@@ -66,6 +66,8 @@ type daemon struct {
 	delegation *delegation
 	// undoLocks has a mutex for each work tree that has had an undo.
 	undoLocks sync.Map
+	// handoffLocks has one for each agent that has been handed over.
+	handoffLocks sync.Map
 
 	// mu guards the fields below. It is never held across I/O.
 	mu     sync.Mutex

@@ -68,7 +68,7 @@ func (r *runner) compareTurns(ctx context.Context, kept []store.CheckpointRecord
 		first = oldest
 		what.note("It begins at turn %d, since only the latest %d turns keep their checkpoints.", oldest, keptTurns)
 	}
-	var turns []store.CheckpointRecord
+	turns := r.inheritedBy(&what, params)
 	var missing error
 	for number := first; number <= last; number++ {
 		turn, err := checkpointOf(r, kept, number)

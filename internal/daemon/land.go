@@ -37,6 +37,9 @@ func (d *daemon) landRequest(c *call, params rpc.LandParams) (request land.Reque
 	if err != nil {
 		return request, err
 	}
+	if err := r.checkNotHandedOver(); err != nil {
+		return request, err
+	}
 	env, err := c.clientEnv(params.Env)
 	if err != nil {
 		return request, err
@@ -105,10 +108,13 @@ func (a landedAgent) Remove(g *worktree.Git, force bool) (kept string, err error
 	r := a.r
 	_, err = r.remove(func() (err error) {
 		if g != nil {
-			removal := worktree.Removal{Git: *g, Force: force, User: func(root string) string { return r.d.otherUser(root, false, r.id) }}
+			removal := worktree.Removal{Git: *g, Force: force, User: func(root string) string { return r.d.otherUser(root, false, r.withPredecessors()...) }}
 			kept, err = r.d.removeWorktree(r.d.ctx, r, removal)
 		}
 		return err
 	})
+	if err == nil {
+		r.removePredecessors()
+	}
 	return kept, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"time"
 
 	"agentd/internal/agent"
 	"agentd/rpc"
@@ -37,7 +38,7 @@ func (r *runner) enqueueWith(params rpc.SendParams, add func(*store.Message) err
 		}
 	}
 	params.When = cmp.Or(params.When, rpc.WhenReady)
-	if err := r.agent.Admit(params); err != nil {
+	if err := cmp.Or(r.checkNotHandedOver(), r.agent.Admit(params)); err != nil {
 		return rpc.Message{}, err
 	}
 	m := store.Message{Kind: r.shown().Kind, Message: rpc.Message{
@@ -178,6 +179,7 @@ func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Mess
 	}
 	var m store.Message
 	var stranded bool
+	began := time.Now()
 	if err == nil {
 		err = r.await(c, limit, func() (done bool) {
 			var unsettled bool
@@ -186,6 +188,13 @@ func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Mess
 			stranded = m.Status == rpc.StatusQueued && snapshot.Agent.Process == rpc.ProcessExited && !snapshot.Changing
 			return !unsettled || stranded || (!m.Status.Pending() && (goal == "delivered" || m.Turn != rpc.TurnRunning))
 		})
+	}
+	if heir, _ := d.ownerOf(params.ID); heir != nil && heir != r {
+		// It has gone to another agent with a handoff.
+		if limit > 0 {
+			params.TimeoutMs = max(1, (limit - time.Since(began)).Milliseconds())
+		}
+		return d.waitForMessage(c, params)
 	}
 	switch shown := r.shown(); {
 	case errors.Is(err, errTimedOut) && m.HeldBy != "":

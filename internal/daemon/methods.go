@@ -59,6 +59,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 
 		rpc.MethodAgentStart:     taking((*daemon).start),
 		rpc.MethodAgentResume:    taking((*daemon).resume),
+		rpc.MethodAgentHandoff:   taking((*daemon).handOff),
 		rpc.MethodAgentInterrupt: taking((*daemon).interrupt),
 		rpc.MethodAgentStop:      taking((*daemon).stopAgent),
 		rpc.MethodAgentRename:    taking((*daemon).rename),

@@ -22,6 +22,7 @@ func (r *runner) publish(next agent.Snapshot) {
 		d.places.forget(next.Agent.Cwd)
 		go d.refreshReviewsIn(before.Checkout)
 	}
+	r.handOffIfLimited(&next)
 	place := d.places.of(next.Agent.Cwd)
 	setPlace(&next.Agent, place)
 	next.Agent.Question = r.diffs.addTo(next.Agent.Question, next.Asked)

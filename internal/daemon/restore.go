@@ -24,7 +24,9 @@ func (d *daemon) restore() error {
 		return err
 	}
 	var adoptions []<-chan struct{}
-	for i, record := range append(records, d.strays(records)...) {
+	all := append(records, d.strays(records)...)
+	handoffs := openHandoffs(all)
+	for i, record := range all {
 		restored, err := d.loadAgent(record.ID)
 		if err != nil {
 			return err
@@ -34,7 +36,9 @@ func (d *daemon) restore() error {
 			r.saver.add(write{key: "agent", do: func() error { return d.store.PutAgent(&record) }})
 		}
 		_ = r.ask(func() error {
-			r.step(restored)
+			if r.step(restored); handoffs[r.id] != "" {
+				r.step(agent.Changing{On: true})
+			}
 			adoptions = append(adoptions, r.connect(func() {}))
 			return nil
 		})
@@ -44,6 +48,9 @@ func (d *daemon) restore() error {
 	defer cancel()
 	for _, adopted := range adoptions {
 		_ = waitFor(ctx, 0, adopted, nil)
+	}
+	for from, to := range handoffs {
+		d.resumeHandoff(from, to)
 	}
 	return nil
 }

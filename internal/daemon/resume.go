@@ -85,6 +85,10 @@ func (d *daemon) relaunch(c *call, record store.Agent, next launch.Request, forc
 	if record.Launch.Cwd == "" {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notResumable", "the transcript of %s does not say in which directory it ran", record.Name)
 	}
+	if err := d.checkSoleWorker(record); err != nil {
+		return rpc.Agent{}, err
+	}
+	record.State.HandedTo = ""
 	dir := cmp.Or(record.State.Dir, record.Launch.Cwd)
 	if next.Session != nil {
 		if err := d.checkUnused(record, next.Session.SessionID, cmp.Or(launch.Elsewhere(dir, ""), dir), force); err != nil {

@@ -143,7 +143,7 @@ func (r *runner) refreshReview() { _, _ = r.d.withReview(r.id, nil) }
 func (r *runner) restoreReview() {
 	r.refreshReview()
 	state := r.snapshot.Load().Record.State.Review
-	if undone, _ := r.d.store.LatestUndo(r.id); undone.Number > 0 || (state.Through > 0 && state.Changes != nil && state.Changes.Files > 0) {
+	if undone, _ := r.d.store.LatestUndo(r.id); undone.Number > 0 || state.Inherits || (state.Through > 0 && state.Changes != nil && state.Changes.Files > 0) {
 		r.recountInBackground()
 	}
 }

@@ -43,6 +43,7 @@ type runner struct {
 	alarm      alarm
 	transcript following
 	diffs      diffs
+	unasked    unaskedHandoff
 	// noted is the worktree that was last noted in the store.
 	noted      gitplace.Place
 	conditions map[*condition]bool

@@ -39,8 +39,10 @@ func (s *settings) current() (*config.Config, error) {
 	s.readAs, s.mistake = info, nil
 	if cfg, err := config.Load(s.path); err != nil {
 		s.mistake = rpc.Errorf(rpc.CodeFailed, "badConfig", "%v", err)
+	} else if known := s.build(cfg); cfg.CheckHandsTo(known.Has) != nil {
+		s.mistake = rpc.Errorf(rpc.CodeFailed, "badConfig", "%s: %v", s.path, cfg.CheckHandsTo(known.Has))
 	} else {
-		s.good, s.known = cfg, s.build(cfg)
+		s.good, s.known = cfg, known
 	}
 	return s.good, s.mistake
 }

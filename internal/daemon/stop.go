@@ -88,6 +88,9 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 		}
 		return err
 	})
+	if err == nil && params.Worktree {
+		r.removePredecessors()
+	}
 	if kept != "" {
 		last.Warning = kept
 	}
@@ -96,12 +99,7 @@ func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
 
 // remove stops and forgets an agent, unless first fails. No resume comes between the two.
 func (r *runner) remove(first func() error) (rpc.Agent, error) {
-	end, err := r.beginChange(func(s *agent.Snapshot) error {
-		if s.Changing {
-			return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed or removed; try again", s.Agent.Name)
-		}
-		return nil
-	})
+	end, err := r.beginChange(refuseIfChanging)
 	if err != nil {
 		return rpc.Agent{}, err
 	}

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"sync"
 
 	"agentd/internal/agent"
@@ -45,10 +46,7 @@ func (u *undoing) hold(root string) error {
 			continue
 		}
 		end, err := r.beginChange(func(s *agent.Snapshot) error {
-			if s.Changing {
-				return rpc.Errorf(rpc.CodeRefused, "busy", "%s is being resumed or removed; try again", s.Agent.Name)
-			}
-			return refuseInTurn(&s.Agent)
+			return cmp.Or(refuseIfChanging(s), refuseInTurn(&s.Agent))
 		})
 		if err != nil {
 			return err

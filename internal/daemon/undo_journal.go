@@ -66,7 +66,9 @@ func (u *undoing) apply(plan *undo.Plan) error {
 func (r *runner) closeUndo(ctx context.Context, entry store.Undo) {
 	r.saver.add(write{key: "undo", do: func() error { return r.d.store.CloseUndo(entry) }})
 	r.saver.catchUp()
-	r.d.logFailure("counting changes", r.recount(ctx))
+	for _, changed := range append(r.d.heirsOf(r.id), r) {
+		r.d.logFailure("counting changes", changed.recount(ctx))
+	}
 	r.d.refreshReviewsIn(entry.Root)
 }
 

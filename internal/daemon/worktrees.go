@@ -81,7 +81,7 @@ func (d *daemon) endWithWorktree(c *call, r *runner, params rpc.RemoveParams) (k
 	if d.lander.Busy(gitplace.Of(git.Dir).Checkout) {
 		return "", rpc.Errorf(rpc.CodeRefused, "busy", "the worktree of %s is being landed; end that first", r.shown().Name)
 	}
-	user := func(root string) string { return d.otherUser(root, params.Force, r.id) }
+	user := func(root string) string { return d.otherUser(root, params.Force, r.withPredecessors()...) }
 	return d.removeWorktree(c, r, worktree.Removal{Git: git, Force: params.Force, User: user})
 }
 

@@ -34,6 +34,9 @@ func checkConfig(path string, known func(*config.Config) aca.Set) (*config.Confi
 		checks = append(checks, Check{subject, Problem, fmt.Sprintf("notify_command runs %q, which is not found", command[0]), "install it, or give its whole path"})
 	}
 	builtIn := known(config.Default())
+	if err := cfg.CheckHandsTo(builtIn.Has); err != nil {
+		checks = append(checks, Check{subject, Problem, err.Error(), "correct it in " + display.Path(path)})
+	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Agents)) {
 		checks = append(checks, checkProfile(name, cfg.Agents[name], builtIn))
 	}

@@ -102,6 +102,9 @@ func (p *page) agent(a *rpc.Agent, d *detail, comments int) {
 	}
 	p.add("  ", display.Faint, display.Line(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")))
 	p.add("  ", display.Red, a.Warning)
+	if a.Status == rpc.AgentLimited {
+		p.add("  ", display.Yellow, "Hand its work to another CLI (H)")
+	}
 	if a.Question != nil {
 		p.rows = append(p.rows, "")
 		p.question(a.Name, a.Question)

@@ -16,6 +16,8 @@ type proposal struct {
 	// verb says what y does.
 	verb     string
 	switches []toggle
+	// choice, if there is one, is changed by the arrows to the sides.
+	choice *field
 	// prepare works the proposal out, again after each switch. It ends in offer or refuse.
 	prepare func(context.Context) tea.Cmd
 	// do is there only while its description is shown.
@@ -64,11 +66,16 @@ func (p *proposal) offer(m *model, description lines, do func() tea.Cmd) tea.Cmd
 
 func (p *proposal) refuse(err error) tea.Cmd { return p.sayOnly(display.Red, err.Error()) }
 
+func (p *proposal) chooses() bool { return p.choice != nil && len(p.choice.choices) > 1 }
+
 func (p *proposal) footer() string {
 	if p.do == nil {
 		return "esc back"
 	}
 	keys := "y " + p.verb + "  esc back"
+	if p.chooses() {
+		keys += "  ←→ choose"
+	}
 	for _, s := range p.switches {
 		keys += "  " + s.key + " " + s.hint
 	}
@@ -81,6 +88,9 @@ func (p *proposal) press(m *model, key tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case slices.Contains([]string{"up", "down", "home", "end"}, name):
 		return p.pager.press(m, key)
+	case p.chooses() && (name == "left" || name == "right"):
+		p.choice.step(name)
+		return p.reload(m)
 	case onlyArms(name):
 	case name == "n":
 		return m.back()

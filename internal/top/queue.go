@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -29,6 +30,7 @@ func (m *model) openQueue(a rpc.Agent) tea.Cmd {
 	q.keys = []binding{
 		{"enter e", "edit", "edit it; one that failed is then sent again", q.onMessage(q.edit)},
 		{"x", "cancel", "cancel it, or dismiss one that failed", q.onMessage(q.proposeCancelling)},
+		{"t", "time", "set the time at which it goes in", q.onMessage(q.setTime)},
 		{"c", "continue", "continue the queue, if it is paused", func(m *model) tea.Cmd { return m.requestOf(a, rpc.MethodAgentContinue, "continued") }},
 		{"s", "send", "add a message", func(m *model) tea.Cmd { return m.compose(a) }},
 		{"up k", "", "the message above", func(*model) tea.Cmd { return q.hop(-1) }},
@@ -73,6 +75,9 @@ func standing(message *rpc.Message) display.Cell {
 	status := display.Status(message)
 	if message.HeldBy != "" {
 		status.Text = "held by " + string(message.HeldBy)
+	}
+	if now := time.Now(); message.HeldBy != "" && message.At.After(now) {
+		status.Text += " until " + display.Clock(message.At, now)
 	}
 	return status
 }

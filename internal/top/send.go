@@ -18,10 +18,17 @@ type composer struct {
 	text  editor
 	// command lets a leading / or ! mean what it does in the CLI.
 	command bool
+	// at is the message's time, as the person gave it.
+	at string
 }
 
-func (m *model) compose(a rpc.Agent) tea.Cmd {
-	c := &composer{agent: a, text: editor{label: "To " + a.Name + ":"}}
+func (m *model) compose(a rpc.Agent) tea.Cmd { return m.composeFor(a, "") }
+
+func (m *model) composeFor(a rpc.Agent, at string) tea.Cmd {
+	c := &composer{agent: a, at: at, text: editor{label: "To " + a.Name + ":"}}
+	if at != "" {
+		c.text.label = "To " + a.Name + " at " + display.Line(at) + ":"
+	}
 	c.text.insert(m.drafts[a.ID])
 	delete(m.drafts, a.ID)
 	return m.open(c)
@@ -71,12 +78,14 @@ func (c *composer) send(m *model, text string) tea.Cmd {
 		if earlier != nil {
 			<-earlier
 		}
-		message, err := client.Send(m.ctx, m.Paths, rpc.SendParams{Agent: c.agent.ID, Text: text, Command: c.command}, time.Time{})
+		message, err := client.Send(m.ctx, m.Paths, rpc.SendParams{Agent: c.agent.ID, Text: text, Command: c.command, At: c.at}, time.Time{})
 		return outcome(func() tea.Cmd {
 			if err != nil && !c.command {
 				m.drafts[c.agent.ID], err = text, fmt.Errorf("not sent (s has your text): %w", err)
 			}
-			if m.report(err, c.agent.Name+": message accepted"); message.HeldBy != "" {
+			if m.report(err, c.agent.Name+": message accepted"); message.At.After(m.now) {
+				m.notice.Text += ", for " + display.Clock(message.At, m.now)
+			} else if message.HeldBy != "" {
 				m.notice.Text += ", " + display.Hold(message.HeldBy, c.agent.Name)
 			}
 			return nil

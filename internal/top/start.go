@@ -45,6 +45,14 @@ func (f *field) value() string {
 	return ""
 }
 
+// step goes to the next choice, or for the key left to the one before.
+func (f *field) step(key string) {
+	if f.chosen++; key == "left" {
+		f.chosen += len(f.choices) - 2
+	}
+	f.chosen %= len(f.choices)
+}
+
 func newStarter() *starter {
 	return &starter{
 		cli:    field{label: "CLI", blank: "none is on PATH"},
@@ -145,10 +153,7 @@ func (s *starter) press(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case name != "left" && name != "right":
 		m.stray(key)
 	case len(f.choices) > 1:
-		if f.chosen++; name == "left" {
-			f.chosen += len(f.choices) - 2
-		}
-		if f.chosen %= len(f.choices); f == &s.host {
+		if f.step(name); f == &s.host {
 			return s.loadKinds(m)
 		}
 	}

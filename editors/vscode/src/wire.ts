@@ -237,6 +237,15 @@ export interface FileParams {
   path?: string;
 }
 
+export interface HandoffParams {
+  agent: string;
+  to: string;
+  name?: string;
+  text?: string;
+  env?: Record<string, string>;
+  force?: boolean;
+}
+
 export interface Host {
   name: string;
   connected: boolean;
@@ -373,6 +382,7 @@ export interface LogEntry {
   tool?: string;
   input?: string;
   result?: string;
+  writes?: string[];
   note?: string;
   failed?: boolean;
   pending?: boolean;
@@ -851,6 +861,7 @@ export interface Requests {
   "agent/markSeen": [AgentParams, Agent];
   "agent/start": [StartParams, Agent];
   "agent/resume": [ResumeParams, Agent];
+  "agent/handoff": [HandoffParams, Agent];
   "agent/interrupt": [AgentParams, Agent];
   "agent/stop": [StopParams, Agent];
   "agent/rename": [RenameParams, Agent];

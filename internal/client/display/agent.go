@@ -59,7 +59,8 @@ func Detail(a *rpc.Agent) string {
 		note(true, a.Question.Text)
 	}
 	note(a.Unreadable, "attach to read the question")
-	note(true, Ending(a))
+	note(a.HandedTo == "", Ending(a))
+	note(a.HandedTo != "", "handed over")
 	if a.Failure != nil {
 		note(a.Word() == rpc.AgentFailed, a.Failure.Text)
 	}

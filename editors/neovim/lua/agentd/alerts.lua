@@ -55,7 +55,16 @@ local function news_of(change)
     -- It is before the user's eyes.
     return nil
   end
-  return { switch = switches[event.type] or "failed", short = agent.name .. " " .. event.type, long = event.text }
+  local long = event.text
+  if event.type == "limited" then
+    -- The CLI's own words would leave no room for the offer.
+    local reset = vim.tbl_get(agent, "failure", "resetsAt")
+    long = ("%s is limited%s; :Agentd handoff gives its work to another CLI"):format(
+      agent.name,
+      reset and " until " .. require("agentd.describe").clock(reset) or ""
+    )
+  end
+  return { switch = switches[event.type] or "failed", short = agent.name .. " " .. event.type, long = long }
 end
 
 --- Acts on a batch of changes. They share one notification, as several would wait for a key.

@@ -55,6 +55,9 @@ local message = {
     template = function()
       return vim.fn.sort(vim.tbl_keys(require("agentd.config").options.templates))
     end,
+    at = function()
+      return { "reset", "+1h" }
+    end,
     when = function()
       return { "ready", "now", "interrupt" }
     end,
@@ -74,7 +77,7 @@ function message.read(line, range)
     options.context[#options.context + 1] = given[source] and source
   end
   options.text, options.template, options.when = rest, given.template, given.when
-  options.insert, options.command = given.insert, given.command
+  options.insert, options.command, options.at = given.insert, given.command, given.at
   return options
 end
 
@@ -189,6 +192,7 @@ M.subcommands = {
     squash = true,
     keep = true,
   }),
+  handoff = with_flags({ to = start.flags.kind, name = anything, text = anything }),
   plans = taking(0),
   queue = taking(1, "managed"),
   continue = taking(1, "live"),

@@ -180,6 +180,15 @@ function M.land(agent, options)
   end)
 end
 
+--- Gives an agent's work to a new agent of another CLI, and stops it.
+---@param agent? string
+---@param options? agentd.HandoffOptions
+function M.handoff(agent, options)
+  with_agent(agent or vim.b.agentd_terminal or vim.b.agentd_log, "handover", "Hand over the work of:", function(found)
+    require("agentd.handoff").handoff(found, options or {})
+  end)
+end
+
 ---@param action string
 ---@param need string
 ---@param prompt string

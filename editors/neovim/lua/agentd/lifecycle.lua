@@ -90,15 +90,26 @@ function M.start(options)
   if options.kind or (options.command and #options.command > 1) then
     return start(options.kind)
   end
-  client.call("kind/list", { env = params.env, host = options.host }, function(result)
-    if options.command then
-      -- A lone word may name a kind, whose program has another name.
-      local named = vim.iter(result.kinds):find(function(kind)
-        return kind.kind == options.command[1]
-      end)
-      params.command = not named and options.command or nil
-      return start(named and named.kind)
-    end
+  local where = { env = params.env, host = options.host }
+  if not options.command then
+    return M.pick_kind(where, "Start:", start)
+  end
+  client.call("kind/list", where, function(result)
+    -- A lone word may name a kind, whose program has another name.
+    local named = vim.iter(result.kinds):find(function(kind)
+      return kind.kind == options.command[1]
+    end)
+    params.command = not named and options.command or nil
+    start(named and named.kind)
+  end)
+end
+
+--- Asks for one of the CLIs and profiles that are installed.
+---@param where agentd.KindListParams
+---@param prompt string
+---@param chosen fun(kind: string)
+function M.pick_kind(where, prompt, chosen)
+  client.call("kind/list", where, function(result)
     local installed = vim.tbl_filter(function(kind)
       return kind.installed
     end, result.kinds)
@@ -106,12 +117,12 @@ function M.start(options)
       return say.error("no AI CLI was found on PATH; agentd doctor says more")
     end
     say.select(installed, {
-      prompt = "Start:",
+      prompt = prompt,
       format_item = function(kind)
         return text.line(("%s (%s%s)"):format(kind.name, kind.kind, kind.experimental and ", experimental" or ""))
       end,
     }, function(kind)
-      start(kind.kind)
+      chosen(kind.kind)
     end)
   end)
 end

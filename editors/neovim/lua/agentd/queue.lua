@@ -37,7 +37,9 @@ local COLUMNS = {
     title = "WHY",
     max = 60,
     cell = function(message)
-      return message.reason or message.heldBy and "held by " .. message.heldBy, "AgentdMuted"
+      local timed = message.at and (message.heldBy == "time" or message.heldBy == "limit")
+      local ending = timed and " until " .. describe.clock(message.at) or ""
+      return message.reason or message.heldBy and "held by " .. message.heldBy .. ending, "AgentdMuted"
     end,
   },
   {
@@ -70,6 +72,15 @@ local function hurry(when)
   return function(message)
     client.call(GROUPS[message.status] and "message/edit" or "message/retry", { id = message.id, when = when })
   end
+end
+
+local function set_time(message)
+  require("agentd.say").input({ prompt = "At (15:30, +2h, reset, now): " }, function(at)
+    if at ~= "" then
+      local method = GROUPS[message.status] and "message/edit" or "message/retry"
+      require("agentd.send").request(method, { id = message.id, at = at }, function() end)
+    end
+  end)
 end
 
 local function asking(method)
@@ -106,6 +117,7 @@ M.panel = Panel.new({
       desc = "Interrupt the turn, and then send it",
       run = hurry("interrupt"),
     },
+    { name = "time", keys = { "t" }, desc = "Set the time at which it goes in", run = set_time },
     {
       name = "retry",
       keys = { "r" },

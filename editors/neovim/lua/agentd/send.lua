@@ -18,6 +18,7 @@ local MAX_BYTES = 1024 * 1024
 ---@field range? agentd.Range Lines of this buffer. By default the visual selection, if any.
 ---@field insert? boolean Add to the agent's input box, and do not submit.
 ---@field when? "ready"|"now"|"interrupt"
+---@field at? string Hold it until a time, such as 15:30, +2h or reset.
 ---@field command? boolean Let a leading / or ! mean what it does in the agent.
 
 --- The latest send that failed. It may have arrived all the same, so a repeat has the same key.
@@ -27,12 +28,15 @@ local function new_key()
   return "nvim-" .. vim.text.hexencode(vim.uv.random(12) --[[@as string]])
 end
 
---- Makes a request that carries a text. `done` hears how it went, after the user has.
+--- Makes a request that carries a text or a time. `done` hears how it went, after the user has.
 ---@param method string
 ---@param params table
 ---@param done fun(result: any?)
 function M.request(method, params, done)
-  if #params.text > MAX_BYTES then
+  if params.at and not store.keeps_times then
+    say.error("the daemon is too old to hold a message until a time; run `agentd daemon restart`")
+    return done(nil)
+  elseif #(params.text or "") > MAX_BYTES then
     say.error("a message may have 1 MiB, and this one has more")
     return done(nil)
   end
@@ -52,7 +56,7 @@ end
 function M.deliver(id, text, how, done)
   local method, params = "agent/insert", { agent = id, text = text }
   if not how.insert then
-    method, params.when, params.command = "agent/send", how.when, how.command
+    method, params.when, params.command, params.at = "agent/send", how.when, how.command, how.at
     params.key = failed.agent == id and failed.text == text and failed.key or new_key()
     failed = {}
   end
@@ -64,6 +68,8 @@ function M.deliver(id, text, how, done)
       local name = store.name(id)
       if how.insert then
         say.news(("added to the input box of %s"):format(name))
+      elseif result.at and result.heldBy then
+        say.news(("queued for %s until %s"):format(name, require("agentd.describe").clock(result.at)))
       elseif result.heldBy then
         say.news(("queued for %s, held by %s"):format(name, result.heldBy))
       else

@@ -25,6 +25,8 @@ M.comments = {}
 M.synced = false
 --- Whether the daemon is an older one, with no statuses, events or holds.
 M.outdated = false
+--- Whether it can hold a message until a time. An older one would send that at once.
+M.keeps_times = false
 --- How many connections there have been.
 M.connections = 0
 --- How far back observed sessions are listed, and the filter that config.toml asks for.
@@ -247,6 +249,7 @@ client.listener = {
       say.news("run `agentd daemon restart`: the daemon is out of date", vim.log.levels.WARN)
     end
     M.outdated, M.connections = outdated, M.connections + 1
+    M.keeps_times = greeting.capabilities["agent/send.at"] == true
     subscribe()
     check_comments()
     load_messages()

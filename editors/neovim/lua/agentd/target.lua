@@ -32,6 +32,10 @@ local function is_resumable(agent)
   return not is_live(agent)
 end
 
+local function has_work(agent)
+  return not agent.handedTo
+end
+
 local function is_any()
   return true
 end
@@ -47,6 +51,7 @@ M.needs = {
   managed = { fits = is_managed, none = no_agent },
   work = { fits = is_managed, none = no_agent, only = true },
   session = { fits = is_any, none = no_agent, only = true },
+  handover = { fits = has_work, none = no_agent },
   resumable = { fits = is_resumable, none = "there is nothing to resume" },
 }
 

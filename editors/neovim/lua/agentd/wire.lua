@@ -209,6 +209,14 @@
 ---@field blob? string
 ---@field path? string
 
+---@class agentd.HandoffParams
+---@field agent string
+---@field to string
+---@field name? string
+---@field text? string
+---@field env? table<string, string>
+---@field force? boolean
+
 ---@class agentd.Host
 ---@field name string
 ---@field connected boolean
@@ -328,6 +336,7 @@
 ---@field tool? string
 ---@field input? string
 ---@field result? string
+---@field writes? string[]
 ---@field note? string
 ---@field failed? boolean
 ---@field pending? boolean

@@ -66,6 +66,7 @@ return {
   { name = "review", keys = { "d" }, desc = "Review its changes", run = by_id("review") },
   { name = "undo", keys = { "u" }, desc = "Undo its latest turn", run = by_id("undo") },
   { name = "land", keys = { "gm" }, desc = "Land its work", run = by_id("land") },
+  { name = "handoff", keys = { "gh" }, desc = "Hand its work to another CLI", run = by_id("handoff") },
   { name = "queue", keys = { "Q" }, desc = "Show its queue", run = by_id("queue") },
   { name = "continue", keys = { "c" }, careful = true, desc = "Let its paused queue go on", run = lifecycle.continue },
   { name = "seen", keys = { "m" }, careful = true, desc = "Mark it seen", run = terminal.mark_seen },
