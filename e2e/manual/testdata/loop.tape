@@ -3,10 +3,12 @@ Set Shell bash
 Set FontFamily "DejaVu Sans Mono"
 Set FontSize 14
 Set Width 900
-Set Height 420
+Set Height 340
+Set LetterSpacing 0
+Set LineHeight 1.15
 Set Padding 16
 Set Framerate 8
-Set TypingSpeed 20ms
+Set TypingSpeed 10ms
 Set CursorBlink false
 Set WaitTimeout 90s
 Set WaitPattern /\$$/
@@ -77,13 +79,13 @@ Type `agentd send login "Tidy up the code." --reply`
 Enter
 Wait
 Sleep 1s
-Type "agentd undo login"
+Type "agentd undo login --tell"
 Enter
 Wait
 Sleep 2s
 
 Hide
-Type "title '5. Land the rest on main, if the tests pass'"
+Type "agentd wait login; title '5. Land the rest on main, if the tests pass'"
 Enter
 Wait
 Show
