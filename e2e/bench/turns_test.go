@@ -66,6 +66,20 @@ func (f bare) seeReady(endTurn func()) (at time.Time) {
 	return at
 }
 
+// careful is the floor with the one check that a safe send cannot do without: Enter waits until the box shows the paste.
+type careful struct{ bare }
+
+func (f careful) send(prompt string) {
+	f.window.Type("\x1b[200~" + prompt + "\x1b[201~")
+	f.window.AwaitText(prompt)
+	f.window.Type("\r")
+}
+
+func (f careful) sendAfterTurn(prompt string, endTurn func()) {
+	f.atDone(endTurn, func() {})
+	f.send(prompt)
+}
+
 // managed goes through agentd, with a process for each send.
 type managed struct {
 	s     *testrig.Sandbox
@@ -163,7 +177,9 @@ func BenchmarkTurns(b *testing.B) {
 	for _, r := range []*route{outside, inside} {
 		r.driver = r.driver.(managed).laterRun(b)
 	}
-	routes := []*route{floor, outside, inside, first}
+	checked := &route{s: testrig.New(b)}
+	checked.driver = careful{startBare(b, checked.s)}
+	routes := []*route{floor, checked, outside, inside, first}
 	for n := range warmUp + rounds {
 		for _, r := range routes {
 			r.round(n)
@@ -175,6 +191,9 @@ func BenchmarkTurns(b *testing.B) {
 		}
 		r.idle, r.queued, r.ready = r.idle[warmUp:], r.queued[warmUp:], r.ready[warmUp:]
 	}
+	report(b,
+		row{measure: "Turn's last byte → the queued message reaches the model, on a bare PTY that checks the paste", unit: "ms", values: checked.queued, floor: floor.queued},
+		row{measure: "A send when idle → it reaches the model, on a bare PTY that checks the paste", unit: "ms", values: checked.idle, floor: floor.idle})
 	for _, c := range []struct {
 		*route
 		where                       string

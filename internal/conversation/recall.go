@@ -9,8 +9,8 @@ import (
 	"agentd/aca"
 )
 
-// searchBlock is how much of a gap is searched at a time.
-const searchBlock = 128 << 10
+// searchBlock is how much of a gap is searched at a time. It leaves room in a buffer for a mark that lies across its end.
+const searchBlock = bufferSize / 2
 
 // maxBases bounds a chain of files that go on from one another, which may be a circle.
 const maxBases = 256
@@ -51,7 +51,8 @@ func (t *tail) lastSaid(g gap, mark string, enough func(*aca.Session) bool) aca.
 	if mark == "" {
 		return aca.Session{}
 	}
-	block := make([]byte, searchBlock+len(mark))
+	block := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(block)
 	for end := g.end; end > g.start; end -= searchBlock {
 		start := max(g.start, end-searchBlock)
 		n, _ := g.file.ReadAt(block[:end-start+int64(len(mark))], start) // a short read only finds less
