@@ -18,7 +18,8 @@ func addServer(_ aca.Launch, run aca.Launched, server aca.Server) (aca.Launched,
 		return run, errors.New("that claude command is not a conversation")
 	}
 	entry := server.Entry()
-	entry["timeout"] = callLimit.Milliseconds()
+	// Otherwise the model would see only the tools' names, until it looks one up.
+	entry["alwaysLoad"], entry["timeout"] = true, callLimit.Milliseconds()
 	config, err := json.Marshal(object{"mcpServers": object{server.Name: entry}})
 	// Each use of the flag adds to the others. Its list would take in a prompt that came after it.
 	end := len(args)

@@ -29,6 +29,12 @@ type Profile struct {
 	Announces string
 	// Moved has the variable that names the CLI's folder, and a script that moves its settings to ~/moved.
 	Moved struct{ Variable, Script string }
+	// Server has a script that adds the MCP server named $1, with the command "$2 mcp", to the user's own.
+	Server struct {
+		Add string
+		// OnlyFromSettings is true for a CLI that cannot be given a server for one run.
+		OnlyFromSettings bool `toml:"only_from_settings"`
+	}
 	// MacOS pairs each text that the CLI draws on Linux with what stands in its place on macOS.
 	MacOS [][2]string
 }
