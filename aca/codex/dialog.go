@@ -54,6 +54,7 @@ func readDialog(s *screen.Snapshot, r *aca.Reading) bool {
 	title, body := splitTitle(l.above)
 	r.Dialog.Style = styleDigit
 	switch {
+	case readServerCall(l, r):
 	case containsAny(hint, footersChoice):
 		readChoice(s, l, hint, r)
 	case startsWithAny(title, titlesApproval):

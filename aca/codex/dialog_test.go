@@ -29,6 +29,14 @@ In memory|Lost on exit.|choice note
 None of the above|Optionally, add details in notes (tab)|choice note`,
 		},
 		{
+			"server-call-120x40", "call to an MCP server",
+			`approval "Allow the agentd MCP server to run tool \"send_message\"?" "agent: peer\ntext: Please look at the tests, and tell me which of them fail ..." cut
+Allow|Run the tool and continue|choice selected
+Allow for this session|Run the tool and remember this choice for this session|choice
+Always allow|Run the tool and remember this choice for future tool calls|choice
+Cancel|Cancel this tool call|choice refuses`,
+		},
+		{
 			"questions-40x24", "plan offer",
 			`plan "Implement this plan?" "# Add notes\n\n1. Create the store.\n2. Add a command."
 Yes, implement this plan||choice selected

@@ -86,6 +86,10 @@ const (
 	titleEdits      = "Would you like to make the following edits?"
 	titlePlan       = "Implement this plan?"
 	titleReview     = "Submit with unanswered"
+	titleServerCall = "Allow "
+	saysServerCall  = "to run tool"
+	headOnlyField   = "Field 1/1"
+	labelCancel     = "Cancel"
 	headPlan        = "Proposed Plan"
 	headCounter     = "Question "
 	counterOptions  = "  option %d/%d"
@@ -129,6 +133,9 @@ var grants = rows.Grants{
 	{Label: "Yes, clear context and implement", Grant: rpc.GrantMode},
 	{Label: "Yes, and don't ask again for commands that*", Grant: rpc.GrantAlways},
 	{Label: "Yes, and allow this host in the future*", Grant: rpc.GrantAlways},
+	{Label: "Allow", Grant: rpc.GrantOnce},
+	{Label: "Allow for this session", Grant: rpc.GrantSession},
+	{Label: "Always allow", Grant: rpc.GrantAlways},
 	{Label: "Trust and continue", Grant: rpc.GrantAlways},
 	{Label: "Yes, continue", Grant: rpc.GrantAlways},
 	{Label: "Yes, allow Codex to work in this folder*", Grant: rpc.GrantAlways},

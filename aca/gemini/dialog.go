@@ -132,6 +132,7 @@ func (f *frame) readApproval(question *rpc.Question, above []screen.Row) {
 		// Other tools describe themselves first and ask last.
 		last := strings.LastIndexByte(question.Text, '\n')
 		question.Text, question.Detail = question.Text[last+1:], strings.TrimSpace(question.Text[:last+1])
+		question.Cut = question.Cut || strings.Contains(question.Detail, hiddenArguments)
 	case tool != shellTool && subject != "":
 		path, _, _ := strings.Cut(strings.TrimPrefix(subject, writingTo), ": ")
 		question.Detail = path + "\n" + strings.Join(shown, "\n")
