@@ -17,10 +17,15 @@ import (
 // thisMachine is the first choice of host. No host can have that name.
 const thisMachine = "this machine"
 
+// The choices of the row for delegation.
+const worksAlone, asksOthers = "it starts none", "it may start and ask others"
+
 // starter is the form for a new agent. It opens on a row that takes no text, so prose starts nothing.
 type starter struct {
-	cli, task, branch, name, folder, host field
-	focus                                 int
+	cli, task, branch, name, folder, host, delegate field
+	focus                                           int
+	// takesMCP has the choices of CLI that may or may not delegate.
+	takesMCP map[string]bool
 }
 
 // field is a row of the form: a text, or one of some choices.
@@ -55,12 +60,13 @@ func (f *field) step(key string) {
 
 func newStarter() *starter {
 	return &starter{
-		cli:    field{label: "CLI", blank: "none is on PATH"},
-		task:   field{label: "Task", blank: "no first message", text: &editor{}},
-		branch: field{label: "Branch", blank: "no worktree of its own", text: &editor{}},
-		name:   field{label: "Name", blank: "made up", text: &editor{}},
-		folder: field{label: "Folder", text: &editor{}},
-		host:   field{label: "Host", choices: []string{thisMachine}},
+		cli:      field{label: "CLI", blank: "none is on PATH"},
+		task:     field{label: "Task", blank: "no first message", text: &editor{}},
+		branch:   field{label: "Branch", blank: "no worktree of its own", text: &editor{}},
+		name:     field{label: "Name", blank: "made up", text: &editor{}},
+		folder:   field{label: "Folder", text: &editor{}},
+		delegate: field{label: "Agents", choices: []string{worksAlone, asksOthers}},
+		host:     field{label: "Host", choices: []string{thisMachine}},
 	}
 }
 
@@ -101,7 +107,9 @@ func (s *starter) loadKinds(m *model) tea.Cmd {
 		}
 		was := s.cli.value()
 		s.cli.choices, s.cli.notes = nil, map[string]string{}
+		s.takesMCP = map[string]bool{}
 		for _, kind := range list.Kinds {
+			s.takesMCP[kind.Kind] = kind.TakesMCP && !kind.Delegate
 			if kind.Installed {
 				s.cli.choices = append(s.cli.choices, kind.Kind)
 			}
@@ -122,6 +130,9 @@ func (s *starter) fields() []*field {
 	fields := []*field{&s.cli, &s.task, &s.branch, &s.name, &s.folder}
 	if len(s.host.choices) > 1 {
 		fields = append(fields, &s.host)
+	}
+	if s.takesMCP[s.cli.value()] {
+		fields = append(fields, &s.delegate)
 	}
 	return fields
 }
@@ -163,6 +174,7 @@ func (s *starter) press(m *model, key tea.KeyPressMsg) tea.Cmd {
 func (s *starter) submit(m *model) tea.Cmd {
 	params := rpc.StartParams{
 		Kind: s.cli.value(), Prompt: s.task.value(), Name: s.name.value(), Cwd: s.folder.value(), Host: s.hostName(), Env: environment(),
+		Delegate: s.takesMCP[s.cli.value()] && s.delegate.value() == asksOthers,
 	}
 	var err error
 	if params.Host == "" {
@@ -202,6 +214,9 @@ func (s *starter) start(m *model, params rpc.StartParams) tea.Cmd {
 		}
 		m.close(s)
 		m.report(nil, fmt.Sprintf("%s: started in %s", a.Name, display.Path(a.Cwd)))
+		if a.Warning != "" {
+			m.notice = display.Cell{Text: a.Warning, Color: display.Yellow}
+		}
 		return m.close(j)
 	})
 }

@@ -47,10 +47,12 @@ func (m *model) columns() []column {
 		text("DETAIL", 45, true, func(a *rpc.Agent) string {
 			// The question and the changes have places of their own.
 			rest := *a
-			if rest.Question, rest.Changes = nil, nil; a.Question != nil {
-				return display.Detail(&rest)
+			rest.Question, rest.Changes = nil, nil
+			detail := display.Detail(&rest)
+			if a.Question == nil {
+				detail = cmp.Or(detail, a.Title)
 			}
-			return cmp.Or(display.Detail(&rest), a.Title)
+			return strings.Trim(display.Kinship(a, m.agents)+" · "+detail, " ·")
 		}),
 	}, func(c column) bool { return c.minWidth > m.width })
 }

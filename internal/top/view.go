@@ -187,7 +187,7 @@ func (m *model) footer() []string {
 	early := m.now.Before(m.guard.ReadyAt())
 	switch d := m.dialog().(type) {
 	case *confirmation:
-		rows = append(rows, m.Style.Paint(display.Yellow, d.verb+" "+display.Line(d.agent.Name)+"?"))
+		rows = append(rows, m.Style.Paint(display.Yellow, d.question()))
 	case *form:
 		if d.stale(m) {
 			rows = append(rows, m.Style.Paint(display.Red, "This question is no longer open."))

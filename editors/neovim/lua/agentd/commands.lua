@@ -113,6 +113,7 @@ local start = {
     base = anything,
     setup = anything,
     background = true,
+    delegate = true,
   },
   read = anything,
 }
@@ -132,6 +133,7 @@ function start.read(line)
     host = given.host,
     worktree = given.worktree
       and { branch = given.worktree, base = given.base, setup = given.setup and { given.setup } },
+    delegate = given.delegate,
     attach = not given.background,
   }
 end

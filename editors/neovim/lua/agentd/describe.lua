@@ -97,6 +97,7 @@ function M.detail(agent)
   end
   note(not agent.managed and "observed")
   note(agent.sidechain and "subagent")
+  note(require("agentd.helpers").kinship(agent))
   note(agent.doing)
   note(agent.question and agent.question.text)
   note(agent.unreadable and "attach to read the question")

@@ -16,6 +16,7 @@ local M = {}
 ---@field prompt? string A first message.
 ---@field host? string A host of config.toml.
 ---@field worktree? {branch: string, base: string?, setup: string[]?}
+---@field delegate? boolean Let it start and ask other agents.
 ---@field attach? boolean Show its terminal. The default is true.
 
 --- Returns Neovim's environment as it is now, less what speaks of this Neovim: the agent outlives it.
@@ -65,6 +66,9 @@ local function launch(method, params, attach, resumed)
       return say.error(err.message)
     end
     target.remember(agent.id)
+    if agent.warning then
+      say.error(agent.warning)
+    end
     if attach == false then
       say.news(agent.name .. " has started")
     else
@@ -111,7 +115,7 @@ end
 function M.pick_kind(where, prompt, chosen)
   client.call("kind/list", where, function(result)
     local installed = vim.tbl_filter(function(kind)
-      return kind.installed
+      return kind.installed and (kind.takesMcp or not options.delegate)
     end, result.kinds)
     if #installed == 0 then
       return say.error("no AI CLI was found on PATH; agentd doctor says more")
@@ -191,8 +195,27 @@ local function plain(method, outcome)
 end
 
 M.interrupt = plain("agent/interrupt", "%s is interrupted")
-M.stop = plain("agent/stop", "%s has stopped")
 M.remove = plain("agent/remove", "%s is removed")
 M.continue = plain("agent/continue", "the queue of %s goes on")
+
+--- Stops an agent. If it has running helpers, the user is first asked whether to stop those too.
+---@param agent agentd.Agent
+function M.stop(agent)
+  local function stop(helpers)
+    client.call("agent/stop", { agent = agent.id, helpers = helpers or nil }, function()
+      say.news(agent.name .. (helpers and " and its helpers have stopped" or " has stopped"))
+    end)
+  end
+  local names = require("agentd.helpers").running(agent)
+  if #names == 0 then
+    return stop(false)
+  end
+  local question = ("Stop the helpers of %s too (%s)?"):format(agent.name, table.concat(names, ", "))
+  local answer = vim.fn.confirm(text.line(question), "&Yes\n&No\n&Cancel", 2)
+  vim.cmd.redraw()
+  if answer == 1 or answer == 2 then
+    stop(answer == 1)
+  end
+end
 
 return M

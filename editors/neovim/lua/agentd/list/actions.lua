@@ -43,6 +43,10 @@ local function start()
   api.start()
 end
 
+local function start_delegating()
+  api.start({ delegate = true })
+end
+
 local function step_window(_, index)
   page.step_window(index == 1)
 end
@@ -89,6 +93,7 @@ return {
     desc = "Start one in a worktree",
     run = lifecycle.start_in_worktree,
   },
+  { name = "delegate", keys = { "A" }, always = true, desc = "Start one that may ask others", run = start_delegating },
   {
     name = "host",
     keys = { "O" },
