@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -20,14 +21,17 @@ const callLimit = time.Minute
 func (b Brand) addServer(l aca.Launch, run aca.Launched, server aca.Server) (aca.Launched, error) {
 	name := b.variable("CONFIG_CONTENT")
 	settings, err := hujson.Standardize([]byte(cmp.Or(run.Env[name], l.Env[name], "{}") + "\n"))
-	var shape *struct{ MCP aca.Table }
-	if err != nil || json.Unmarshal(settings, &shape) != nil || shape == nil {
+	if err != nil || !isObject(settings) {
 		return run, fmt.Errorf("%s does not hold a JSON object of settings", name)
 	}
 	entry, err := json.Marshal(aca.Table{"type": "local", "command": server.Command, "environment": server.Env})
-	servers := []byte("{}")
-	if shape.MCP != nil {
-		servers = jsonedit.Get(settings, "mcp")
+	servers := jsonedit.Get(settings, "mcp")
+	if !isObject(servers) {
+		return run, fmt.Errorf("mcp in %s is not an object", name)
 	}
 	return run.WithVariable(name, string(jsonedit.Set(settings, "mcp", jsonedit.Set(servers, server.Name, entry)))), err
+}
+
+func isObject(value []byte) bool {
+	return json.Valid(value) && bytes.HasPrefix(bytes.TrimSpace(value), []byte("{"))
 }

@@ -130,6 +130,7 @@ func (d *daemon) vetSource(source *rpc.Agent, force bool) (warning string, err e
 // startSuccessor starts the agent that is to take over.
 func (d *daemon) startSuccessor(c *call, source *rpc.Agent, what store.Launch, env rpc.Env, params rpc.HandoffParams) (*runner, error) {
 	old := d.recordOf(source)
+	old.Launch.Delegate = old.Launch.Delegate || what.Delegate
 	what.Cwd, what.Delegation = source.Cwd, old.Launch.Delegation
 	from := store.Predecessor{ID: source.ID, Kind: source.Kind, Profile: old.Launch.Profile, ObservedID: old.Launch.ObservedID, Note: strings.TrimSpace(params.Text)}
 	noteStanding(&from, source)

@@ -54,10 +54,10 @@ func (c *toolCall) awaitReply(m rpc.Message) (string, error) {
 		}
 		reply := rpc.Reply{Text: ended.Reply, Turn: ended.Turn, TurnNumber: ended.TurnNumber}
 		if ended.Turn == rpc.TurnError && ended.TurnNumber > 0 {
-			failed, _ := ask[rpc.Reply](d, rpc.MethodAgentReply, rpc.TurnParams{Agent: m.Agent, Turn: ended.TurnNumber})
+			failed, _ := ask[rpc.Reply](d, rpc.MethodAgentReply, rpc.TurnParams{Agent: ended.Agent, Turn: ended.TurnNumber})
 			reply.Failure = failed.Failure
 		}
-		return d.outcome(m.Agent, reply)
+		return d.outcome(ended.Agent, reply)
 	})
 	// After a ring's refusal the message is still on its way.
 	if over && c.client.Err() == nil && (err == nil || rpc.AsError(err).Reason != "ring") {

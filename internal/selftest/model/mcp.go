@@ -1,6 +1,13 @@
 package model
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// lateServerTool finds, in a request's JSON, a line that names a tool of an MCP server.
+var lateServerTool = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\n(mcp__\w+)`) })
 
 // MCP calls a tool of an MCP server, by whatever name the CLI offers it.
 func MCP(server, tool string, input any) Step {

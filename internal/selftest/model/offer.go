@@ -33,10 +33,13 @@ func offerIn(body []byte) offer {
 	// A part with another shape is left out, and the rest is still read.
 	_ = json.Unmarshal(body, &request)
 	o := offer{}
-	// Two tools may be offered in words alone: Claude Code lists by name those that it loads late,
+	// Some tools are offered in words alone: Claude Code lists by name those that it loads late,
 	// and Codex's plan mode tells the model to use one that it does not always declare.
 	if bytes.Contains(body, []byte(`\nExitPlanMode\n`)) {
 		o["ExitPlanMode"] = tool{}
+	}
+	for _, late := range lateServerTool().FindAllSubmatch(body, -1) {
+		o[string(late[1])] = tool{}
 	}
 	if bytes.Contains(body, []byte("`request_user_input` tool")) {
 		question := &schema{Properties: map[string]*schema{"id": {}}}
