@@ -129,6 +129,8 @@ type Status struct {
 	Context   rpc.Context `json:"context,omitzero"`
 	// ModelID is the exact model, where the CLI's hooks name it. Its limit is remembered for later runs.
 	ModelID string `json:"modelId,omitempty"`
+	// Limits are the plan's shorter and longer limit, each of which may be unknown.
+	Limits [2]rpc.Limit `json:"limits,omitzero"`
 	// Call announces a tool call that is about to run.
 	Call string `json:"call,omitempty"`
 }

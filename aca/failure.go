@@ -2,6 +2,7 @@ package aca
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 
@@ -37,7 +38,7 @@ func kindOf(words string) rpc.FailureKind {
 		return rpc.FailureContext
 	case has("not your usage limit", "per min", "perminute", "please retry in"):
 		return rpc.FailureOverloaded
-	case has("usage limit", "usage_limit", "usagelimit", "hit your", "hour limit", "weekly limit", "spend limit", "spending cap",
+	case has("usage limit", "usage_limit", "usagelimit", "hit your", "hour limit", "weekly limit", "spend limit", "spending cap", "account's rate limit",
 		"quota", "credit balance", "out of credits", "out of usage", "out of extra usage", "insufficient balance"):
 		return rpc.FailureLimit
 	case has("api key", "api-key", "api_key", "authenticat", "unauthorized", "/login", "sign in again", "token has expired") || hasStatus(words, "401"):
@@ -73,4 +74,17 @@ func (t *Turn) Why() *rpc.Failure {
 		return nil
 	}
 	return &rpc.Failure{Kind: cmp.Or(t.Cause, rpc.FailureOther), Text: t.Failure, ResetsAt: t.ResetsAt.UTC()}
+}
+
+// LimitOf makes a limit from the numbers in which the CLIs tell of one.
+func LimitOf(minutes int, usedPercent, resetsAt float64) rpc.Limit {
+	return rpc.Limit{Minutes: max(minutes, 0), UsedPercent: int(math.Round(min(max(usedPercent, 0), 100))), ResetsAt: UnixTime(resetsAt)}
+}
+
+// UnixTime reads seconds since 1970. A number that is no time in the years that JSON can hold gives the zero time.
+func UnixTime(seconds float64) time.Time {
+	if seconds < 1 || seconds > 1e11 {
+		return time.Time{}
+	}
+	return time.Unix(int64(seconds), 0).UTC()
 }

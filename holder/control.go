@@ -97,6 +97,7 @@ func (h *holder) takeStatus(params statusParams) {
 	if last := h.report.Status; status.ModelID == "" || status.ModelID == last.ModelID {
 		status.ModelID, status.Context.Limit = last.ModelID, cmp.Or(status.Context.Limit, last.Context.Limit)
 	}
+	status.Limits = cmp.Or(status.Limits, h.report.Status.Limits)
 	h.report.Status = status
 	h.publish()
 }

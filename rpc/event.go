@@ -22,6 +22,8 @@ const (
 	EventFailed EventType = "failed"
 	// EventLimited is a limit that has stopped the agent. It comes in place of EventFailed.
 	EventLimited EventType = "limited"
+	// EventReset is the end of that limit, for an agent that does not go on unasked.
+	EventReset EventType = "reset"
 	// EventStuck is a message that only a person can unblock.
 	EventStuck EventType = "stuck"
 	// EventExited is an ending that was not deliberate.

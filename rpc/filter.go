@@ -7,10 +7,10 @@ func Filters() []string {
 	return []string{
 		"all", "active",
 		string(AgentWaiting), string(AgentWorking), string(AgentDone), string(AgentFailed), string(AgentInterrupted),
-		string(AgentIdle), string(AgentStarting), string(AgentShell), string(AgentExited), string(AgentUnknown),
+		string(AgentLimited), string(AgentIdle), string(AgentStarting), string(AgentShell), string(AgentExited), string(AgentUnknown),
 		string(DoingThinking), string(DoingCompacting), string(DoingReading), string(DoingWriting),
 		string(DoingRunning), string(DoingSearching), string(DoingBrowsing), string(DoingSpawning),
-		string(DoingBackground), string(DoingChecking),
+		string(DoingBackground), string(DoingRetrying), string(DoingChecking),
 		string(EndingStopped), string(EndingQuit), string(EndingKilled), string(EndingCrashed), string(EndingLost),
 		"observed", "subagent", "draft", "paused", "stuck",
 	}

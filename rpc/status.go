@@ -6,7 +6,7 @@ import "time"
 type AgentStatus string
 
 // The statuses of an agent. Done, failed and interrupted last until someone looks or writes.
-// Limited lasts until the agent works again.
+// Limited lasts until the reset, or until the agent works again.
 const (
 	AgentWorking     AgentStatus = "working"
 	AgentWaiting     AgentStatus = "waiting"
@@ -39,7 +39,7 @@ func (a *Agent) Summarize() {
 	case AgentWaiting, AgentDone, AgentFailed, AgentInterrupted:
 		a.NeedsYou = true
 	case AgentLimited:
-		a.NeedsYou = a.Stuck != "" || a.Activity == ActivityWaiting || (a.Unseen && a.ContinuesAt.IsZero())
+		a.NeedsYou = a.Stuck != "" || a.Activity == ActivityWaiting || (a.ContinuesAt.IsZero() && (a.Unseen || a.Activity == ActivityWorking))
 	case AgentExited:
 		a.NeedsYou = a.Stuck != "" || (a.Unseen && a.Ending.Unintended())
 	default:
@@ -53,7 +53,7 @@ func (a *Agent) deriveStatus() AgentStatus {
 		return AgentExited
 	case a.Process == ProcessShell:
 		return AgentShell
-	case a.Failure.IsLimit():
+	case a.Failure.IsLimit() && (!a.Failure.Lifted || (!a.ContinuesAt.IsZero() && a.Activity != ActivityWaiting)):
 		return AgentLimited
 	case a.Activity == ActivityWaiting:
 		return AgentWaiting
@@ -100,6 +100,8 @@ type Failure struct {
 	Text string `json:"text,omitempty"`
 	// ResetsAt is when a limit ends, where the CLI has said so.
 	ResetsAt time.Time `json:"resetsAt,omitzero"`
+	// Lifted is true, in an agent's state, once that time has passed.
+	Lifted bool `json:"lifted,omitempty"`
 }
 
 // IsLimit reports whether there is a failure, and it is a limit.

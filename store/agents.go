@@ -59,6 +59,8 @@ type State struct {
 	TurnEndedAt time.Time `json:"turnEndedAt,omitzero"`
 	Unseen      bool      `json:"unseen,omitempty"`
 	Check       Check     `json:"check,omitzero"`
+	// Limit is the latest usage limit that stopped it.
+	Limit Limit `json:"limit,omitzero"`
 	// SeenTurn is the number of the latest turn whose end a person has seen.
 	SeenTurn int `json:"seenTurn,omitempty"`
 
@@ -89,6 +91,21 @@ type Check struct {
 	Running bool `json:"running,omitempty"`
 	// Failure is what it came to, if it failed.
 	Failure string `json:"failure,omitempty"`
+}
+
+// Limit is a usage limit that stopped a turn.
+type Limit struct {
+	// Turn is that turn's number, and At when the limit was first seen.
+	Turn    int         `json:"turn"`
+	At      time.Time   `json:"at"`
+	Failure rpc.Failure `json:"failure"`
+	// Tries counts the turns in a row by which agentd tried to go on, and which met the limit again.
+	Tries int `json:"tries,omitempty"`
+	// Sent is true once agentd has queued its word to go on, and Left once it has left that to a person.
+	Sent bool `json:"sent,omitempty"`
+	Left bool `json:"left,omitempty"`
+	// Overruled is true if a person has told the queue to run regardless.
+	Overruled bool `json:"overruled,omitempty"`
 }
 
 // Binding ties an agent to one session of a CLI.

@@ -35,6 +35,10 @@ type entry struct {
 	TurnOrigin     string `json:"turnOrigin"`
 	Operation      string `json:"operation"`
 
+	// Error is a word in an API error, and an object in the note of a retry.
+	Error any     `json:"error"`
+	Quota refusal `json:"quotaLimits"`
+
 	Message struct {
 		ID         string  `json:"id"`
 		Model      string  `json:"model"`

@@ -15,7 +15,7 @@ import (
 
 // history is what the last item above the box says. An item starts at the screen's edge.
 type history struct {
-	spinning, compacting, awaitsPermission bool
+	spinning, retrying, compacting, awaitsPermission bool
 	// settled is true if the item closes a turn.
 	settled bool
 	// replying is true if the item is a reply or a tool call, which no row has closed yet.
@@ -77,6 +77,7 @@ func readSpinner(item []screen.Row) (h history) {
 		return history{settled: true, background: strings.Contains(rows.Join(rows.Texts(item)...), stillRunning)}
 	}
 	h.spinning = strings.Contains(text, ellipsis) || strings.Contains(strings.ToLower(text), retrying)
+	h.retrying = strings.Contains(strings.ToLower(text), separator+retrying)
 	h.compacting = h.spinning && strings.HasPrefix(text, compacting)
 	h.awaitsPermission = strings.HasPrefix(text, awaitsPermission)
 	return h

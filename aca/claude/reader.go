@@ -202,7 +202,7 @@ func (r *reader) assistant(e *entry, session *aca.Session) {
 	at, message := e.time(), &e.Message
 	if e.APIError {
 		session.Said(message.Content.text(), at)
-		session.Fail(message.Content.text(), at)
+		session.Apply(failure(e))
 		return
 	}
 	if message.Model == "<synthetic>" {
@@ -242,6 +242,10 @@ func system(e *entry, session *aca.Session) {
 	case "turn_duration":
 		if latest := session.Latest(); latest.Guessed || !latest.State.Ended() {
 			session.End(rpc.TurnCompleted, e.time())
+		}
+	case "api_error":
+		if session.Latest().State == rpc.TurnRunning {
+			session.Apply(aca.Event{Kind: aca.EventRetry, At: e.time()})
 		}
 	case "compact_boundary":
 		session.Compacted(e.time())

@@ -27,6 +27,10 @@ func read(snapshot *screen.Snapshot) aca.Reading {
 	}
 	if box, ok := findBox(drawn, cursor); ok {
 		box.clipped = box.clipped || box.mayScroll(snapshot)
+		if reading.Signal == state.SignalBlocked && snapshot.Status.Kind == blockedByLogin {
+			// A refused key ends the turn, and the box takes the next prompt.
+			reading.Signal = state.SignalError
+		}
 		readBox(&reading, box, drawn[:box.top])
 	} else {
 		readOverlay(&reading, drawn, snapshot.Status)
@@ -80,7 +84,10 @@ func readBox(reading *aca.Reading, box box, above []screen.Row) {
 	reading.Mute = hintHidden && !last.settled && reading.Signal == state.SignalNone
 	if last.compacting {
 		reading.Doing = rpc.DoingCompacting
+	} else if last.retrying {
+		reading.Doing = rpc.DoingRetrying
 	}
+	reading.GoesOn = !reading.Turn && goesOn(box.footer)
 	if !reading.Turn {
 		reading.Ended = last.ended
 	}

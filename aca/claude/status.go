@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"agentd/aca"
 	"agentd/rpc"
@@ -147,6 +148,10 @@ func readStatus(stdin []byte) (aca.Status, error) {
 			Size  int   `json:"context_window_size"`
 			Usage usage `json:"current_usage"`
 		} `json:"context_window"`
+		Limits struct {
+			Hours *window `json:"five_hour"`
+			Week  *window `json:"seven_day"`
+		} `json:"rate_limits"`
 	}
 	if decode(trimBOM(stdin), &input) != nil {
 		return aca.Status{}, errors.New("the input is not the JSON that Claude Code gives to a status line or hook")
@@ -165,6 +170,7 @@ func readStatus(stdin []byte) (aca.Status, error) {
 		Model:     cmp.Or(name, id),
 		ModelID:   id,
 		Context:   rpc.Context{Used: input.Window.Usage.context(), Limit: input.Window.Size},
+		Limits:    [2]rpc.Limit{input.Limits.Hours.limit(5 * time.Hour), input.Limits.Week.limit(7 * 24 * time.Hour)},
 		Call:      call,
 	}, nil
 }

@@ -52,12 +52,16 @@ const (
 	agentsHint    = "← for agents"
 	enterHint     = "enter to "
 	mainAgent     = "main"
+	limitNotice   = "Usage limit"
+	// blockedByLogin is the kind of the blocked signal that follows a refused key.
+	blockedByLogin = "auth"
 )
 
 var (
 	modeRowStarts   = []string{"⏸ ", "⏵⏵ ", insertMode, "? for shortcuts", "! for "}
 	emptyBoxHints   = []string{"? for shortcuts", agentsHint, "↓ to manage"}
 	searchPrompts   = []string{"search prompts:", "no matching prompt:"}
+	continuing      = []string{"continuing automatically", "continuing shortly"}
 	backgroundTasks = []string{"sh", "background", "monitor", "local agent"}
 )
 

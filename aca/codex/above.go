@@ -24,8 +24,11 @@ func readAbove(above []screen.Row, r *aca.Reading) {
 		switch head := block[0]; {
 		case isStatusLine(head), r.Signal == state.SignalNone && isPlainStatusLine(head):
 			r.Turn, r.Ended = true, ""
-			if strings.HasPrefix(strings.TrimLeftFunc(head.Text, func(r rune) bool { return !unicode.IsLetter(r) }), saysCompacting) {
+			switch words := strings.TrimLeftFunc(head.Text, func(r rune) bool { return !unicode.IsLetter(r) }); {
+			case strings.HasPrefix(words, saysCompacting):
 				r.Doing = rpc.DoingCompacting
+			case strings.HasPrefix(words, saysReconnecting):
+				r.Doing = rpc.DoingRetrying
 			}
 			return
 		case isQueue(head):

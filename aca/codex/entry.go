@@ -34,17 +34,16 @@ type payload struct {
 	} `json:"history_base"`
 
 	// Events.
-	TurnID           string `json:"turn_id"`
-	ContextWindow    int    `json:"model_context_window"`
-	Item             item   `json:"item"`
-	Message          string `json:"message"`
-	LastAgentMessage string `json:"last_agent_message"`
-	Reason           string `json:"reason"`
-	RolledBack       int    `json:"num_turns"`
-	Error            *struct {
-		Message string `json:"message"`
-	} `json:"error"`
-	Info *struct {
+	TurnID           string     `json:"turn_id"`
+	ContextWindow    int        `json:"model_context_window"`
+	Item             item       `json:"item"`
+	Message          string     `json:"message"`
+	LastAgentMessage string     `json:"last_agent_message"`
+	Reason           string     `json:"reason"`
+	RolledBack       int        `json:"num_turns"`
+	Error            *turnError `json:"error"`
+	Limits           rateLimits `json:"rate_limits"`
+	Info             *struct {
 		Last          tokens `json:"last_token_usage"`
 		Sum           tokens `json:"total_token_usage"`
 		ContextWindow int    `json:"model_context_window"`

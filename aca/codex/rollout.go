@@ -83,6 +83,7 @@ func (r *rollout) event(p *payload, at time.Time, session *aca.Session) {
 		r.requests.unanswered = false
 		session.Said(p.Message, at)
 	case "token_count":
+		p.Limits.note(session)
 		if p.Info != nil {
 			session.Context = rpc.Context{Used: p.Info.Last.Total, Limit: cmp.Or(p.Info.ContextWindow, session.Context.Limit)}
 			r.requests.count(p.Info.Last, p.Info.Sum, at, session)
@@ -115,7 +116,7 @@ func (r *rollout) complete(p *payload, at time.Time, session *aca.Session) {
 	if p.Error == nil {
 		session.End(rpc.TurnCompleted, at)
 	} else {
-		session.Fail(p.Error.Message, at)
+		session.Apply(p.Error.event(at, session))
 	}
 	r.title(session)
 }

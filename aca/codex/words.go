@@ -32,12 +32,13 @@ const (
 
 // What stands above the box.
 const (
-	saysCompacting  = "Compacting"
-	saysInterrupted = "Conversation interrupted"
-	nounBackground  = "background terminal"
-	nounQuestion    = "question"
-	labelModel      = "│ model:"
-	saysLoading     = "loading"
+	saysReconnecting = "Reconnecting..."
+	saysCompacting   = "Compacting"
+	saysInterrupted  = "Conversation interrupted"
+	nounBackground   = "background terminal"
+	nounQuestion     = "question"
+	labelModel       = "│ model:"
+	saysLoading      = "loading"
 )
 
 var queueHeads = []string{"• Queued follow-up", "• Messages to be"}

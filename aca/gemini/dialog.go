@@ -43,6 +43,11 @@ func readFrame(r *aca.Reading, s *screen.Snapshot, bottom int, blocked bool) {
 			f.heading, r.Dialog.Asking = strings.TrimSuffix(f.heading, count[0]), count[1]
 		}
 	}
+	if strings.HasPrefix(f.heading, limitHeading) {
+		// The transcript has nothing of a limit until this dialog is answered. Its further lines name commands.
+		r.Failure, _, _ = strings.Cut(rows.Line(f.rows), " /")
+		blocked = true
+	}
 	r.Question = f.question(&r.Dialog, blocked)
 	if r.Question == nil {
 		r.Dialog, r.Menu, r.Why = aca.Dialog{}, f.asksNothing(above), "a frame with no known question is the last thing on screen"

@@ -52,10 +52,13 @@ const (
 	compressing   = "Compressing"
 	awaitingInput = "awaiting input"
 	cancelled     = "ℹ Request cancelled"
+	limitHeading  = "Usage limit reached"
 	restarting    = "Gemini CLI is restarting"
 )
 
 var (
+	// retries are the spinner's words while a request waits to be made again.
+	retries  = []string{"Retrying in ", "Trying to reach ", "This is taking a bit longer"}
 	failures = []string{"ℹ This request failed", "✕ [API Error"}
 	// greetings are parts of the banner and of its last tip.
 	greetings = []string{"Gemini CLI v", ". Be specific for"}

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,6 +20,8 @@ func readWork(r *aca.Reading, above []screen.Row, rule int) {
 			r.Turn = true
 			if y != rule-1 && strings.Contains(row.Text, compressing) {
 				r.Doing = rpc.DoingCompacting
+			} else if slices.ContainsFunc(retries, func(words string) bool { return strings.Contains(row.Text, words) }) {
+				r.Doing = rpc.DoingRetrying
 			}
 		}
 	}

@@ -58,6 +58,7 @@ func readPrompt(s *screen.Snapshot, edgeRow, left, right int) (r aca.Reading) {
 		r.Model = "" // a narrow caption leaves the agent out and cuts the model short
 	}
 	r.Turn = showsProgress(rows.Columns(s.Rows[edgeRow+1:], 0, right))
+	readRetry(&r, rows.Columns(s.Rows[edgeRow+1:], 0, right))
 	readMark(&r, pane[:top])
 	return r
 }

@@ -17,6 +17,8 @@ const (
 	edge   = '▀'
 	// dot parts the fields of the box's caption and of the mark that closes a reply.
 	dot           = '·'
+	retryMark     = "[retrying"
+	expandHint    = "click to expand"
 	replyMark     = "▣ "
 	progressCells = "■⬝"
 	stillProgress = "[⋯]"

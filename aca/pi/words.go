@@ -47,7 +47,8 @@ const (
 	treeTitle     = "Session Tree"
 	noModel       = "no-model"
 	// shellWord is beside the spinner of a "!" command.
-	shellWord = "Running"
+	retryWords = "Retrying ("
+	shellWord  = "Running"
 	// insertMode is one of the labels that modeLabel matches.
 	insertMode = "INSERT"
 )

@@ -44,6 +44,8 @@ func working(r *aca.Reading, words string) {
 	r.Turn = true
 	if compactWords().MatchString(words) {
 		r.Doing = rpc.DoingCompacting
+	} else if strings.Contains(words, retryWords) {
+		r.Doing = rpc.DoingRetrying
 	} else if strings.HasPrefix(words, shellWord) {
 		r.Doing = rpc.DoingRunning
 	}

@@ -56,8 +56,10 @@ func readEntry(line []byte, session *aca.Session) error {
 		session.Answered(call, e.Text, false, e.At)
 	case agent.EntryReply:
 		session.Said(e.Text, e.At)
+	case agent.EntryError:
+		session.Fail(e.Text, e.At)
 	case agent.EntryEnd:
-		if how := rpc.Turn(e.Text); how.Ended() {
+		if how := rpc.Turn(e.Text); how.Ended() && session.Latest().Failure == "" {
 			session.End(how, e.At)
 		}
 	}

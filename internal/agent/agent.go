@@ -13,6 +13,9 @@ import (
 
 // Agent is all that is known of one managed agent. It is not safe for concurrent use.
 type Agent struct {
+	// ContinuesAfterLimit reports whether on_limit is "continue". It is asked only while a limit has stopped the agent.
+	ContinuesAfterLimit func() bool
+
 	record store.Agent
 	// saved is the state as it was last given to SaveState.
 	saved store.State
@@ -25,6 +28,7 @@ type Agent struct {
 	session session
 	turn    turn
 	queue   queue
+	limit   limit
 
 	checkpoints checkpoints
 	// changing is true during a resume or a removal.
@@ -67,6 +71,7 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 	a.trackCheckpoints()
 	a.trackReplies()
 	a.holdForOwnMessages()
+	a.trackLimit()
 	a.turn.tooYoung = a.tooSoonToInterrupt()
 	next := a.takeNext()
 	a.trackUnreadQuestion()

@@ -297,5 +297,6 @@ func (a *Agent) showAsRunning(shown *rpc.Agent) {
 	if a.checkpoints.closing && a.running() && shown.Activity != rpc.ActivityWaiting {
 		shown.Turn, shown.Activity, shown.Doing = rpc.TurnRunning, rpc.ActivityWorking, rpc.DoingThinking
 		shown.Ready, shown.HeldBy, shown.Unseen, shown.Failure, shown.Stuck = false, rpc.HoldTurn, false, nil, ""
+		shown.ContinuesAt = time.Time{}
 	}
 }

@@ -38,6 +38,9 @@ type (
 	Offer struct{ Offer holder.Offer }
 )
 
+// GoOn queues GoOnText with that key. WentOn answers it, once the message is in the store.
+type GoOn struct{ Key string }
+
 // Work with git, which goes on while the agent takes other inputs.
 type (
 	// RecordFiles takes a snapshot of the work tree that holds Dir.
@@ -104,6 +107,7 @@ func (RecordFiles) effect()    {}
 func (CountChanges) effect()   {}
 func (SaveBinding) effect()    {}
 func (MarkSending) effect()    {}
+func (GoOn) effect()           {}
 func (Offer) effect()          {}
 func (Publish) effect()        {}
 func (PublishMessage) effect() {}

@@ -16,6 +16,8 @@ func EventOf(before, after *rpc.Agent) *rpc.AgentEvent {
 	known := before.ID != ""
 	wasAtWork := before.Turn == rpc.TurnRunning || before.Doing == rpc.DoingChecking
 	switch {
+	case known && after.Word() == rpc.AgentLimited && !before.Failure.IsLimit():
+		return event(rpc.EventLimited, "has hit a limit"+whatFollows(after))
 	case after.Question != nil && (before.Question == nil || before.Question.ID != after.Question.ID):
 		return event(rpc.EventWaiting, fmt.Sprintf("asks: %.200s", after.Question.Text))
 	case after.Unreadable && !before.Unreadable:
@@ -28,10 +30,22 @@ func EventOf(before, after *rpc.Agent) *rpc.AgentEvent {
 		return event(rpc.EventExited, "has exited: "+display.Ending(after))
 	case wasAtWork && after.Turn == rpc.TurnCompleted && after.Doing != rpc.DoingChecking && after.Failure == nil:
 		return event(rpc.EventFinished, "has finished")
+	case before.Word() == rpc.AgentLimited && after.Word() != rpc.AgentLimited && after.Failure.IsLimit() && after.Failure.Lifted:
+		return event(rpc.EventReset, "can go on: its limit has reset")
 	case known && after.Stuck != before.Stuck && remedies[after.Stuck] != "":
 		return event(rpc.EventStuck, "has a message that cannot go in: "+remedies[after.Stuck])
 	}
 	return nil
+}
+
+func whatFollows(a *rpc.Agent) (text string) {
+	if reset := display.Reset(a, a.LastActivity); reset != "" {
+		text = " (" + reset + ")"
+	}
+	if a.Question != nil {
+		return text + fmt.Sprintf(", and asks: %.200s", a.Question.Text)
+	}
+	return text + whyItFailed(a)
 }
 
 func whyItFailed(a *rpc.Agent) string {

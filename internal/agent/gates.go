@@ -9,7 +9,7 @@ import (
 type gate func(a *Agent, m *message) rpc.Hold
 
 // gates are asked in this order, and the first that is shut is the message's heldBy.
-var gates = []gate{pauseGate, editingGate, timeGate, handoffGate, agentGate, youngTurnGate, orderGate, transcriptGate}
+var gates = []gate{pauseGate, editingGate, timeGate, handoffGate, limitGate, agentGate, youngTurnGate, orderGate, transcriptGate}
 
 func (a *Agent) holdOn(m *message) rpc.Hold {
 	for _, gate := range gates {
@@ -27,7 +27,10 @@ func holdIf(shut bool, hold rpc.Hold) rpc.Hold {
 	return ""
 }
 
-func pauseGate(_ *Agent, m *message) rpc.Hold { return holdIf(m.Paused, rpc.HoldPaused) }
+// pauseGate leaves it to limitGate to name a pause that a limit has caused.
+func pauseGate(a *Agent, m *message) rpc.Hold {
+	return holdIf(m.Paused && !a.limit.holds, rpc.HoldPaused)
+}
 
 func editingGate(_ *Agent, m *message) rpc.Hold { return holdIf(len(m.editors) > 0, rpc.HoldEditing) }
 

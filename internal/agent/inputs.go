@@ -94,6 +94,8 @@ type (
 		Through int
 		Changes *rpc.Changes
 	}
+	// WentOn answers GoOn.
+	WentOn struct{}
 	// DirectoryFound answers FindDirectory, if the agent has moved.
 	DirectoryFound struct{ Dir string }
 )
@@ -121,7 +123,7 @@ type (
 		ID string
 		By Editor
 	}
-	// Continued ends a pause.
+	// Continued ends a pause, and the wait for a limit.
 	Continued struct{}
 	// Seen says that a person has looked at the latest turn's end.
 	Seen struct{}

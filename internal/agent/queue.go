@@ -139,7 +139,9 @@ func (a *Agent) publishMessages() {
 
 // onlyFollowsTheAgent reports whether a message has changed only because its agent or the queue has moved on.
 func onlyFollowsTheAgent(before, after rpc.Message) bool {
-	own := func(hold rpc.Hold) bool { return hold == rpc.HoldPaused || hold == rpc.HoldEditing }
+	own := func(hold rpc.Hold) bool {
+		return hold == rpc.HoldPaused || hold == rpc.HoldLimit || hold == rpc.HoldEditing
+	}
 	if own(before.HeldBy) || own(after.HeldBy) {
 		return false
 	}

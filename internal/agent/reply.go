@@ -80,11 +80,7 @@ func (a *Agent) currentTurn() (turn aca.Turn, rewound bool) {
 // ReplyOf returns a turn's reply, or an error that says why it has none.
 func ReplyOf(name string, turn aca.Turn, rewound bool) (rpc.Reply, error) {
 	if turn.Reply != "" {
-		reply := rpc.Reply{Text: turn.Reply, Turn: turn.State}
-		if turn.State == rpc.TurnError {
-			reply.Failure = &rpc.Failure{Kind: rpc.FailureOther, Text: turn.Failure}
-		}
-		return reply, nil
+		return rpc.Reply{Text: turn.Reply, Turn: turn.State, Failure: turn.Why()}, nil
 	}
 	var why string
 	switch {

@@ -111,7 +111,12 @@ func (in Released) apply(a *Agent) {
 	}
 }
 
-func (Continued) apply(a *Agent) { a.unpause() }
+func (Continued) apply(a *Agent) {
+	a.unpause()
+	if a.limit.holds && len(a.queue.waiting) > 0 {
+		a.record.State.Limit.Overruled = true
+	}
+}
 
 func (Seen) apply(a *Agent) { a.record.State.See() }
 

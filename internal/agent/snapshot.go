@@ -59,7 +59,8 @@ func (a *Agent) describe() rpc.Agent {
 		Activity: verdict.Activity, Doing: verdict.Doing, Ready: verdict.Ready, HeldBy: verdict.HeldBy, Draft: verdict.Draft,
 		Turn: cmp.Or(stored.Turn, rpc.TurnNone), TurnNumber: stored.Latest.Number, Unseen: stored.Unseen, Unreadable: a.unread.shown,
 		Model: cmp.Or(report.View.Model, a.session.Model, report.Status.Model), Context: a.context(),
-		Queued: len(a.queue.waiting), Paused: a.queue.paused(), Changes: stored.Review.Changes,
+		Queued: len(a.queue.waiting), Paused: a.queue.paused() && !a.limit.holds, Changes: stored.Review.Changes,
+		ContinuesAt: a.limit.continuesAt, Limits: a.limits(),
 		LastSend: stored.LastSend, StateSince: stored.StateSince, LastActivity: stored.StateSince,
 	}
 	if report.Process == rpc.ProcessExited {

@@ -39,7 +39,7 @@ func (a *Agent) trackStuck() {
 		hold = rpc.HoldUnknown
 	} else if next := a.queue.front; next != nil {
 		hold = a.holdOn(next)
-	} else if a.queue.paused() && !a.queue.busy() && a.verdict.HeldBy != rpc.HoldTurn && a.verdict.HeldBy != rpc.HoldQuestion {
+	} else if a.queue.paused() && !a.limit.holds && !a.queue.busy() && a.verdict.HeldBy != rpc.HoldTurn && a.verdict.HeldBy != rpc.HoldQuestion {
 		// A turn that completes would end the pause by itself.
 		hold = rpc.HoldPaused
 	}
@@ -69,17 +69,6 @@ func (a *Agent) trackUnreadQuestion() {
 		a.unread.since = a.now
 	}
 	a.unread.shown = a.passed(a.unread.since.Add(drawnWithin))
-}
-
-// failure says why the latest turn, or the check after it, failed.
-func (a *Agent) failure() *rpc.Failure {
-	if text := a.record.State.Check.Failure; text != "" {
-		return &rpc.Failure{Kind: rpc.FailureOther, Text: text}
-	}
-	if recorded, ok := a.recordedTurn(); ok && a.record.State.Turn == rpc.TurnError {
-		return &rpc.Failure{Kind: rpc.FailureOther, Text: recorded.Failure}
-	}
-	return nil
 }
 
 func endingOf(report *holder.Report) rpc.Ending {

@@ -80,7 +80,7 @@ func (a *Agent) beginTurn() {
 		// The turn before may have ended in the millisecond in which it began, and its record is not this one's.
 		a.record.State.TurnAfter = past
 	}
-	a.record.State.Check.Failure = ""
+	a.record.State.Check.Failure, a.limit.failure, a.limit.continuesAt = "", nil, time.Time{}
 	a.numberTurn()
 	a.queue.turnBegan()
 	a.emit(RecheckSession{})
@@ -119,6 +119,9 @@ func (a *Agent) turnOutcome() rpc.Turn {
 		return recorded.State
 	case !a.running():
 		return a.outcomeOfExit()
+	case (view.Ended == rpc.TurnError || view.Signal == state.SignalError) && a.cli.Transcripts != nil && !a.passed(a.turn.overAt.Add(outcomeWithin)):
+		// The transcript is about to say why, which decides what becomes of the queue.
+		return rpc.TurnRunning
 	case view.Ended.Ended() && !a.mayShowEarlierError():
 		return view.Ended
 	case view.Signal == state.SignalError:

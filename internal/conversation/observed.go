@@ -155,6 +155,7 @@ func (l *Library) describe(e *entry, c *clock) rpc.Agent {
 	}
 	agent.Name = cmp.Or(e.name, e.cli.Kind+"-"+e.tag)
 	l.judge(&agent, e, c)
+	noteLimits(&agent, s, c)
 	agent.StateSince = agent.StateSince.UTC()
 	return agent
 }
@@ -213,6 +214,24 @@ func (l *Library) judge(agent *rpc.Agent, e *entry, c *clock) {
 		set(rpc.ActivityIdle, rpc.HoldUnknown, latest(s.LastActivity, live.At))
 	default:
 		set(rpc.ActivityIdle, rpc.HoldUnknown, turn.EndedAt)
+	}
+}
+
+// noteLimits says why the latest turn failed, and how much of the plan is used.
+func noteLimits(agent *rpc.Agent, s *aca.Session, c *clock) {
+	turn := s.Latest()
+	switch why := turn.Why(); {
+	case why == nil:
+	case agent.Turn == rpc.TurnError:
+		why.Lifted = !why.ResetsAt.IsZero() && c.past(why.ResetsAt)
+		agent.Failure = why
+	case agent.Activity == rpc.ActivityWorking && !why.IsLimit():
+		agent.Doing = rpc.DoingRetrying // The failure is still in doubt.
+	}
+	for _, limit := range s.Limits {
+		if limit.ResetsAt.IsZero() || !c.past(limit.ResetsAt) {
+			agent.Limits = append(agent.Limits, limit)
+		}
 	}
 }
 

@@ -65,6 +65,8 @@ func (r *runner) carryOut(effect agent.Effect) agent.Input {
 	case agent.Offer:
 		r.transcript.expect(e.Offer.Text)
 		r.offer(e.Offer)
+	case agent.GoOn:
+		r.post(func() { r.goOn(e) })
 	case agent.RecordFiles:
 		return r.recordFiles(e)
 	case agent.CountChanges:

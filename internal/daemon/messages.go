@@ -157,7 +157,7 @@ func (d *daemon) ownerOf(message string) (*runner, error) {
 
 func (d *daemon) continueQueue(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
 	return d.change(params.Agent, func(r *runner) error {
-		if !r.shown().Paused {
+		if shown := r.shown(); !shown.Paused && shown.Status != rpc.AgentLimited {
 			return nil
 		}
 		return r.commit("the change", func() error { return d.store.Unpause(r.id) }, agent.Continued{})

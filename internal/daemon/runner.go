@@ -56,6 +56,7 @@ func (d *daemon) newRunner(record store.Agent) *runner {
 		d: d, id: record.ID, saver: newSaver(d.Log), posted: make(chan struct{}, 1), ended: make(chan struct{}),
 		agent: agent.New(record, d.settings.cli), timer: time.NewTimer(0), conditions: map[*condition]bool{},
 	}
+	r.agent.ContinuesAfterLimit = d.settings.continuesAfterLimit
 	r.counting.busy = make(chan struct{}, 1)
 	r.timer.Stop()
 	go r.run()

@@ -132,7 +132,7 @@ func (d *daemon) summarize(turn store.Turn, record aca.Turn) rpc.TurnSummary {
 		StartedAt: cmp.Or(record.StartedAt, turn.StartedAt).UTC(), EndedAt: turn.EndedAt.UTC(),
 	}
 	if turn.State == rpc.TurnError {
-		summary.Failure = &rpc.Failure{Kind: rpc.FailureOther, Text: record.Failure}
+		summary.Failure = cmp.Or(record.Why(), &rpc.Failure{Kind: rpc.FailureOther})
 	}
 	if summary.Prompt == "" && turn.Message != "" {
 		// No transcript has the turn, but its message may still be kept.

@@ -3,6 +3,7 @@ package practice
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,7 @@ several            two questions and a review
 work DURATION      works that long, as in: work 5s
 hold [FILE]        works until that file exists
 fail               ends in an error
+limit DURATION     hits a usage limit
 Join them with ";" to have several in one turn.
 "replace OLD with NEW in FILE" edits without asking.`
 
@@ -68,6 +70,10 @@ func (a *Agent) stepsFor(word, rest string) []func() {
 		})}
 	case word == "work" && notDuration == nil:
 		return []func(){func() { a.after(duration, a.advance) }}
+	case word == "limit" && notDuration == nil:
+		return []func(){func() {
+			a.after(a.options.Think, func() { a.failTurn(fmt.Errorf("usage limit reached; it resets in %v", duration)) })
+		}}
 	case word == "hold":
 		return []func(){func() { a.hold(cmp.Or(rest, "release")) }}
 	case rest != "":
@@ -90,7 +96,7 @@ func (a *Agent) stepsFor(word, rest string) []func() {
 }
 
 func (a *Agent) failTurn(err error) {
-	a.history = append(a.history, "Error: "+err.Error())
+	a.note(Entry{Type: EntryError, Text: err.Error()})
 	a.end(rpc.TurnError)
 }
 

@@ -36,6 +36,7 @@ const (
 	EntryAsk     = "ask"     // a question
 	EntryAnswer  = "answer"  // the labels that were picked, and any text
 	EntryReply   = "reply"   // the agent's words
+	EntryError   = "error"   // why the turn fails
 	EntryEnd     = "end"     // how the turn ended, as an rpc.Turn
 )
 
@@ -95,6 +96,8 @@ func (a *Agent) show(entry Entry) {
 		a.history = append(a.history, "", "> "+text)
 	case entry.Type == EntryReply:
 		a.history = append(a.history, "● "+text)
+	case entry.Type == EntryError:
+		a.history = append(a.history, "Error: "+text)
 	case entry.Type == EntryEnd && rpc.Turn(text) != rpc.TurnCompleted:
 		a.history = append(a.history, "■ "+text)
 	}

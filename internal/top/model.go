@@ -137,7 +137,7 @@ func (m *model) inWindow(a *rpc.Agent) bool {
 }
 
 // states is the order of the rows: first those that need a person.
-var states = []string{"waiting", "failed", "interrupted", "done", "stuck", "working", "starting", "idle", "unknown", "shell", "exited"}
+var states = []string{"waiting", "failed", "limited", "interrupted", "done", "stuck", "working", "starting", "idle", "unknown", "shell", "exited"}
 
 func urgency(a *rpc.Agent) int {
 	if a.Stuck != "" && a.Status != rpc.AgentWaiting {

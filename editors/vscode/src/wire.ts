@@ -208,6 +208,7 @@ export interface Failure {
   kind: string;
   text?: string;
   resetsAt?: string;
+  lifted?: boolean;
 }
 
 export interface FileChange {

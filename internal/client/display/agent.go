@@ -14,7 +14,7 @@ import (
 func State(a *rpc.Agent) Cell {
 	status, color := a.Word(), Faint
 	switch status {
-	case rpc.AgentWaiting, rpc.AgentInterrupted:
+	case rpc.AgentWaiting, rpc.AgentInterrupted, rpc.AgentLimited:
 		color = Yellow
 	case rpc.AgentWorking:
 		color = Cyan
@@ -54,6 +54,7 @@ func Detail(a *rpc.Agent) string {
 	}
 	note(!a.Managed, "observed")
 	note(a.Sidechain, "subagent")
+	note(a.Process != rpc.ProcessExited, Reset(a, time.Now()))
 	note(true, string(a.Doing))
 	if a.Question != nil {
 		note(true, a.Question.Text)
@@ -61,9 +62,8 @@ func Detail(a *rpc.Agent) string {
 	note(a.Unreadable, "attach to read the question")
 	note(a.HandedTo == "", Ending(a))
 	note(a.HandedTo != "", "handed over")
-	if a.Failure != nil {
-		note(a.Word() == rpc.AgentFailed, a.Failure.Text)
-	}
+	note(a.Word() == rpc.AgentFailed || a.Word() == rpc.AgentLimited, failure(a.Failure))
+	note(!a.Failure.IsLimit(), nearestLimit(a.Limits))
 	note(true, Changes(a.Changes))
 	note(a.Stuck != "", "stuck")
 	note(a.Draft, "draft")
@@ -167,6 +167,7 @@ func (s Style) Agent(a *rpc.Agent, now time.Time) string {
 		{"state", state.Text, state.Color}, {"detail", Detail(a), Plain}, {"ready", ready, Plain},
 		{"turn", string(a.Turn), Plain}, {"queued", unlessZero(a.Queued), Plain},
 		{"model", a.Model, Plain}, {"context", context, Plain}, {"tokens", Usage(a.Usage), Plain},
+		{"limits", Limits(a.Limits, now), Plain},
 		{"host", a.Host, Plain}, {"directory", Path(a.Cwd), Plain}, {"branch", a.Branch, Plain},
 		{"pid", unlessZero(a.PID), Plain}, {"transcript", transcript, Plain},
 	})

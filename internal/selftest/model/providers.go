@@ -136,8 +136,10 @@ func (gemini) refuse(why string, resetsAt time.Time) refusal {
 	switch why {
 	case usedUp:
 		wait := time.Until(resetsAt)
+		// The details are those of a Google account's plan. Its own words, "exhausted your capacity", make Gemini CLI
+		// with a key try again at once, for ever and with no sign, so these begin as those for a key do.
 		return answer(http.StatusTooManyRequests, "RESOURCE_EXHAUSTED",
-			fmt.Sprintf("You have exhausted your capacity on this model. Your quota will reset after %v.", (wait+time.Second).Truncate(time.Second)),
+			fmt.Sprintf("%s Your quota will reset after %v.", exceeded, (wait+time.Second).Truncate(time.Second)),
 			object{
 				"@type": types + "ErrorInfo", "reason": "QUOTA_EXHAUSTED", "domain": "cloudcode-pa.googleapis.com",
 				"metadata": object{"quotaResetTimeStamp": resetsAt.UTC().Format(time.RFC3339)},

@@ -152,6 +152,8 @@ steps:
 			}
 		case outOfCredit, throttled, overloaded, badKey, contextFull:
 			if s.fails(t, i) {
+				// With the headers of a plan, Claude Code takes any 429 for that plan's limit.
+				clear(out.w.Header())
 				d.refuse(step.Do, time.Time{}).write(out)
 				return
 			}

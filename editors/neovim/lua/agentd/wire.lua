@@ -184,6 +184,7 @@
 ---@field kind string
 ---@field text? string
 ---@field resetsAt? string
+---@field lifted? boolean
 
 ---@class agentd.FileChange
 ---@field path string
