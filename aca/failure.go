@@ -36,6 +36,8 @@ func kindOf(words string) rpc.FailureKind {
 	switch {
 	case has("prompt is too long", "context window", "context_length", "context length", "context limit", "input token count"):
 		return rpc.FailureContext
+	case has("disk quota"):
+		return rpc.FailureOther
 	case has("not your usage limit", "per min", "perminute", "please retry in"):
 		return rpc.FailureOverloaded
 	case has("usage limit", "usage_limit", "usagelimit", "hit your", "hour limit", "weekly limit", "spend limit", "spending cap", "account's rate limit",

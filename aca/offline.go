@@ -12,6 +12,8 @@ type Stage struct {
 	Preapproved string
 	// Untrusted brings the trust dialog, in a CLI that has one.
 	Untrusted bool
+	// Subscribed signs in to a made-up plan in place of the key, in a CLI that knows a plan's limits only then.
+	Subscribed bool
 	// Inline picks the renderer without the alternate screen, in a CLI that has two.
 	Inline bool
 }

@@ -20,6 +20,10 @@ var (
 		return regexp.MustCompile(resetLead + `(?:in|after) ~?((?:[\d.]+ ?[dhmsw][a-z]*,? ?(?:and )?)+)`)
 	})
 	spanPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\d.]+) ?([a-z]+)`) })
+	// As in "will reset at 2027-01-05 15:30:00".
+	resetOn = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(resetLead + `(?:at|on) (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)`)
+	})
 	// As in "resets 3pm (Asia/Colombo)", "resets Jan 5, 3:30pm" and "try again at Jan 5th, 2027 3:30 PM".
 	resetAt = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(resetLead + `(?:at |on )?(?:([a-z]{3}) (\d\d?)(?:st|nd|rd|th)?,? (?:(\d{4}),? )?(?:at )?)?` +
@@ -33,6 +37,8 @@ func resetIn(text string, written time.Time) time.Time {
 	var reset time.Time
 	if match := resetAfter().FindStringSubmatch(text); match != nil {
 		reset = written.Add(span(strings.ToLower(match[1])))
+	} else if match := resetOn().FindStringSubmatch(text); match != nil {
+		reset, _ = time.ParseInLocation(time.DateTime, match[1], written.Location()) // A bad date is no reset.
 	} else if match := resetAt().FindStringSubmatch(text); match != nil {
 		reset = timeOfDay(match[1:], written)
 	}

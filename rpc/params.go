@@ -154,9 +154,11 @@ type MessageWaitParams struct {
 // MessageEditParams changes a queued message (message/edit), or queues a new one in
 // place of one that is failed, cancelled or unconfirmed (message/retry).
 type MessageEditParams struct {
-	ID   string `json:"id"`
-	Text string `json:"text,omitempty"`
-	When When   `json:"when,omitempty"`
+	ID string `json:"id,omitempty"`
+	// Agent has message/retry take that agent's latest prompt. So does an ID that names an agent and no message.
+	Agent string `json:"agent,omitempty"`
+	Text  string `json:"text,omitempty"`
+	When  When   `json:"when,omitempty"`
 	// At and TimeZone are as in SendParams. AtNow takes a message's time away, and so does When alone.
 	At       string `json:"at,omitempty"`
 	TimeZone string `json:"timeZone,omitempty"`

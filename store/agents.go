@@ -99,6 +99,8 @@ type Limit struct {
 	Turn    int         `json:"turn"`
 	At      time.Time   `json:"at"`
 	Failure rpc.Failure `json:"failure"`
+	// Message is the id of the message that asked for the work, which may have met several limits since.
+	Message string `json:"message,omitempty"`
 	// Tries counts the turns in a row by which agentd tried to go on, and which met the limit again.
 	Tries int `json:"tries,omitempty"`
 	// Sent is true once agentd has queued its word to go on, and Left once it has left that to a person.

@@ -11,7 +11,7 @@ func offline(stage aca.Stage) aca.Offline {
 		renderer = "default"
 	}
 	const settings = ".claude/settings.json"
-	return aca.Offline{
+	setup := aca.Offline{
 		Settings: settings,
 		PlanKey:  "S-Tab", PlanSign: "plan mode on",
 		Files: map[string]any{
@@ -31,4 +31,12 @@ func offline(stage aca.Stage) aca.Offline {
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
 			"DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_INSTALLATION_CHECKS"),
 	}
+	if stage.Subscribed {
+		delete(setup.Env, "ANTHROPIC_API_KEY")
+		setup.Files[".claude/.credentials.json"] = aca.Table{"claudeAiOauth": aca.Table{
+			"accessToken": stage.Key, "refreshToken": stage.Key, "expiresAt": 4102444800000,
+			"scopes": []string{"user:inference", "user:profile"}, "subscriptionType": "pro",
+		}}
+	}
+	return setup
 }

@@ -23,7 +23,7 @@ func init() {
 	}, &cobra.Command{
 		Use:     "continue NAME",
 		Short:   "Let a paused queue go on",
-		Long:    "Let the messages go on that paused after an interrupt, a failed turn or an unconfirmed message.",
+		Long:    "Let the messages go on that paused after an interrupt, a failed turn or an unconfirmed message,\nor that wait for a limit to reset.",
 		Example: "  agentd continue api",
 		Args:    argsOfUse,
 		RunE:    calls(rpc.MethodAgentContinue),

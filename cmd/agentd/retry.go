@@ -8,13 +8,15 @@ import (
 
 func init() {
 	cmd := &cobra.Command{
-		Use:   "retry ID",
-		Short: "Queue a failed, cancelled or unconfirmed message again",
-		Long: `Queue the text of a failed, cancelled or unconfirmed message again, as a new message.
-An unconfirmed one may have gone in, so look first.`,
-		Example: `  agentd messages api
+		Use:   "retry NAME|ID",
+		Short: "Queue a message again that failed, or whose turn did",
+		Long: `Queue a text again, as a new message: an agent's latest prompt if that failed, or by its id any
+message that is failed, cancelled or unconfirmed, or whose turn failed. An unconfirmed one may
+have gone in, so look first.`,
+		Example: `  agentd retry api
+  agentd messages api
   agentd retry ID`,
-		Args: argsOfUse,
+		Args: argsOfUse, ValidArgsFunction: completeAgentName,
 	}
 	when := addWhenFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -29,7 +29,9 @@ const (
 
 func isGoOn(m *message) bool { return strings.HasPrefix(m.Key, goOnPrefix) && m.Text == GoOnText }
 
-func (a *Agent) goOnKey() string { return goOnPrefix + strconv.Itoa(a.record.State.Limit.Turn) }
+func (a *Agent) goOnKey() string {
+	return goOnPrefix + strconv.FormatInt(a.record.State.Limit.At.UnixMicro(), 10)
+}
 
 // planToGoOn works out whether and when the limited agent goes on unasked, and at that time sees to it.
 func (a *Agent) planToGoOn() {
@@ -88,4 +90,16 @@ func (a *Agent) withdrawGoOn(but string) {
 			a.settle(m, rpc.StatusCancelled, "the agent has gone on without it")
 		}
 	}
+}
+
+// AfterLimit says how the work of a message whose turn failed has ended, or that it goes on past a limit.
+func (a *Agent) AfterLimit(message string) rpc.Turn {
+	stored := &a.record.State
+	switch {
+	case stored.Limit.Message != message:
+		return rpc.TurnError
+	case !a.heardFrom() || a.checkpoints.closing || !a.limit.continuesAt.IsZero():
+		return rpc.TurnRunning
+	}
+	return stored.Turn
 }

@@ -79,7 +79,11 @@ func (a *Agent) noteLimit(found rpc.Failure, onScreen bool) {
 	again := a.limit.left && onScreen && !a.now.Before(stored.Failure.ResetsAt)
 	if stored.At.IsZero() || stored.Turn != latest.Number || again {
 		next := store.Limit{Turn: latest.Number, At: a.stamp(), Failure: found}
-		if stored.Sent && stored.Turn == latest.Number-1 && a.now.Sub(latest.StartedAt) < workedAfter {
+		wentOn := stored.Turn == latest.Number-1 && (stored.Sent || latest.Message == "")
+		if wentOn {
+			next.Message = stored.Message
+		}
+		if wentOn && stored.Sent && a.now.Sub(latest.StartedAt) < workedAfter {
 			next.Tries = stored.Tries + 1
 		}
 		*stored, a.limit = next, limit{}
@@ -87,6 +91,7 @@ func (a *Agent) noteLimit(found rpc.Failure, onScreen bool) {
 		found.ResetsAt = cmp.Or(stored.Failure.ResetsAt, found.ResetsAt)
 		stored.Failure = found
 	}
+	stored.Message = cmp.Or(stored.Message, latest.Message)
 }
 
 // limitGate keeps a limit from using messages up. Those by which a person asks for a try pass it.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"agentd/aca"
@@ -98,4 +99,12 @@ func ReplyOf(name string, turn aca.Turn, rewound bool) (rpc.Reply, error) {
 		why = "no transcript has a turn of its present conversation yet; agentd trace shows its binding"
 	}
 	return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "%s has no reply: %s", name, why)
+}
+
+// FailedPrompt returns what the latest turn was asked, if it failed and the transcript has that.
+func (a *Agent) FailedPrompt() string {
+	if recorded, ok := a.recordedTurn(); ok && a.record.State.Turn == rpc.TurnError {
+		return strings.Join(recorded.Prompts, "\n\n")
+	}
+	return ""
 }

@@ -23,6 +23,8 @@ type world struct {
 	messages    []store.Message
 	turns       map[int]store.Turn
 	checkpoints map[int]store.Checkpoint
+	// continues is on_limit.
+	continues bool
 	// diskFull makes MarkSending fail.
 	diskFull bool
 
@@ -62,7 +64,7 @@ func cliWithTranscript() *aca.CLI {
 // startDaemon makes the agent anew from the store.
 func (w *world) startDaemon() {
 	w.agent, w.holds = New(w.record, func(string) *aca.CLI { return w.cli }), map[string]rpc.Hold{}
-	w.shots = nil
+	w.shots, w.agent.ContinuesAfterLimit = nil, func() bool { return w.continues }
 	unsettled := slices.DeleteFunc(slices.Clone(w.messages), func(m store.Message) bool { return !m.Status.Pending() && m.Turn != rpc.TurnRunning })
 	w.step(Restored{Unsettled: unsettled})
 	w.step(HolderConnected{Report: w.nextReport()})
@@ -94,6 +96,13 @@ func (w *world) step(input Input) {
 			w.checkpoints[e.Checkpoint.Turn] = e.Checkpoint
 		case Offer:
 			w.offers = append(w.offers, e.Offer)
+		case GoOn:
+			m := store.Message{Kind: w.cli.Kind, Message: rpc.Message{
+				ID: e.Key, Key: e.Key, Text: GoOnText, When: rpc.WhenReady, Status: rpc.StatusQueued, CreatedAt: w.now,
+			}}
+			w.messages = append(w.messages, m)
+			defer w.step(WentOn{})
+			defer w.step(Accepted{m})
 		case MarkSending:
 			if w.diskFull {
 				w.step(NotMarked{})

@@ -160,27 +160,3 @@ func (d *daemon) releaseMessage(c *call, params rpc.MessageParams) (rpc.Message,
 		return nil
 	})
 }
-
-func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (retry rpc.Message, err error) {
-	if orphan, err := d.loadMessage(params.ID); err == nil {
-		if _, err := d.managed(orphan.Agent); err != nil {
-			return retry, err
-		}
-	}
-	_, err = d.amend(params.ID, func(r *runner, old store.Message) (err error) {
-		if old.Status.Pending() || old.Status == rpc.StatusDelivered {
-			return rpc.Errorf(rpc.CodeRefused, "notRetriable",
-				"message %s is %s; only a failed, cancelled or unconfirmed one can be retried", old.ID, old.Status)
-		}
-		// The key makes a second click on "retry" harmless.
-		retry, err = r.enqueue(rpc.SendParams{
-			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, At: params.At, Key: "retry:" + old.ID,
-		})
-		if err == nil {
-			// The retry is on disk and will go in, so a failure here must not read as its own.
-			d.logFailure("dismissing a retried message", r.dismiss(old))
-		}
-		return err
-	})
-	return retry, err
-}

@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"context"
+
 	"agentd/internal/agent"
 	"agentd/internal/config"
 	"agentd/rpc"
@@ -19,4 +21,21 @@ func (r *runner) goOn(e agent.GoOn) {
 		return
 	}
 	r.step(agent.WentOn{})
+}
+
+// awaitWork waits for a message's turn, and if a limit stops that, for the turn in which the agent goes on unasked.
+func (d *daemon) awaitWork(ctx context.Context, id string) (rpc.Message, error) {
+	m, err := d.waitForMessage(ownCall(ctx), rpc.MessageWaitParams{ID: id, For: "reply"})
+	if err != nil || m.Turn != rpc.TurnError {
+		return m, err
+	}
+	r, err := d.managed(m.Agent)
+	if err != nil {
+		return m, nil //nolint:nilerr // The failed turn is the last word on an agent that has been removed.
+	}
+	err = r.await(ctx, 0, func() bool {
+		m.Turn = r.agent.AfterLimit(id)
+		return m.Turn != rpc.TurnRunning
+	})
+	return m, err
 }

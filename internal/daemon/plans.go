@@ -190,7 +190,7 @@ func (h planHost) Send(params rpc.SendParams) (rpc.Message, error) {
 }
 
 func (h planHost) AwaitTurn(ctx context.Context, message string) (rpc.Message, error) {
-	return h.d.waitForMessage(ownCall(ctx), rpc.MessageWaitParams{ID: message, For: "reply"})
+	return h.d.awaitWork(ctx, message)
 }
 
 func (h planHost) Cancel(message string) {

@@ -39,6 +39,19 @@ return {
     end,
   },
   {
+    "a limited agent shows its reset, and what holds its queue",
+    function(world, open)
+      world:start("spent")
+      local editor = open()
+      editor:command("Agentd")
+      editor:knows(1)
+      world:prompt("spent", "limit 2h", "idle")
+      editor:is_told("spent has hit a limit")
+      world:run("send", "spent", "later")
+      editor:sees("\n spent +◷ limited [^\n]*1 %(limit%)[^\n]*resets at [%d: -]+ · usage")
+    end,
+  },
+  {
     "next takes an agent that waits in another project before one that is done in this",
     function(world, open)
       world:write(world.home .. "/other/file", "")

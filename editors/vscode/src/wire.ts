@@ -441,7 +441,8 @@ export interface MessageChange {
 }
 
 export interface MessageEditParams {
-  id: string;
+  id?: string;
+  agent?: string;
   text?: string;
   when?: string;
   at?: string;

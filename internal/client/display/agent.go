@@ -83,6 +83,7 @@ func Hold(hold rpc.Hold, name string) string {
 		rpc.HoldDraft:    "someone's text is in NAME's input box",
 		rpc.HoldUnknown:  "NAME shows no input box that is safe to type in; see agentd explain NAME",
 		rpc.HoldPaused:   "the queue is paused; agentd continue NAME goes on",
+		rpc.HoldLimit:    "it waits for NAME's limit to reset; agentd continue NAME tries now",
 		rpc.HoldEditing:  "someone is editing the message",
 		rpc.HoldTime:     "its time has not come yet",
 		rpc.HoldQueue:    "earlier messages go first",

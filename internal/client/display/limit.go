@@ -14,12 +14,14 @@ const nearlyUsed = 80
 
 // Reset says when the limit that has stopped an agent ends, and whether it goes on then. It is empty for any other agent.
 func Reset(a *rpc.Agent, now time.Time) string {
+	// A menu waits for a person, however long.
+	continues := !a.ContinuesAt.IsZero() && a.Activity != rpc.ActivityWaiting
 	switch {
 	case !a.Failure.IsLimit():
 		return ""
-	case !a.ContinuesAt.IsZero() && a.ContinuesAt.After(now):
+	case continues && a.ContinuesAt.After(now):
 		return "continues at " + Clock(a.ContinuesAt, now)
-	case !a.ContinuesAt.IsZero():
+	case continues:
 		return "continues shortly"
 	case a.Failure.Lifted:
 		return "limit has reset"

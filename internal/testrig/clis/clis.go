@@ -34,6 +34,8 @@ type Options struct {
 	Untrusted bool
 	// Inline picks the renderer without the alternate screen (Claude Code, Codex, Pi).
 	Inline bool
+	// Subscribed signs in to a made-up plan in place of the key (Claude Code).
+	Subscribed bool
 	// Settings are merged, table by table, into the CLI's main settings file.
 	Settings map[string]any
 	// Env is added to the environment.
@@ -57,7 +59,7 @@ func Install(kind string, place Place, options Options) (Setup, error) {
 		return Setup{}, fmt.Errorf("no set-up for %q; there is one for %v", kind, Kinds)
 	}
 	stage := place.Stage(kind)
-	stage.Untrusted, stage.Inline = options.Untrusted, options.Inline
+	stage.Untrusted, stage.Inline, stage.Subscribed = options.Untrusted, options.Inline, options.Subscribed
 	setup := cli.Offline(stage)
 	merge(setup.Files[setup.Settings].(aca.Table), options.Settings)
 	maps.Copy(setup.Env, options.Env)

@@ -7,10 +7,12 @@ local groups = {
   done = "AgentdDone",
   failed = "AgentdFailed",
   interrupted = "AgentdWaiting",
+  limited = "AgentdWaiting",
   idle = "AgentdIdle",
 }
 
-local signs = { waiting = "?", working = "●", done = "✓", failed = "✗", interrupted = "!", idle = "○" }
+local signs =
+  { waiting = "?", working = "●", done = "✓", failed = "✗", interrupted = "!", limited = "◷", idle = "○" }
 local unintended = { killed = true, crashed = true, lost = true }
 
 --- Returns the daemon's word for the state. A daemon from before `status` gives only the activity.
@@ -87,6 +89,41 @@ function M.words(agent)
   return words
 end
 
+--- Says when the limit that has stopped an agent ends, and whether it goes on then.
+---@param agent agentd.Agent
+---@return string?
+local function reset(agent)
+  local why = agent.failure
+  if not why or why.kind ~= "limit" or agent.process == "exited" then
+    return nil
+  elseif agent.continuesAt and agent.activity ~= "waiting" then
+    return M.seconds_since(agent.continuesAt) > 0 and "continues shortly"
+      or "continues at " .. M.clock(agent.continuesAt)
+  end
+  return why.lifted and "limit has reset" or why.resetsAt and "resets at " .. M.clock(why.resetsAt)
+end
+
+---@param why agentd.Failure?
+---@return string?
+local function failure(why)
+  if not why or why.kind == "other" or why.kind == "limit" then
+    return why and why.text
+  end
+  return why.kind .. (why.text and ": " .. why.text or "")
+end
+
+--- Returns the use of the fullest limit, if that is nearly used up.
+---@param agent agentd.Agent
+---@return string?
+local function nearest_limit(agent)
+  local fullest = { usedPercent = 0 }
+  for _, limit in ipairs(agent.status ~= "limited" and agent.limits or {}) do
+    fullest = limit.usedPercent > fullest.usedPercent and limit or fullest
+  end
+  local window = fullest.minutes and M.duration(fullest.minutes * 60 + 60) .. " " or ""
+  return fullest.usedPercent >= 80 and ("%slimit %d%%"):format(window, fullest.usedPercent) or nil
+end
+
 --- Returns what the state leaves out.
 ---@param agent agentd.Agent
 ---@return string
@@ -98,11 +135,13 @@ function M.detail(agent)
   note(not agent.managed and "observed")
   note(agent.sidechain and "subagent")
   note(require("agentd.helpers").kinship(agent))
+  note(reset(agent))
   note(agent.doing)
   note(agent.question and agent.question.text)
   note(agent.unreadable and "attach to read the question")
   note(M.ending(agent))
-  note(agent.status == "failed" and agent.failure and agent.failure.text)
+  note((agent.status == "failed" or agent.status == "limited") and failure(agent.failure))
+  note(nearest_limit(agent))
   note(agent.stuck and "stuck")
   note(agent.draft and "draft")
   note(agent.warning)

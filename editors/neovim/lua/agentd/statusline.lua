@@ -9,10 +9,11 @@ local function summarize()
   if not store.synced then
     return (client.problem or #store.agents > 0) and "agentd offline" or ""
   end
-  local states, names, parts = { "waiting", "failed", "exited", "stuck", "interrupted", "done", "working" }, {}, {}
+  local states = { "waiting", "failed", "limited", "exited", "stuck", "interrupted", "done", "working" }
+  local names, parts = {}, {}
   for _, agent in ipairs(store.agents) do
     local state = describe.state(agent)
-    if state == "working" or describe.needs_you(agent) then
+    if state == "working" or state == "limited" or describe.needs_you(agent) then
       state = agent.stuck and not vim.list_contains(states, state) and "stuck" or state
       states[#states + 1] = not vim.list_contains(states, state) and state or nil
       names[state] = vim.list_extend(names[state] or {}, { agent.name })

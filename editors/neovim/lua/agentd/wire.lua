@@ -390,7 +390,8 @@
 ---@field message agentd.Message
 
 ---@class agentd.MessageEditParams
----@field id string
+---@field id? string
+---@field agent? string
 ---@field text? string
 ---@field when? string
 ---@field at? string

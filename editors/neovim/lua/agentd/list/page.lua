@@ -55,7 +55,7 @@ end
 local function queue_cell(agent)
   local notes = {}
   if agent.queued > 0 then
-    local hold = agent.paused and "paused" or agent.heldBy
+    local hold = agent.paused and "paused" or agent.status == "limited" and "limit" or agent.heldBy
     table.insert(notes, agent.queued .. (hold and " (" .. hold .. ")" or ""))
   end
   if unsent[agent.id] then
