@@ -13,10 +13,13 @@ type Delegation struct {
 func (d Delegation) Guarded() bool { return d.Delegate || d.HelperOf != "" }
 
 // Exchanged counts the messages between two agents since a person last sent or typed a prompt to either.
+// A turn is stored before it is tied to its message, so it counts as typed only if no message went in just before it.
 func (s *Store) Exchanged(one, other string) (count int, err error) {
 	err = s.reads.QueryRow(`SELECT count(*) FROM messages
 		WHERE (agent_id = ?1 AND sender = ?2 OR agent_id = ?2 AND sender = ?1) AND created_at > max(
 			(SELECT coalesce(max(created_at), 0) FROM messages WHERE agent_id IN (?1, ?2) AND sender = ''),
-			(SELECT coalesce(max(started_at), 0) FROM turns WHERE agent_id IN (?1, ?2) AND message_id = ''))`, one, other).Scan(&count)
+			(SELECT coalesce(max(started_at), 0) FROM turns t WHERE agent_id IN (?1, ?2) AND message_id = '' AND NOT EXISTS (
+				SELECT 1 FROM messages WHERE agent_id = t.agent_id AND sent_at <= t.started_at AND sent_at >
+					coalesce((SELECT started_at FROM turns WHERE agent_id = t.agent_id AND number = t.number - 1), 0))))`, one, other).Scan(&count)
 	return count, err
 }

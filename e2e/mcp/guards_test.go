@@ -30,6 +30,7 @@ func TestOnlyAPersonAnswersOrPressesKeys(t *testing.T) {
 	for _, command := range []string{
 		"insert asking yes", "peek asking", "plan run plan.toml", "undo helper", "redo helper", "land helper", "prune", "rm helper",
 		"rename helper other", "resume helper", "continue asking", "trust --revoke", "review asking --accept", "daemon stop",
+		"handoff helper --to fake",
 	} {
 		w.mayNot("lead", forAPerson, strings.Fields(command)...)
 	}
@@ -50,6 +51,38 @@ func TestOnlyAPersonAnswersOrPressesKeys(t *testing.T) {
 	w.start("plain")
 	out := w.shell("plain", "AGENTD_AGENT="+lead.ID+" agentd answer asking 1")
 	w.want(result{out.Stderr, out.Code != 0}, false)
+}
+
+func TestAnAgentCannotHaveAnotherGiveAnApproval(t *testing.T) {
+	w := newWorld(t)
+	w.start("lead", "--delegate")
+	peer, asking := w.start("peer"), w.start("asking")
+	asking.Send("approve")
+	asking.AwaitQuestion()
+	w.may("lead", "send", "--wait", "peer", "hold")
+	w.mayNot("peer", forAPerson, "answer", "asking", "1")
+	w.RestartDaemon()
+	w.mayNot("peer", forAPerson, "answer", "asking", "1")
+	w.Release("release")
+	w.MustCall(rpc.MethodMessageWait, rpc.MessageWaitParams{ID: w.messages(peer.ID)[0].ID, For: "reply"}, &rpc.Message{})
+	w.may("peer", "answer", "asking", "1")
+}
+
+func TestAHandoffIsNoDelegationAndEndsNone(t *testing.T) {
+	w := newWorld(t)
+	lead := w.start("lead", "--delegate")
+	w.may("lead", "start", "--name", "helper", "fake")
+	w.Run("start", "--name", "plain", "fake")
+	for _, name := range []string{"helper", "plain"} {
+		w.Agent(name).Send("hello").AwaitReply()
+		w.Run("handoff", name, "--to", "puppet", "--name", name+"-next")
+	}
+	repo.Equal(t, "whose helpers they are", []string{w.Agent("helper-next").Get().HelperOf, w.Agent("plain-next").Get().HelperOf}, []string{lead.ID, ""})
+	w.may("plain-next", "keys", "lead", "Left")
+	w.mayNot("helper-next", forAPerson, "keys", "lead", "Left")
+	// It is still one deep, so it may start a helper.
+	w.may("helper-next", "start", "puppet")
+	w.may("lead", "stop", "--helpers", "helper-next")
 }
 
 func TestTheGuardsHoldFromAProgramsFirstMoment(t *testing.T) {

@@ -42,7 +42,7 @@ func TestAHelperInAWorktreeAsksThePersonWhileItsStarterWaits(t *testing.T) {
 
 	m.refused("send_message", args{"agent": "writer", "text": "fail"}, "the turn of writer failed")
 	m.call("stop_agent", args{"agent": "writer"}, "writer has stopped")
-	m.refused("send_message", args{"agent": "writer", "text": "more"}, "writer has exited")
+	m.refused("send_message", args{"agent": "writer", "text": "more"}, "writer has exited; start another")
 	repo.Equal(t, "the agents", w.AgentNames(), []string{"lead", "writer"})
 }
 

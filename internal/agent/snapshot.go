@@ -24,6 +24,8 @@ type Snapshot struct {
 	Asked *aca.Session
 	// Drained is true when every unpaused message has had its turn.
 	Drained bool
+	// Guarded is true while the guards of delegation hold for it.
+	Guarded bool
 	// HasHolder is true until the holder of the latest run has gone.
 	HasHolder bool
 	Changing  bool
@@ -40,8 +42,8 @@ func (a *Agent) publish() {
 	a.shownProcess = is
 	snapshot := Snapshot{
 		Agent: a.describe(), Record: a.record, CLI: a.cli, Group: a.report.Group, InShell: a.report.InShell,
-		Drained:   !q.busy() && q.expected == nil && q.next() == nil && stored.Turn != rpc.TurnRunning && !a.checkpoints.closing,
-		HasHolder: a.link.exists, Changing: a.changing, WorktreeDir: a.worktreeDir(),
+		Drained: !q.busy() && q.expected == nil && q.next() == nil && stored.Turn != rpc.TurnRunning && !a.checkpoints.closing,
+		Guarded: a.guarded(), HasHolder: a.link.exists, Changing: a.changing, WorktreeDir: a.worktreeDir(),
 	}
 	if snapshot.Agent.Question != nil {
 		asked := *a.sessionAhead()

@@ -59,7 +59,7 @@ func (d *daemon) askerOf(c *call) *asker {
 		if !d.hasGuarded() {
 			return
 		}
-		if r := d.agentAbove(c); r != nil && r.snapshot.Load().Record.Launch.Guarded() {
+		if r := d.agentAbove(c); r != nil && r.snapshot.Load().Guarded {
 			c.origin.asker.Store(d.asAsker(r))
 		}
 	})
@@ -112,7 +112,7 @@ func (d *daemon) hasGuarded() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.agents {
-		if r.snapshot.Load().Record.Launch.Guarded() {
+		if r.snapshot.Load().Guarded {
 			return true
 		}
 	}

@@ -56,7 +56,7 @@ func offer[Args any](s *server, protocol *sdk.Server, tool *sdk.Tool, run func(*
 			err = errors.New("agentd did not answer in time; repeat the call, which sends nothing twice")
 		}
 		if err != nil {
-			return nil, nil, errors.New(clip(err.Error(), maxResultBytes))
+			return nil, nil, errors.New(forModel(err))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 	})

@@ -173,7 +173,11 @@ func (d daemon) outcome(id string, reply rpc.Reply) (string, error) {
 			agent.Name, cmp.Or(said, "none"))
 	case reply.Turn == rpc.TurnError:
 		failure := cmp.Or(reply.Failure, &rpc.Failure{Kind: rpc.FailureOther})
-		return "", fmt.Errorf("the turn of %s failed (%s): %s", agent.Name, failure.Kind, cmp.Or(failure.Text, said, "it gave no reason"))
+		why := cmp.Or(failure.Text, said, "it gave no reason")
+		if failure.IsLimit() {
+			why += "\nThe person's settings may let it go on later, or hand its work to another agent; see list_agents before you start the task again."
+		}
+		return "", fmt.Errorf("the turn of %s failed (%s): %s", agent.Name, failure.Kind, why)
 	}
 	if agent.HelperOf == d.me.ID && agent.TurnNumber == reply.TurnNumber {
 		// The reply is the starter's to read, so the helper does not need the person.

@@ -84,12 +84,12 @@ func xdg(variable, fallback string) (string, error) {
 	return "", errors.New("HOME is not set to an absolute path; set it, or " + Variable)
 }
 
-// Variables returns those that lead another process to these paths, whatever else its environment has.
+// Variables returns those that lead another process to these paths.
 func (p Paths) Variables() map[string]string {
 	if p.Home != "" {
 		return map[string]string{Variable: p.Home}
 	}
-	return map[string]string{Variable: "", "XDG_CONFIG_HOME": filepath.Dir(filepath.Dir(p.Config)), "XDG_STATE_HOME": filepath.Dir(p.State)}
+	return map[string]string{"XDG_CONFIG_HOME": filepath.Dir(filepath.Dir(p.Config)), "XDG_STATE_HOME": filepath.Dir(p.State)}
 }
 
 // Make creates the folders, and sees to it that only this user can enter them.

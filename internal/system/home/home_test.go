@@ -23,6 +23,13 @@ func TestFind(t *testing.T) {
 		if paths, err := Find(); err != nil || paths.Config != c.config || paths.Socket != c.socket {
 			t.Errorf("%+v gave %+v, %v", c, paths, err)
 		}
+		paths, _ := Find()
+		for _, name := range []string{"HOME", Variable, "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
+			t.Setenv(name, paths.Variables()[name])
+		}
+		if again, err := Find(); err != nil || again != paths {
+			t.Errorf("the variables of %+v alone gave %+v, %v", paths, again, err)
+		}
 	}
 	for _, name := range []string{"HOME", Variable, "XDG_STATE_HOME"} {
 		t.Setenv(name, "")
