@@ -21,6 +21,8 @@ type Predecessor struct {
 	// Transcript is its last conversation, and Unfinished is true if the last turn had not completed.
 	Transcript rpc.Transcript `json:"transcript,omitzero"`
 	Unfinished bool           `json:"unfinished,omitempty"`
+	// Failure is what its CLI said of that turn, which may never reach the transcript.
+	Failure string `json:"failure,omitempty"`
 	// LastTurn is the number of that turn, and Reviewed was its reviewed mark.
 	LastTurn int `json:"lastTurn,omitempty"`
 	Reviewed int `json:"reviewed,omitempty"`

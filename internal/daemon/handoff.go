@@ -181,11 +181,13 @@ func (d *daemon) finishHandoff(old, next *runner) error {
 	if err != nil {
 		return err
 	}
-	if err = next.awaitStart(); err == nil && old != nil {
-		err = old.comeToRest()
+	err = next.awaitStart()
+	line := d.lineOf(next)
+	if err == nil && old != nil {
+		err = old.comeToRest(&line[len(line)-1])
 	}
 	if err == nil {
-		err = d.moveWork(old, next)
+		err = d.moveWork(old, next, line)
 	}
 	if end(); err != nil && d.ctx.Err() == nil {
 		_, notRemoved := next.remove(func() error { return nil })

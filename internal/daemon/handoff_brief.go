@@ -19,7 +19,7 @@ func (d *daemon) writeBrief(old, next *runner, line []store.Predecessor) (string
 	for _, earlier := range line[:len(line)-1] {
 		// The brief that was made of a transcript stands in for it, if it has gone.
 		_, _ = d.readWork(&work, earlier)
-		work.Leave(earlier.Unfinished)
+		work.Leave(earlier.Unfinished, earlier.Failure)
 		work.Instruct(earlier.Note)
 	}
 	read, err := d.readWork(&work, last)
@@ -29,7 +29,7 @@ func (d *daemon) writeBrief(old, next *runner, line []store.Predecessor) (string
 	if err = cmp.Or(d.ctx.Err(), err); err != nil {
 		return "", fmt.Errorf("reading the conversation of %s: %w", last.Name, err)
 	}
-	if work.Leave(last.Unfinished); work.Empty() {
+	if work.Leave(last.Unfinished, last.Failure); work.Empty() {
 		return last.Note, nil
 	}
 	facts := brief.Facts{CLI: d.settings.cli(last.Kind).Name, Name: last.Name, Transcript: last.Transcript.Path, Note: last.Note}

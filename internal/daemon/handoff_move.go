@@ -26,18 +26,18 @@ func (r *runner) awaitStart() error {
 }
 
 // comeToRest stops the agent, and gives its transcript and its last checkpoint time to arrive.
-func (r *runner) comeToRest() error {
+func (r *runner) comeToRest(standing *store.Predecessor) error {
 	if err := r.endHolder(r.d.ctx); err != nil {
 		return err
 	}
 	r.awaitTranscript(ownCall(r.d.ctx))
 	_, err := r.settledCheckpoints(r.d.ctx, settledWithin, r.firstKeptTurn())
+	noteStanding(standing, new(r.shown()))
 	return err
 }
 
 // moveWork gives the brief, the queue, the comments and what is to review to the new agent, in one write.
-func (d *daemon) moveWork(old, next *runner) error {
-	line := d.lineOf(next)
+func (d *daemon) moveWork(old, next *runner, line []store.Predecessor) error {
 	text, err := d.writeBrief(old, next, line)
 	if err != nil {
 		return err
@@ -75,7 +75,14 @@ func (d *daemon) lineOf(next *runner) []store.Predecessor {
 }
 
 func noteStanding(p *store.Predecessor, a *rpc.Agent) {
-	p.Name, p.LastTurn, p.Unfinished = a.Name, a.TurnNumber, a.Turn != rpc.TurnCompleted && a.Turn != rpc.TurnNone
+	// A CLI that is stopped in a turn may record that as completed, so what was seen while it ran stands.
+	if a.Process != rpc.ProcessExited || a.TurnNumber != p.LastTurn || !p.Unfinished {
+		p.Unfinished, p.Failure = a.Turn != rpc.TurnCompleted && a.Turn != rpc.TurnNone, ""
+		if a.Failure != nil {
+			p.Failure = a.Failure.Text
+		}
+	}
+	p.Name, p.LastTurn = a.Name, a.TurnNumber
 	if a.Transcript != nil {
 		p.Transcript = *a.Transcript
 	}

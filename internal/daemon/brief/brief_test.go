@@ -37,7 +37,7 @@ func TestABriefTellsTheWork(t *testing.T) {
 	w.turn("use bcrypt", reply("Done."))
 	w.turn("now test it", rpc.LogEntry{Role: rpc.RoleTool, Tool: "Edit", Text: "x.go", Writes: []string{"x.go"}, Failed: true}, limited)
 	w.turn("go on", limited)
-	w.Leave(true)
+	w.Leave(true, "")
 	wantInOrder(t, w.Write(Facts{CLI: "Some CLI", Name: "api", Transcript: "/s/1.jsonl", Files: w.Written(), Queued: 2, Note: "be brief"}),
 		"Some CLI", "first request", "add a login", "Later instructions", "use bcrypt", "replies", "It is there.", "Done.", "Files changed\n- login.go\n\n",
 		"usage limit", "had not completed", "now test it", "go on", "tool calls\n- Edit: x.go (failed", "agentd log api", "/s/1.jsonl",
@@ -47,11 +47,12 @@ func TestABriefTellsTheWork(t *testing.T) {
 func TestBriefsDoNotNest(t *testing.T) {
 	var w Work
 	w.turn("add a login", limited)
-	w.Leave(true)
+	w.Leave(true, "")
 	first := w.Write(Facts{Note: "use bcrypt"})
 	w.Instruct("use bcrypt")
+	w.turn(first, limited)
 	w.turn(first, reply("The login is there."))
-	w.Leave(false)
+	w.Leave(false, "")
 	second := w.Write(Facts{})
 	wantInOrder(t, second, "first request", "add a login", "Later instructions", "use bcrypt", "The login is there.", "was complete")
 	if strings.Count(second, openingWords) != 1 || strings.Contains(second, "Unfinished") {
@@ -60,10 +61,18 @@ func TestBriefsDoNotNest(t *testing.T) {
 
 	// The next agent's conversation is one that a person began anew.
 	w.turn("something else", reply("Yes."))
-	w.Leave(false)
+	w.Leave(false, "")
 	if third := w.Write(Facts{}); strings.Contains(third, "login") {
 		t.Errorf("the third brief is:\n%s", third)
 	}
+}
+
+func TestARequestWithNoAnswerIsUnfinished(t *testing.T) {
+	var w Work
+	w.turn("add a login", reply("It is there."))
+	w.turn("now test it")
+	w.Leave(false, "")
+	wantInOrder(t, w.Write(Facts{}), "had not completed", "now test it")
 }
 
 func TestALongConversationKeepsItsEnds(t *testing.T) {
@@ -74,7 +83,7 @@ func TestALongConversationKeepsItsEnds(t *testing.T) {
 		w.turn("asked "+text, reply("said "+text))
 		files = append(files, fmt.Sprintf("file-%d", i))
 	}
-	w.Leave(true)
+	w.Leave(true, "")
 	brief := w.Write(Facts{Files: files})
 	wantInOrder(t, brief, "asked start-0.", "left out", "asked start-2998.", "end-2998.", "said start-2999.", "file-2999", "asked start-2999.", "end-2999.")
 	if len(brief) > MaxBytes || len(brief) < MaxBytes*9/10 {
@@ -94,7 +103,7 @@ func FuzzABriefFits(f *testing.F) {
 			facts.Files = append(facts.Files, text)
 		}
 		w.Add(rpc.LogEntry{Role: rpc.RoleNote, Note: rpc.NoteFailed, Text: text})
-		w.Leave(true)
+		w.Leave(true, "")
 		if brief := w.Write(facts); len(brief) > MaxBytes || !utf8.ValidString(brief) || !strings.Contains(brief, facts.Note) {
 			t.Errorf("it has %d bytes:\n%s", len(brief), brief)
 		}

@@ -24,24 +24,27 @@ type Work struct {
 	written []string
 	// opening is true from a conversation's start until its first prompt.
 	opening bool
+	// unanswered is true while nothing has followed the latest prompt.
+	unanswered bool
 }
 
 // Add takes the next entry of a conversation.
 func (w *Work) Add(e rpc.LogEntry) {
 	opening := w.opening
-	if e.Role == rpc.RoleUser {
+	if w.unanswered = e.Role == rpc.RoleUser; e.Role == rpc.RoleUser {
 		w.opening = false
 	}
+	if e.Opens && !opening {
+		w.endTurn()
+		w.ending = ""
+	}
 	switch {
-	case e.Role == rpc.RoleUser && opening && strings.HasPrefix(strings.TrimSpace(e.Text), openingWords) && len(w.requests) > 0:
+	case e.Role == rpc.RoleUser && strings.HasPrefix(strings.TrimSpace(e.Text), openingWords) && len(w.requests) > 0:
 		// This is an earlier brief, and what it was made of has been added already.
 		w.ending = ""
 		return
 	case e.Role == rpc.RoleUser && opening:
-		*w = Work{}
-	case e.Opens && !opening:
-		w.endTurn()
-		w.ending = ""
+		*w = Work{unanswered: true}
 	}
 	switch e.Role {
 	case rpc.RoleUser:
@@ -80,9 +83,12 @@ func (w *Work) endTurn() {
 	}
 }
 
-// Leave ends one agent's conversation. Unfinished says that its last turn had not completed.
-func (w *Work) Leave(unfinished bool) {
-	if unfinished && w.ending == "" {
+// Leave ends one agent's conversation. Unfinished says that its last turn had not completed, and failure why, if that is known.
+func (w *Work) Leave(unfinished bool, failure string) {
+	switch {
+	case failure != "":
+		w.ending = "Failed: " + failure
+	case w.ending == "" && (unfinished || w.unanswered):
 		w.ending = "It was stopped in the middle of its turn"
 	}
 	if !w.opening {
