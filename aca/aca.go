@@ -78,6 +78,9 @@ type Reading struct {
 	// Partial is true if the screen shows that a redraw has paused halfway. The holder then waits
 	// a while for the rest before it believes this reading.
 	Partial bool
+	// Garbled is true if stray output has spoilt a screen that the CLI redraws only in part. The holder
+	// then changes the terminal's size until the CLI has drawn everything again.
+	Garbled bool
 	// Inserting is true in a modal editor's insert mode, which takes an Escape for itself.
 	Inserting bool
 	// Normal is true in its normal mode, in which letters are commands.
@@ -119,6 +122,9 @@ type Dialog struct {
 	Focus string
 	// Field is the text in the dialog's text field.
 	Field string
+	// NotePage is true on a page that takes the selected option's note, and shows the question no longer.
+	// When an answer has led there, the question goes on as it was, under its id.
+	NotePage bool
 }
 
 // Status is what a CLI tells its status-line command or hook.

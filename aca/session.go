@@ -88,6 +88,9 @@ type Call struct {
 	Edits []Edit
 	// Command is the command that it runs, where a dialog may have no room for all of it.
 	Command string
+	// Plan is the file of the plan that the call puts up for approval, where the dialog does not show it.
+	// The path is absolute, or relative to the session's directory or to one above it.
+	Plan string
 	// Subject reads an approval in the words of the CLI that made the call. Without it, none is tied to the call.
 	Subject func(*rpc.Question) Subject
 }

@@ -91,6 +91,9 @@ func (q *questions) observe(reading *aca.Reading, blocks int, now time.Time) {
 		return
 	}
 	question := *reading.Question
+	if reading.Dialog.NotePage && old != nil && old.leadsToNote() {
+		question = old.question
+	}
 	if question.Options == nil {
 		question.Options = []rpc.Option{}
 	}
@@ -134,6 +137,12 @@ func (q *questions) tick(rows []uint64, now time.Time) {
 		q.begin(old.question, old.dialog, old.spentAt)
 		q.asking.blocks, q.asking.repeats = old.blocks, !movedOn
 	}
+}
+
+// leadsToNote reports whether a page for a note belongs to this asking. One that a person's key opened is a new one.
+func (a *asking) leadsToNote() bool {
+	takesNote := slices.ContainsFunc(a.question.Options, func(o rpc.Option) bool { return o.Selected && o.Note })
+	return takesNote && (a.spentAt.IsZero() || a.dialog.NotePage)
 }
 
 // goesOn reports whether a newly read question is still this asking.

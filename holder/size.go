@@ -54,6 +54,9 @@ func (h *holder) fit() {
 	if room.tall {
 		rows = max(rows, tallRows)
 	}
+	if h.watch.reading.Garbled {
+		rows++
+	}
 	if nowCols, nowRows := h.watch.term.Size(); cols != nowCols || rows != nowRows {
 		h.watch.resize(cols, rows, time.Now())
 		h.pty.resize(cols, rows)

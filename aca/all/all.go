@@ -15,6 +15,7 @@ import (
 	"agentd/aca/cursor"
 	"agentd/aca/gemini"
 	"agentd/aca/generic"
+	"agentd/aca/kilo"
 	"agentd/aca/opencode"
 	"agentd/aca/pi"
 	"agentd/aca/practice"
@@ -30,6 +31,7 @@ func CLIs(cfg *config.Config) aca.Set {
 		rows.WithShapes(pi.New()),
 		rows.WithShapes(gemini.New()),
 		rows.WithShapes(opencode.New()),
+		rows.WithShapes(kilo.New()),
 		rows.WithShapes(cursor.New()),
 		cursor.NewEditor(),
 		rows.WithShapes(antigravity.New()),

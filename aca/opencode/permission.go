@@ -22,9 +22,8 @@ const (
 func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Question {
 	title, warns := strings.CutPrefix(parts[0][0].Text, warningSign)
 	if title == noteTitle && p.typing {
-		// A subagent's refusal asks for a note, which may stay empty.
-		field, _, _ := strings.Cut(rows.Line(slices.Concat(parts[2:]...)), noteHint)
-		dialog.Focus, dialog.Field = focusField, strings.TrimSpace(field)
+		// A subagent's refusal, and each one in Kilo, asks for a note, which may stay empty.
+		dialog.Focus, dialog.Field, dialog.NotePage = focusField, note(slices.Concat(parts[2:]...)), true
 		return &rpc.Question{Kind: rpc.QuestionOther, Text: rows.Line(parts[1]), Options: []rpc.Option{
 			{Label: rejectButton, Takes: rpc.TakesChoice, Selected: true, Note: true, Refuses: true},
 		}}
@@ -52,13 +51,27 @@ func (p *panel) permission(dialog *aca.Dialog, parts [][]screen.Row) *rpc.Questi
 	return question
 }
 
+// note reads a field that has its hint below it, or beside one of its rows.
+func note(field []screen.Row) string {
+	lines := rows.Texts(field)
+	for i, line := range lines {
+		lines[i], _, _ = strings.Cut(line, noteHint)
+	}
+	return rows.Join(lines...)
+}
+
 // describe adds what a permission is about. Under its title are an icon and the request, such as "→ Edit notes.txt".
 func (p *panel) describe(question *rpc.Question, subtitle string, lines []string) {
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, scrollBar+" ")
 	}
 	question.Detail = strings.TrimPrefix(rows.Unwrap(lines, p.width), commandSign)
-	_, request, _ := strings.Cut(subtitle, " ")
+	icon, request, _ := strings.Cut(subtitle, " ")
+	runs := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, commandSign) })
+	if icon == commandIcon && runs && request != shellRequest {
+		// Kilo shows the model's own words for the command, which must not pass for another request.
+		request = shellRequest + ": " + request
+	}
 	if request == "" && question.Text == permissionTitle {
 		request = shellRequest // which OpenCode 2 leaves unsaid
 	}

@@ -127,7 +127,7 @@ func (p *panel) activeTab(tabs screen.Row) string {
 
 // options reads a list whose first row is option 1. It also returns the first cell of each number.
 func (p *panel) options(list []screen.Row) (options []rpc.Option, numbers []screen.Cell) {
-	var labelColour screen.Color
+	var labelStart screen.Cell
 	for y, row := range list {
 		if label, starts := strings.CutPrefix(row.Text+" ", strconv.Itoa(len(options)+1)+". "); starts {
 			label = strings.TrimSuffix(strings.TrimSpace(label), pickedSign)
@@ -136,13 +136,14 @@ func (p *panel) options(list []screen.Row) (options []rpc.Option, numbers []scre
 			if hasBox(options[len(options)-1]) {
 				x += len(unticked)
 			}
-			labelColour = rows.At(row, x).FG
+			labelStart = rows.At(row, x)
 			continue
 		}
 		option := &options[len(options)-1]
-		// A description is dimmer than its label.
+		// A description is dimmer than its label, or in Kilo only lacks the selection's background.
+		start := rows.At(row, rows.Indent(row.Text))
 		if option.Description == "" && !strings.HasSuffix(option.Label, customLabel) &&
-			rows.At(row, rows.Indent(row.Text)).FG == labelColour && rows.Wraps(list[y-1].Text, row.Text, p.width-len(pickedSign)) {
+			start.FG == labelStart.FG && start.BG == labelStart.BG && rows.Wraps(list[y-1].Text, row.Text, p.width-len(pickedSign)) {
 			option.Label = rows.Join(option.Label, row.Text)
 		} else {
 			option.Description = rows.Join(option.Description, row.Text)

@@ -74,7 +74,12 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 		r.Starting, r.Why = true, "the input box names no agent yet"
 		return
 	}
-	text, caption := box[1:gap], box[gap+1]
+	text := box[1:gap]
+	caption, vim := withoutVimMode(box[gap+1])
+	if r.Normal = vim == "NORMAL"; strings.HasPrefix(vim, "V") {
+		r.Menu, r.Why = true, "the input box is in Vim's visual mode"
+		return
+	}
 	shell := strings.HasPrefix(caption.Text, shellCaption) && !strings.ContainsRune(caption.Text, dot)
 	if gap+2 == len(box) { // otherwise it is wrapped in with the provider's name
 		r.Model = model(caption)
@@ -97,6 +102,17 @@ func readBox(r *aca.Reading, box []screen.Row, cursor screen.Cursor) {
 	} else if strings.HasPrefix(r.Text, "/") {
 		r.Mode = rows.CommandMode(r.Text, r.Clipped)
 	}
+}
+
+// withoutVimMode takes Vim's mode out of a caption, and returns it too.
+func withoutVimMode(caption screen.Row) (screen.Row, string) {
+	start := modelColumn(caption)
+	for _, mode := range vimModes {
+		if start >= 0 && rows.At(caption, start).Is(screen.Bold) && rows.Cut(caption, start, start+len(mode)).Text == mode {
+			return rows.Cut(caption, start+len(mode), len(caption.Cells)), mode
+		}
+	}
+	return caption, ""
 }
 
 // modelColumn returns where the model's name starts in the caption, or -1.

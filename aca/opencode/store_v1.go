@@ -76,6 +76,11 @@ type part struct {
 		Input  jsontext.Value `json:"input"`
 		Error  string         `json:"error"`
 		Output jsontext.Value `json:"output"`
+		// Metadata has a shape of its own for each tool.
+		Metadata jsontext.Value `json:"metadata"`
+		Time     struct {
+			Start int64 `json:"start"`
+		} `json:"time"`
 	} `json:"state"`
 }
 
@@ -169,6 +174,7 @@ func step(m *message, session *aca.Session, last bool) {
 	}
 	usedTools, refused := tools(m, session, at)
 	switch {
+	case last && m.handsOver(session, at):
 	case !last || m.Time.Completed == 0:
 	case m.Error.Name == "MessageAbortedError" || refused:
 		session.End(rpc.TurnInterrupted, ended)

@@ -13,7 +13,7 @@ import (
 var changedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^ ?|  )(\d+ [-+](?: {1,12}\S+(?: \S+)*)?)`) })
 
 func subject(q *rpc.Question) aca.Subject {
-	if q.Text == permissionTitle+": "+shellRequest {
+	if strings.HasPrefix(q.Text, permissionTitle+": "+shellRequest) {
 		return aca.Subject{Command: q.Detail}
 	}
 	path, edits := strings.CutPrefix(q.Text, permissionTitle+": "+editRequest)

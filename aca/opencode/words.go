@@ -30,6 +30,7 @@ const (
 	ticked        = "[✓] "
 	unticked      = "[ ] "
 	commandSign   = "$ "
+	commandIcon   = "#"
 )
 
 // The words of the box and of the conversation.
@@ -67,6 +68,9 @@ var (
 	interruptHint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)esc (again to )?interrupt`) })
 	pasteLabel    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[Pasted~\d+lines\]`) })
 )
+
+// vimModes are the badges that Kilo's caption has before the model while Vim's keys are on.
+var vimModes = []string{"INSERT", "NORMAL", "VISUAL", "V-LINE"}
 
 // quitWords end OpenCode when one is the whole prompt.
 var quitWords = []string{"exit", "quit", ":q"}

@@ -24,6 +24,7 @@ func TestArgumentsThatMoveACLI(t *testing.T) {
 		{command: "pi --session-dir sub/sessions", dir: "."},
 		{command: "gemini -w", dir: ".gemini/worktrees/*"},
 		{command: "opencode sub", dir: "sub"},
+		{command: "kilo --worktree side", dir: ".kilo/worktrees/side"},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			words := strings.Fields(c.command)

@@ -1,4 +1,4 @@
-// Package sessions runs the real Pi, Gemini CLI and OpenCode through what the conformance suite leaves out.
+// Package sessions runs the real Pi, Gemini CLI, OpenCode and Kilo through what the conformance suite leaves out.
 package sessions
 
 import (
@@ -41,6 +41,10 @@ var subjects = []subject{
 	},
 	{
 		kind: "opencode", asksMore: true, refused: []string{"exit"},
+		newConversation: "/new", oneShot: "run",
+	},
+	{
+		kind: "kilo", asksMore: true, refused: []string{"exit"},
 		newConversation: "/new", oneShot: "run",
 	},
 }

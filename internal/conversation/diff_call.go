@@ -16,10 +16,14 @@ import (
 type Tied struct {
 	Diff    []rpc.FileDiff
 	Command string
+	Plan    string
 }
 
 // Tie finds the pending call that an approval is about.
 func Tie(session *aca.Session, q *rpc.Question) Tied {
+	if q.Kind == rpc.QuestionPlan {
+		return Tied{Plan: ownPlan(session)}
+	}
 	var about aca.Subject
 	if i := slices.IndexFunc(session.Calls, func(call aca.Call) bool { return call.Subject != nil }); i >= 0 && q.Kind == rpc.QuestionApproval {
 		_ = contain(func() { about = session.Calls[i].Subject(q) })

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,9 +17,9 @@ type diffs struct {
 	of string
 }
 
-// addTo returns a question with the change that it would allow, or with the whole of a command that the screen cuts.
+// addTo returns a question with the change or the plan that it would allow, or with the whole of a command that the screen cuts.
 func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
-	if open == nil || open.Kind != rpc.QuestionApproval {
+	if open == nil || open.Kind != rpc.QuestionApproval && open.Kind != rpc.QuestionPlan {
 		*d = diffs{}
 		return open
 	}
@@ -27,7 +28,7 @@ func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 	ids := question.ID + " " + session.Cwd + " " + question.Detail
 	for _, call := range session.Calls {
 		// A call may be written before its arguments are.
-		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command))
+		ids += fmt.Sprint(" ", call.ID, len(call.Edits), len(call.Command), call.Plan)
 		// A CLI may use one id for call after call.
 		for _, edit := range call.Edits {
 			ids += " " + edit.Path
@@ -36,7 +37,7 @@ func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 	if d.of != ids {
 		d.tied, d.of = conversation.Tie(session, &question), ids
 	}
-	question.Diff = d.tied.Diff
+	question.Diff, question.Detail = d.tied.Diff, cmp.Or(question.Detail, d.tied.Plan)
 	if question.Cut && d.tied.Command != "" {
 		unlabelled := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Label == "" })
 		refusable := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Refuses })

@@ -115,8 +115,10 @@ func (s *session) labelled(q rpc.Question, label string) int {
 }
 
 func (s *session) yes(q rpc.Question) int {
-	// A plan may offer to clear the conversation, which is more than a yes.
-	return s.option(q, "says yes", func(o rpc.Option) bool { return !o.Refuses && !strings.Contains(o.Label, "clear") })
+	// A plan may offer to clear or leave the conversation, which is more than a yes.
+	return s.option(q, "says yes", func(o rpc.Option) bool {
+		return !o.Refuses && !strings.Contains(o.Label, "clear") && !strings.Contains(o.Label, "new session")
+	})
 }
 
 func (s *session) answer(q rpc.Question, text string, options ...int) {

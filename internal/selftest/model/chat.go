@@ -29,7 +29,7 @@ func (chat) parse(_ http.Header, body []byte) (conversation, error) {
 	if len(request.Tools) == 0 {
 		c.side = Compaction
 		if bytes.Contains(body, []byte("Generate a title")) || bytes.Contains(body, []byte("Reply with a title")) {
-			c.side = Title
+			c.side, c.plainTitle = Title, true
 		}
 	}
 	// A side request keeps the conversation's tools where that lets it share their cache.

@@ -13,6 +13,8 @@ import (
 type conversation struct {
 	cli  string
 	side Side
+	// plainTitle is true when a title is wanted as bare words, not as JSON.
+	plainTitle bool
 	// whole is true when the answer is wanted in one piece.
 	whole bool
 	// fresh is what follows the model's last message.
@@ -28,7 +30,7 @@ type entry struct{ key, callID, text string }
 var notPrompts = []string{
 	"<system-reminder>", "<command-name>", "<command-message>", "<local-command-", "<bash-", "<task-notification>",
 	"[Request interrupted by user", "This session is being continued from",
-	"<environment_context>", "<user_shell_command>", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
+	"<environment_context>", "<environment_details>", "<user_shell_command>", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
 	"Another language model started to solve", "<session_context>", "<state_snapshot>", "I ran the following shell command:",
 	"The conversation history before this point was compacted", "This is the Gemini CLI. We are setting up the context",
 	"<plan-mode-active>", "Recently accessed file (",

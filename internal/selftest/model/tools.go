@@ -142,7 +142,7 @@ func (o offer) plan(step Step) (string, any) {
 	name, takes := o.find("ExitPlanMode", "exit_plan_mode", "plan_exit")
 	arguments := object{}
 	takes.set(arguments, step.Text, "plan")
-	takes.set(arguments, step.Path, "plan_path")
+	takes.set(arguments, step.Path, "plan_path", "path")
 	takes.set(arguments, filepath.Base(step.Path), "plan_filename")
 	return name, arguments
 }

@@ -97,7 +97,7 @@ func (s *Server) sideScript(c conversation, reply string) []Step {
 			return slices.Clone(rule.Steps)
 		}
 	}
-	if c.side == Title && c.cli == "opencode" {
+	if c.plainTitle {
 		reply = "Scripted session"
 	}
 	return []Step{Say(reply)}

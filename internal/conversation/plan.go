@@ -1,0 +1,29 @@
+package conversation
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentd/aca"
+)
+
+// ownPlan returns the text of the plan that a pending call names.
+func ownPlan(session *aca.Session) string {
+	i := slices.IndexFunc(session.Calls, func(call aca.Call) bool { return call.Plan != "" })
+	if i < 0 {
+		return ""
+	}
+	for from := (aca.Session{Cwd: session.Cwd}); filepath.IsAbs(from.Cwd); from.Cwd = filepath.Dir(from.Cwd) {
+		text, err := readSmall(absolute(&from, session.Calls[i].Plan), maxDiff)
+		if err == nil {
+			return strings.TrimSpace(aca.Clean(string(text)))
+		}
+		if !errors.Is(err, fs.ErrNotExist) || from.Cwd == filepath.Dir(from.Cwd) {
+			break
+		}
+	}
+	return ""
+}
