@@ -60,6 +60,6 @@ func TestGuide(t *testing.T) {
 			}
 		}},
 		cue{at: "agentd search", prints: "blank page"},
-		cue{at: "agentd resume", after: func() { r.Agent("ask").AwaitScreen("Tax is added") }},
+		cue{at: "agentd resume", skip: unlessSoak("the recipes run the same"), after: func() { r.Agent("ask").AwaitScreen("Tax is added") }},
 	)
 }

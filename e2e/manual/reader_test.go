@@ -60,7 +60,7 @@ func newShop(t *testing.T, kinds ...string) *testrig.Sandbox {
 	}
 	shell(t, s, "git init --initial-branch main && git add . && git commit --message 'Open the shop'")
 	for _, kind := range kinds {
-		s.Setup(kind, clis.Options{})
+		s.Setup(kind, clis.Options{Subscribed: kind == "claude"})
 	}
 	return s
 }
@@ -191,4 +191,12 @@ func (r *reader) expectFile(path, want string) {
 	if data, err := os.ReadFile(r.Path(path)); !strings.Contains(string(data), want) {
 		r.t.Errorf("%s has %q (%v), want %q", path, data, err, want)
 	}
+}
+
+// unlessSoak returns a reason to skip a slow command, except in make soak.
+func unlessSoak(reason string) string {
+	if os.Getenv("AGENTD_TEST_SOAK") != "" {
+		return ""
+	}
+	return reason
 }
