@@ -97,8 +97,10 @@ func (r *reader) read(data []byte, session *aca.Session) error {
 	case "compaction":
 		session.Compacted(at)
 	case "context_edit":
-		if l.TargetID == r.failed {
+		// For a full context Pi tries again only if it finds something to compact.
+		if latest := session.Latest(); l.TargetID == r.failed && latest.State == rpc.TurnError && latest.Cause != rpc.FailureContext {
 			r.retry(session, at)
+			session.Apply(aca.Event{Kind: aca.EventRetry, At: at})
 		}
 	case "message":
 		r.message(&l, session, at)
@@ -177,7 +179,7 @@ func assistant(m *message, session *aca.Session, at time.Time) {
 		session.End(rpc.TurnInterrupted, at)
 	case "error":
 		// A retry shows only in the next entry, so the end is in doubt unless the request was refused.
-		mayRetry := !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429")
+		mayRetry := !strings.HasPrefix(m.Error, "4") || strings.HasPrefix(m.Error, "429") || aca.Diagnose(m.Error, at).Kind == rpc.FailureContext
 		session.Apply(aca.Event{Kind: aca.EventFailure, Text: m.Error, Guessed: mayRetry, At: at})
 	case "stop", "length":
 		if len(session.Calls) == 0 {

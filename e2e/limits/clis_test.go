@@ -95,21 +95,24 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 			s.Fatalf("the failure is %+v, which is off by %v", limited.Failure, off)
 		}
 		agent.Send("held").AwaitHeld(rpc.HoldLimit)
+		if limited.Question != nil {
+			agent.Answer(*limited.Question, 1+slices.IndexFunc(limited.Question.Options, func(o rpc.Option) bool { return o.Label == "Stop" }))
+			agent.Await("limited, with its menu closed", func(a rpc.Agent) bool {
+				return a.Ready && a.Status == rpc.AgentLimited && a.Failure.ResetsAt.Equal(limited.Failure.ResetsAt)
+			})
+		}
 		if cli.recordsLimit {
 			awaitObserved(rpc.FailureLimit)
 		}
 	})
 }
 
+// Gemini CLI and OpenCode sit so short a limit out by themselves.
 func TestAnAgentGoesOnAfterTheReset(t *testing.T) {
-	inEachCLI(t, []string{"codex", "pi", "gemini"}, func(t *testing.T, kind string) {
+	inEachCLI(t, []string{"codex", "pi"}, func(t *testing.T, kind string) {
 		s := continuing(t)
 		agent := s.StartCLI(kind, clis.Options{})
 		last := limitWithThreeQueued(s, agent)
-		if kind == "gemini" {
-			menu := agent.AwaitQuestion()
-			agent.Answer(menu, 1+slices.IndexFunc(menu.Options, func(o rpc.Option) bool { return o.Label == "Stop" }))
-		}
 		awaitLimited(agent)
 		s.KillDaemon()
 		last.AwaitReply()
