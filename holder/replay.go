@@ -19,6 +19,10 @@ type Moment struct {
 	Draft    bool          `json:"draft"`
 	Model    string        `json:"model,omitempty"`
 	Question *rpc.Question `json:"question,omitempty"`
+	// Doing, Failure and GoesOn are set where the screen tells of them.
+	Doing   rpc.Doing `json:"doing,omitempty"`
+	Failure string    `json:"failure,omitempty"`
+	GoesOn  bool      `json:"goesOn,omitempty"`
 	// Why is the reason at T. A new reason alone makes no new moment.
 	Why string `json:"why,omitempty"`
 }
@@ -68,6 +72,7 @@ func (r *replayer) note(t float64) {
 	moment := Moment{
 		Activity: verdict.Activity, Ready: verdict.Ready, HeldBy: verdict.HeldBy,
 		Draft: verdict.Draft, Model: view.Model, Question: view.Question,
+		Doing: view.Doing, Failure: view.Failure, GoesOn: view.GoesOn,
 	}
 	if n := len(r.moments); n > 0 {
 		moment.T, moment.Why = r.moments[n-1].T, r.moments[n-1].Why

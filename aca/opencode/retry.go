@@ -24,5 +24,6 @@ func readRetry(r *aca.Reading, below []screen.Row) {
 		return
 	}
 	refusal, _, _ = strings.Cut(refusal, expandHint)
-	r.Doing, r.Failure, r.GoesOn = rpc.DoingRetrying, strings.TrimRight(refusal, " ("), true
+	r.Turn, r.GoesOn = true, true
+	r.Doing, r.Failure = rpc.DoingRetrying, strings.TrimRight(refusal, " (")
 }

@@ -78,6 +78,12 @@ func describeMoment(m holder.Moment) string {
 		readiness = "held by " + string(m.HeldBy)
 	}
 	line := fmt.Sprintf("%8.3f  %-7s  %-16s  %s", m.T, m.Activity, readiness, m.Why)
+	if m.Doing != "" {
+		line += "; " + string(m.Doing)
+	}
+	if m.Failure != "" {
+		line += "; it shows " + strconv.Quote(m.Failure)
+	}
 	if m.Question != nil {
 		line += fmt.Sprintf(" (%s: %s)", m.Question.Kind, strconv.Quote(m.Question.Text))
 	}

@@ -78,6 +78,10 @@ func (a *Agent) noteLimit(found rpc.Failure, onScreen bool) {
 	stored, latest := &a.record.State.Limit, &a.record.State.Latest
 	again := a.limit.left && onScreen && !a.now.Before(stored.Failure.ResetsAt)
 	if stored.At.IsZero() || stored.Turn != latest.Number || again {
+		if onScreen && !found.ResetsAt.IsZero() && found.ResetsAt.Second() == 0 {
+			// A time on the screen leaves the seconds out, and a try that is too early may open a menu.
+			found.ResetsAt = found.ResetsAt.Add(time.Minute - time.Second)
+		}
 		next := store.Limit{Turn: latest.Number, At: a.stamp(), Failure: found}
 		wentOn := stored.Turn == latest.Number-1 && (stored.Sent || latest.Message == "")
 		if wentOn {

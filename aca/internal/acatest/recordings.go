@@ -23,6 +23,10 @@ type mark struct {
 	Ready    *bool
 	Draft    *bool
 	Model    string
+	Doing    rpc.Doing
+	// Failure holds the start of the CLI's words.
+	Failure  string
+	GoesOn   *bool
 	Question struct {
 		Kind rpc.QuestionKind
 		// Options holds the start of each label.
@@ -96,6 +100,9 @@ func (m *mark) wrongFields(got holder.Moment) (wrong []string) {
 	check("activity", m.Activity == "" || m.Activity == got.Activity)
 	check("ready", m.Ready == nil || *m.Ready == got.Ready)
 	check("draft", m.Draft == nil || *m.Draft == got.Draft)
+	check("doing", m.Doing == "" || m.Doing == got.Doing)
+	check("failure", startsWith(got.Failure, m.Failure))
+	check("goesOn", m.GoesOn == nil || *m.GoesOn == got.GoesOn)
 	check("model", startsWith(got.Model, m.Model))
 	check("question kind", m.Question.Kind == "" || m.Question.Kind == question.Kind)
 	check("options", m.Question.Options == nil || slices.EqualFunc(m.Question.Options, question.Options, sameLabel))

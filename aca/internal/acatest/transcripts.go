@@ -28,6 +28,15 @@ func Turns(session aca.Session) []string {
 // CheckTranscript reads testdata/NAME.transcript.jsonl, compares its Turns, and returns the session.
 func CheckTranscript(t *testing.T, cli *aca.CLI, name string, want ...string) aca.Session {
 	t.Helper()
+	session := readTranscript(t, cli, name)
+	if got := Turns(session); !slices.Equal(got, want) {
+		t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+	}
+	return session
+}
+
+func readTranscript(t *testing.T, cli *aca.CLI, name string) aca.Session {
+	t.Helper()
 	path := filepath.Join("testdata", name+".transcript.jsonl")
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -39,9 +48,6 @@ func CheckTranscript(t *testing.T, cli *aca.CLI, name string, want ...string) ac
 		if err := read(line, &session); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-	}
-	if got := Turns(session); !slices.Equal(got, want) {
-		t.Errorf("%s:\n got %q\nwant %q", name, got, want)
 	}
 	return session
 }
