@@ -43,13 +43,8 @@ func (e *turnError) event(at time.Time, session *aca.Session) aca.Event {
 	event := aca.Event{Kind: aca.EventFailure, Text: e.Message, At: at}
 	switch string(e.Info) {
 	case `"usage_limit_exceeded"`:
-		event.Cause = rpc.FailureLimit
 		// The message has the reset only to the minute, and in no time zone.
-		for _, limit := range session.Limits {
-			if limit.UsedPercent >= 100 && limit.ResetsAt.After(at) && limit.ResetsAt.After(event.ResetsAt) {
-				event.ResetsAt = limit.ResetsAt
-			}
-		}
+		event.Cause, event.ResetsAt = rpc.FailureLimit, usedUpUntil(session, at)
 	case `"context_window_exceeded"`:
 		event.Cause = rpc.FailureContext
 	case `"server_overloaded"`:
@@ -58,4 +53,14 @@ func (e *turnError) event(at time.Time, session *aca.Session) aca.Event {
 		event.Cause = rpc.FailureAuth
 	}
 	return event
+}
+
+// usedUpUntil returns the latest reset of the limits that are used up at a time, or the zero time.
+func usedUpUntil(session *aca.Session, at time.Time) (reset time.Time) {
+	for _, limit := range session.Limits {
+		if limit.UsedPercent >= 100 && limit.ResetsAt.After(at) && limit.ResetsAt.After(reset) {
+			reset = limit.ResetsAt
+		}
+	}
+	return reset
 }

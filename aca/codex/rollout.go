@@ -113,10 +113,14 @@ func (r *rollout) complete(p *payload, at time.Time, session *aca.Session) {
 	if r.enter(p.TurnID, at, session) && last != "" && last != session.Latest().Reply {
 		session.Said(last, at)
 	}
-	if p.Error == nil {
-		session.End(rpc.TurnCompleted, at)
-	} else {
+	switch reset := usedUpUntil(session, at); {
+	case p.Error != nil:
 		session.Apply(p.Error.event(at, session))
+	case last == "" && !reset.IsZero() && len(session.Latest().Prompts) > 0:
+		// Older releases record no error, but a turn that ends without a reply on a used-up plan has met its limit.
+		session.Apply(aca.Event{Kind: aca.EventFailure, Cause: rpc.FailureLimit, ResetsAt: reset, At: at})
+	default:
+		session.End(rpc.TurnCompleted, at)
 	}
 	r.title(session)
 }
