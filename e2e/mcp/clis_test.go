@@ -91,10 +91,15 @@ func TestClaudeCodeAndCodexAskEachOther(t *testing.T) {
 			params.Name, params.Delegate = "lead", true
 			lead := w.Start(params)
 			turn := lead.Send("get it done")
-			// The scripted model cannot decide to wait again, as when a loaded machine has used up a call's time.
+			// The scripted model cannot decide to try again, as when its first prompt came before the CLI had
+			// connected the server, or a loaded machine has used up a call's time.
 			keepWaiting := func() {
-				if message := turn.Get(); !message.Open() {
+				switch message := turn.Get(); {
+				case message.Open():
+				case slices.Contains(w.AgentNames(), "helper"):
 					turn = lead.Send("wait again")
+				default:
+					turn = lead.Send("get it done")
 				}
 			}
 
@@ -118,8 +123,11 @@ func TestClaudeCodeAndCodexAskEachOther(t *testing.T) {
 			w.allowOnce(w.Agent("helper"))
 
 			w.allowUntil(lead, "the reply", func() bool {
+				if w.modelGot("The note is written.") {
+					return true
+				}
 				keepWaiting()
-				return w.modelGot("The note is written.")
+				return false
 			})
 			lead.Send("see the diff")
 			w.allowUntil(lead, "the diff", func() bool { return w.modelGot("+from-the-helper") })
