@@ -10,6 +10,22 @@ kind = "practice"
 
 return {
   {
+    "A in the list offers the CLIs that take MCP, and starts one that delegates",
+    function(world, open)
+      world:configure(PROFILE .. '[agents.standin]\ncommand = "cat"\nkind = "codex"\n')
+      local editor = open({ plain = true })
+      editor:command("Agentd")
+      editor:sees("No agents")
+      editor:type("A")
+      editor:sees("standin")
+      editor:misses("drill")
+      editor:pick("standin")
+      editor:sees("has no tools to ask other agents")
+      editor:type("<CR>")
+      world:reaches("standin", "delegate", true)
+    end,
+  },
+  {
     "an agent is started to delegate, its helpers are shown as its own, and a stop offers to take them",
     function(world, open)
       world:configure(PROFILE)

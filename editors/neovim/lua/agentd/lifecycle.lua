@@ -96,7 +96,7 @@ function M.start(options)
   end
   local where = { env = params.env, host = options.host }
   if not options.command then
-    return M.pick_kind(where, "Start:", start)
+    return M.pick_kind(where, "Start:", start, options.delegate)
   end
   client.call("kind/list", where, function(result)
     -- A lone word may name a kind, whose program has another name.
@@ -112,10 +112,11 @@ end
 ---@param where agentd.KindListParams
 ---@param prompt string
 ---@param chosen fun(kind: string)
-function M.pick_kind(where, prompt, chosen)
+---@param delegating? boolean Offer only those that can ask other agents.
+function M.pick_kind(where, prompt, chosen, delegating)
   client.call("kind/list", where, function(result)
     local installed = vim.tbl_filter(function(kind)
-      return kind.installed and (kind.takesMcp or not options.delegate)
+      return kind.installed and (kind.takesMcp or not delegating)
     end, result.kinds)
     if #installed == 0 then
       return say.error("no AI CLI was found on PATH; agentd doctor says more")
