@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"slices"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,7 +29,7 @@ import (
 func TestNoMessageIsLostDoubledMergedOrReordered(t *testing.T) {
 	agentCount, each := sized(4, 20), sized(40, 500)
 	s, random := sandbox(t), seeded(t)
-	agents := slices.Concat(startFakes(s, agentCount/2, fake.Faults{}), startFakes(s, agentCount/2, fake.Faults{Think: 10 * time.Millisecond}))
+	agents := startStormAgents(s, agentCount)
 	ctx, abort := context.WithCancelCause(t.Context())
 	defer abort(nil)
 	progress := make(chan struct{}, agentCount*each)
@@ -82,6 +82,25 @@ func TestNoMessageIsLostDoubledMergedOrReordered(t *testing.T) {
 	}
 	t.Logf("%d messages to %d agents; %d daemons killed, %d clients vanished, %d drafts typed", agentCount*each, agentCount, kills, vanished, drafts)
 	t.Logf("%d freezes of a daemon and %d of an agent or holder, which failed %d messages", frozen, freezes.Load(), failed)
+}
+
+// startStormAgents has every second agent think for a moment. Only four work in git,
+// since checkpoints would else take most of a soak's time.
+func startStormAgents(s *testrig.Sandbox, count int) (agents []*testrig.Fake) {
+	const inGit = 4
+	outside := filepath.Join(s.Root, "outside")
+	s.WriteFile(filepath.Join(outside, "file"), "")
+	for n := range count {
+		params := rpc.StartParams{Cwd: s.Work}
+		if n >= inGit {
+			params.Cwd = outside
+		}
+		agents = append(agents, s.StartFakeWith(params, fake.Faults{Think: time.Duration(n%2) * 10 * time.Millisecond}))
+	}
+	for _, agent := range agents {
+		agent.AwaitReady()
+	}
+	return agents
 }
 
 // freezeAWhile stops a process: mostly for a moment, now and then past the limits for a key's
@@ -149,6 +168,7 @@ type party struct {
 
 func (p *party) run(ctx context.Context, count int) error {
 	defer p.hangUp()
+	awaited := 0
 	for n := range count {
 		params := rpc.SendParams{Agent: p.agent.ID, Text: p.text(n), Key: fmt.Sprint(n)}
 		if p.random.IntN(5) == 0 {
@@ -163,9 +183,10 @@ func (p *party) run(ctx context.Context, count int) error {
 			p.typeDraft(n)
 		}
 		// The queue is sometimes empty and sometimes long, but never far behind the faults.
-		behind := p.random.IntN(min(8, count-n))
-		if err := p.awaitDelivery(ctx, p.ids[max(0, n-behind)]); err != nil {
-			return err
+		for behind := p.random.IntN(min(8, count-n)); awaited <= n-behind; awaited++ {
+			if err := p.awaitDelivery(ctx, p.ids[awaited]); err != nil {
+				return err
+			}
 		}
 		p.progress <- struct{}{}
 	}
@@ -180,6 +201,13 @@ func (p *party) text(n int) string {
 func (p *party) awaitDelivery(ctx context.Context, id string) error {
 	var m rpc.Message
 	err := p.call(ctx, rpc.MethodMessageWait, rpc.MessageWaitParams{ID: id}, &m)
+	if errors.Is(err, context.DeadlineExceeded) {
+		// No daemon runs by the time the test fails, so the reason is asked for now.
+		var state rpc.Explanation
+		err = errors.Join(err, p.call(ctx, rpc.MethodMessageGet, rpc.MessageParams{ID: id}, &m),
+			p.call(ctx, rpc.MethodAgentExplain, rpc.AgentParams{Agent: p.agent.ID}, &state))
+		return fmt.Errorf("%w: %.40q is %s, held by %q: %s\n%v", err, m.Text, m.Status, m.HeldBy, state.Why, state.Evidence)
+	}
 	if err == nil && m.Status != rpc.StatusDelivered && !failedByAFreeze(m) {
 		err = fmt.Errorf("%.40q is %s: %s", m.Text, m.Status, m.Reason)
 	}
