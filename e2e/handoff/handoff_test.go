@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -112,4 +113,22 @@ func TestFromAnObservedSession(t *testing.T) {
 	wantIn(t, s.wantPrompts("BRIEF"), "(Claude Code)", "translate the readme", "Into which language?", "not completed\n<request>\ninto 日本語", "sub/readme (modified")
 	repo.Equal(t, "the agent of a second click", s.handOff(session.ID, "--to", "other").ID, next.ID)
 	s.Refuses(5, "two agents must not", "resume", session.ID)
+}
+
+func TestFromASessionThatIsOpenElsewhere(t *testing.T) {
+	s := newScene(t, "")
+	session := claudelog.New(t, s.Home, 1, s.Work, 0)
+	session.Write(session.Prompt("translate the readme") + session.Call("Read"))
+	open, err := os.Open(session.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer open.Close()
+	s.Eventually("the session to be seen", func() bool { return s.Try("get", session.ID).Code == 0 })
+	s.Refuses(5, "in a turn in its own terminal", "handoff", session.ID, "--to", "other", "--force")
+
+	session.Write(session.Result("hello") + session.Finish("Into which language?"))
+	s.Agent(session.ID).Await("idle", func(a rpc.Agent) bool { return a.Activity == rpc.ActivityIdle })
+	wantIn(t, s.Try("handoff", session.ID, "--to", "other").Stderr, "still open in its own terminal")
+	repo.Equal(t, "the agents", s.AgentNames(), []string{"other"})
 }

@@ -24,7 +24,7 @@ func TestOnLimitHandsOverButNeverInARing(t *testing.T) {
 	s.KillDaemon()
 	old.Send("limit 1h")
 	old.Send("behind").AwaitReply()
-	next := s.Agent(old.Get().HandedTo)
+	next := s.Agent(old.Await("handed over", func(a rpc.Agent) bool { return a.HandedTo != "" }).HandedTo)
 	repo.Equal(t, "the new agent's variables", s.Read(s.Home+"/environment"), "kept/\n")
 
 	next.Send("limit 1h")
@@ -37,6 +37,13 @@ func TestOnLimitHandsOverButNeverInARing(t *testing.T) {
 	back.Send("limit 1h")
 	awaitWarning(back, "has had this work already")
 	s.wantPrompts("limit 1h", "BRIEF", "behind", "limit 1h", "BRIEF", "at the reset", "limit 1h")
+
+	// Nor does the first agent, if a person resumes it in spite of its limit.
+	back.Do(rpc.MethodAgentStop)
+	old.Resume()
+	old.Await("up again", func(a rpc.Agent) bool { return a.Activity == rpc.ActivityIdle })
+	old.SendWith(rpc.SendParams{Text: "a try", At: "+0s"}).AwaitReply()
+	repo.Equal(t, "the agents", s.AgentNames(), []string{"api", "api-other", "api-fake"})
 }
 
 func TestOnLimitSaysWhyItDidNotHandOver(t *testing.T) {
