@@ -1,20 +1,22 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import type { FileChange } from "./protocol";
+import { excerpt, largeBytes } from "./excerpt";
+import type { Content, FileChange } from "./protocol";
 import { localFile, type Place, type Reference } from "./references";
 import type { Target } from "./rows";
 import { tell } from "./ui";
-import { about, schemes, uriOf } from "./uris";
+import { type About, about, schemes, uriOf } from "./uris";
 
 type Side = vscode.Uri | undefined;
 
-/** The two sides of a changed file. One that does not exist is undefined. */
-export function sidesOf({ agent, turn }: Target, file: FileChange): [before: Side, after: Side] {
+/** The two sides of a changed file. One that does not exist is undefined. Unless `whole`, a large file is an excerpt. */
+export function sidesOf({ agent, turn, branch }: Target, file: FileChange, whole = false): [before: Side, after: Side] {
   const { path, oldPath = path, status } = file;
+  const pair: About["pair"] = whole || file.binary ? undefined : [file.oldBlob ?? "", file.newBlob ?? ""];
   const side = (side: "before" | "after", name: string, blob: string | undefined) => {
     const note = blob ? undefined : file.skipped ? "Too large to record." : "A submodule.";
-    return uriOf(schemes.file, name, { agent, turn, path, side, blob, note });
+    return uriOf(schemes.file, name, { agent, turn, branch, path, side, blob, note, pair });
   };
   return [
     status === "added" ? undefined : side("before", oldPath, file.oldBlob),
@@ -27,17 +29,21 @@ export class Files implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(schemes.file, this);
+  /** The pairs of sides that are being read. VS Code asks for both at once. */
+  private readonly reading = new Map<string, Promise<string[]>>();
 
   constructor(private readonly client: Client) {}
 
   async provideTextDocumentContent(uri: vscode.Uri, cancel: vscode.CancellationToken): Promise<string> {
-    const { agent = "", path, blob, note } = about(uri);
+    const what = about(uri);
+    const { agent = "", path, side, blob, note, pair } = what;
     if (note !== undefined) return note;
-    const file = await this.client.call("agent/file", blob ? { agent, blob } : { agent, path }, cancel);
-    if (file.binary)
-      return `A binary file of ${file.size.toLocaleString()} bytes${blob ? `, ${blob.slice(0, 8)}` : ""}.`;
-    // What is not UTF-8 is read as Latin-1, which keeps every byte apart.
-    return file.text ?? Buffer.from(file.base64 ?? "", "base64").toString("latin1");
+    if (!pair)
+      return textOf(await this.client.call("agent/file", blob ? { agent, blob } : { agent, path }, cancel), blob);
+    const key = `${agent} ${pair.join()}`;
+    const both = this.reading.get(key) ?? this.readPair(what, pair).finally(() => this.reading.delete(key));
+    this.reading.set(key, both);
+    return (await both)[side === "before" ? 0 : 1] ?? "";
   }
 
   /** Opens a file that an agent has named: its own copy, or on another machine a view of it. */
@@ -65,6 +71,26 @@ export class Files implements vscode.TextDocumentContentProvider {
   dispose(): void {
     this.registration.dispose();
   }
+
+  /** Both sides are excerpts, or neither is. */
+  private async readPair({ agent = "", turn, branch }: About, pair: [string, string]): Promise<string[]> {
+    const read = async (blob: string) => (blob ? this.client.call("agent/file", { agent, blob }) : undefined);
+    const contents = await Promise.all(pair.map(read));
+    const texts = contents.map((content, i) => (content ? textOf(content, pair[i]) : ""));
+    if (!contents.some((content) => content && content.size > largeBytes)) return texts;
+    const diff = await this.client.call("agent/diff", { agent, turn, branch, hunks: true }).catch(() => undefined);
+    const { hunks } =
+      diff?.files.find(({ oldBlob = "", newBlob = "" }) => oldBlob === pair[0] && newBlob === pair[1]) ?? {};
+    // The diff may have moved on, and then nothing says which lines have changed.
+    if (pair[0] !== pair[1] && (!hunks || contents.some((content) => content?.binary))) return texts;
+    return texts.map((text, i) => excerpt(text, hunks ?? [], i === 0 ? "old" : "new"));
+  }
+}
+
+function textOf({ binary, size, text, base64 = "" }: Content, blob: string | undefined): string {
+  if (binary) return `A binary file of ${size.toLocaleString()} bytes${blob ? `, ${blob.slice(0, 8)}` : ""}.`;
+  // What is not UTF-8 is read as Latin-1, which keeps every byte apart.
+  return text ?? Buffer.from(base64, "base64").toString("latin1");
 }
 
 function spot({ line = 1, column = 1 }: Reference): vscode.Range {

@@ -67,7 +67,7 @@ export class Reviews {
     if (!found) return;
     const { agent, file } = found;
     const nothing = uriOf(schemes.file, file.path, { agent: agent.id, turn: target.turn, path: file.path, note: "" });
-    const [before = nothing, after = nothing] = sidesOf({ ...target, agent: agent.id }, file);
+    const [before = nothing, after = nothing] = sidesOf({ ...target, agent: agent.id }, file, true);
     const title = line(`${basename(file.path)} (${agent.name}, ${scopeWords(target)})`);
     await vscode.commands.executeCommand("vscode.diff", before, after, title);
   }

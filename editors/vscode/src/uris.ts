@@ -17,6 +17,8 @@ export interface About extends Target {
   side?: "before" | "after";
   /** The daemon's id for a file's contents. Without one, it is the file as it is now. */
   blob?: string;
+  /** The blobs of both sides, where a large file is to be shown as an excerpt. */
+  pair?: [before: string, after: string];
   /** Shown in place of contents that are no text. */
   note?: string;
   /** Tells apart the diffs that one request gave at different times. */

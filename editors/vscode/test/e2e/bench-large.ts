@@ -5,7 +5,7 @@ import { Editor } from "./editor";
 import { report } from "./report";
 import type { Sandbox } from "./sandbox";
 
-const samples = 3;
+const samples = 5;
 
 /** Times from a click to what it shows, and the longest time for which the window drew nothing meanwhile. */
 async function time(editor: Editor, what: string, control: () => Promise<Locator>, shown: Locator): Promise<void> {
@@ -41,7 +41,8 @@ async function measure(box: Sandbox, editor: Editor): Promise<void> {
   const lines = (n: number) => Array.from({ length: n }, (_, i) => `line ${i} `.padEnd(49, "x") + "\n").join("");
   const many = (first: string) =>
     Array.from({ length: 1000 }, (_, i) => box.write(`many/${i}.txt`, first + lines(100)));
-  const large = (first: string) => box.write("large.txt", first + lines(200_000));
+  // One line in a thousand changes.
+  const large = (added: string) => box.write("large.txt", lines(210_000).replace(/^line (0|\d+000) /gm, `${added}$&`));
   many("");
   large("");
   await box.commit(".");

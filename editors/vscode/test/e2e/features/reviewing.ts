@@ -90,6 +90,72 @@ export function reviewing({ quick, scene }: Stage): void {
       await eventually(() => assert.ok(!existsSync(tree)));
     },
   );
+
+  scene(
+    "a large file is an excerpt whose comments have the real lines, and opens whole by itself",
+    async (box, editor) => {
+      const text = Array.from({ length: 60_000 }, (_, i) => `line ${i + 1} `.padEnd(49, "x") + "\n").join("");
+      box.write("large.txt", text);
+      await box.commit("large.txt");
+      await box.start("writer");
+      await box.turn("writer", () => box.write("large.txt", text.replace("line 30000 ", "changed ")));
+      await editor.press(/^writer, done · \+1 -1/, "Review Changes");
+      await editor.comment("changed", "Why?");
+      await editor.photograph("excerpt");
+      assert.equal((await box.agentd<Comment[]>("review", "writer"))[0]?.line, 30_000);
+      await editor.command("agentd: Review File");
+      await editor.pick("large.txt", "Review which file?");
+      await editor.tab("large.txt (writer, to review)").waitFor();
+      await editor
+        .diffSide("modified")
+        .locator(".view-line", { hasText: /line\s/ })
+        .first()
+        .click();
+      await editor.page.keyboard.press("ControlOrMeta+End");
+      await editor.shows(editor.diffSide("modified"), "line 60000 ");
+    },
+  );
+
+  scene("a branch is reviewed, its failed check is handed to the agent, and it lands squashed", async (box, editor) => {
+    // The check passes once an agent has been told what it printed.
+    const told = `grep -rq 'got 4[2]' ${box.at.env.AGENTD_HOME}/practice`;
+    const check = `check = "${told} || { echo got $((6 * 7)); exit 1; } # ${Date.now()}"\n`;
+    const tree = await inWorktree(box, editor, "mender", check);
+    box.write(join(tree, "by-hand.txt"), "no turn's work\n");
+    await box.exec("sh", "-c", 'cd "$0" && git add by-hand.txt && git commit -m "By hand"', tree);
+    await editor.menu(editor.row(/^mender,/), "Review Branch");
+    await editor.tab("mender: branch").waitFor();
+    await editor.shows(editor.diffSide("modified"), /no turn's work[^]*work/);
+
+    await editor.titleButton("Land");
+    await editor.agree("Squash and Land");
+    await editor.agree("Trust and Run");
+    await editor.respond("mender has not landed", "Have the Agent Fix It");
+    await editor.hears(/mender has landed on main, with 1 commit/);
+    assert.equal(await box.exec("git", "show", "--name-only", "--format="), "by-hand.txt\nmender.txt\n");
+  });
+
+  scene("a worktree opens in a new window, and is pruned once it is merged", async (box, editor) => {
+    const tree = await inWorktree(box, editor, "merged", "");
+    const opening = editor.page.waitForEvent("popup");
+    await editor.menu(editor.row(/^merged,/), "Open Worktree in New Window");
+    const window = await opening;
+    await window.waitForURL((url) => url.searchParams.get("folder") === tree, { waitUntil: "commit" });
+    await window.close();
+
+    await box.agentd("stop", "merged");
+    await editor.command("agentd: Remove Merged Worktrees");
+    await editor.hears(/No exited agent has a merged worktree/);
+    await box.exec("sh", "-c", 'git -C "$0" add . && git -C "$0" commit -m Work && git merge merged', tree);
+    for (const choice of ["Cancel", "Remove"]) {
+      assert.ok(existsSync(tree));
+      await editor.command("agentd: Remove Merged Worktrees");
+      await editor.shows(editor.dialog, `merged: ${tree}`);
+      await editor.agree(choice);
+    }
+    await editor.hears(/Removed 1 worktree/);
+    assert.ok(!existsSync(tree));
+  });
 }
 
 /** Starts an agent in a worktree of a project with these settings, has it write a file, and gives the worktree. */
