@@ -18,7 +18,8 @@ export class RowTree implements vscode.TreeDataProvider<string> {
   /** `refolded` hears when the person has folded or unfolded a row. */
   constructor(private readonly refolded: () => void) {}
 
-  show(roots: Row[]): void {
+  /** Says whether VS Code was told of a change. */
+  show(roots: Row[]): boolean {
     const earlier = this.nodes;
     const stale: string[] = [];
     const visit = (row: Row, parent: string | undefined, covered: boolean) => {
@@ -35,6 +36,7 @@ export class RowTree implements vscode.TreeDataProvider<string> {
     this.places.update(roots, (row) => this.isOpen(row));
     if (reordered) this.changed.fire(undefined);
     else if (stale.length > 0) this.changed.fire(stale);
+    return reordered || stale.length > 0;
   }
 
   isUnfolded(fold: string): boolean {

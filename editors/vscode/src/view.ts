@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Client } from "./client";
 import { busyFor, matches, needsYou, statusOf } from "./describe";
 import { settleMs } from "./motion";
-import type { Agent } from "./protocol";
+import { type Agent, isPending, type Message } from "./protocol";
 import { type Extras, planRows, projectRows, type Row } from "./rows";
 import { count, joined, line } from "./text";
 import { RowTree } from "./tree";
@@ -10,11 +10,20 @@ import { setContext } from "./ui";
 import { Work } from "./work";
 import { workRows } from "./work-rows";
 
-/** Changes that come within this time are drawn together. */
-const drawDelayMs = 30;
+/** The notifications of one change come within this time, and are drawn together. */
+const drawDelayMs = 2;
 
-/** VS Code holds a view's changes back until 200 ms pass without one, so drawing more often would freeze it. */
-const drawPeriodMs = 250;
+/**
+ * VS Code takes a view's change at once if there was none for 200 ms, and otherwise holds it back until there is
+ * none for that long. So drawing more often would freeze the view, and a draw that changes nothing must tell it nothing.
+ */
+const drawPeriodMs = 205;
+
+/** After a draw that changed nothing, the next waits for this many times its cost, which bounds the CPU that drawing takes. */
+const restFactor = 4;
+
+/** Most messages that nothing holds go in within this time. */
+const goingInMs = 1000;
 
 const filters = {
   all: "Every agent",
@@ -62,13 +71,16 @@ export class AgentsView {
   private readonly view = vscode.window.createTreeView("agentd.agents", { treeDataProvider: this.tree });
   private readonly status = vscode.window.createStatusBarItem("agentd.status", vscode.StatusBarAlignment.Left);
   private filter: string | undefined;
-  private drawnAt = 0;
+  private nextDrawAt = 0;
   private keyedAt = -Infinity;
   /** What stands above the rows, and so moves them when it changes. */
   private heading = "";
   private due: NodeJS.Timeout | undefined;
   private expiry: NodeJS.Timeout | undefined;
   private nextMinute: NodeJS.Timeout | undefined;
+  private goingIn: NodeJS.Timeout | undefined;
+  /** From when each open message has a row. */
+  private showsAt = new Map<string, number>();
 
   constructor(private readonly client: Client) {
     this.status.name = "agentd";
@@ -141,41 +153,48 @@ export class AgentsView {
     clearTimeout(this.due);
     clearTimeout(this.expiry);
     clearTimeout(this.nextMinute);
+    clearTimeout(this.goingIn);
     this.view.dispose();
     this.plansView.dispose();
     this.status.dispose();
   }
 
   private drawSoon(): void {
-    this.due ??= setTimeout(() => this.draw(), Math.max(drawDelayMs, this.drawnAt + drawPeriodMs - performance.now()));
+    this.due ??= setTimeout(() => this.draw(), Math.max(drawDelayMs, this.nextDrawAt - performance.now()));
   }
 
   private draw(): void {
     clearTimeout(this.due);
     this.due = undefined;
+    const began = performance.now();
     const { link, roster, windowMinutes } = this.client;
     if (link.state === "connected") this.filter ??= link.daemon.defaultFilter;
     const filter = this.filter ?? "all";
     const agents = this.inWindow(roster.agents);
     const shown = agents.filter((agent) => matches(agent, filter));
-    this.drawAgents(shown);
-    this.plans.show(planRows(roster.plans));
+    const told = [this.drawAgents(shown), this.plans.show(planRows(roster.plans))];
     if (link.state !== "connecting") setContext("hasPlans", roster.plans.length > 0);
 
     // A view that is alone in its side bar shows no description, and a message would hide the welcome view.
     const span = windows.get(windowMinutes ?? 0);
     const limits = joined(" · ", filter !== "all" && `Filter: ${filter}`, span && `Time window: ${span}`);
     const message = link.state === "connecting" ? "Reconnecting to the daemon…" : limits;
-    this.view.message = shown.length > 0 && message ? message : undefined;
-    const heading = `${this.view.message ?? ""} ${String(roster.plans.length > 0)}`;
-    if (heading !== this.heading) this.tree.places.shift();
+    const above = shown.length > 0 && message ? message : undefined;
+    const heading = `${above ?? ""} ${String(roster.plans.length > 0)}`;
+    told.push(heading !== this.heading);
+    if (heading !== this.heading) {
+      this.view.message = above;
+      this.tree.places.shift();
+    }
     this.heading = heading;
     setContext("welcome", link.state !== "connected" ? link.state : agents.length > 0 ? "filtered" : "empty");
     this.drawCounts(agents);
-    this.drawnAt = performance.now();
+    const now = performance.now();
+    const rest = told.includes(true) ? drawPeriodMs : Math.min(drawPeriodMs, restFactor * (now - began));
+    this.nextDrawAt = Math.max(this.nextDrawAt, now + rest);
   }
 
-  private drawAgents(agents: Agent[]): void {
+  private drawAgents(agents: Agent[]): boolean {
     const { work, tree } = this;
     const { roster } = this.client;
     const now = Date.now();
@@ -189,13 +208,26 @@ export class AgentsView {
       task: work.task(agent) ?? (agent.managed ? agent.title : undefined),
       rows: workRows(agent, roster.comments(agent.id), sources),
     });
-    tree.show(projectRows(agents, roster.messages, extras));
+    const told = tree.show(projectRows(agents, this.lasting(roster.messages), extras));
     work.sweep();
 
     const pauses = agents.flatMap((agent) => busyFor(agent, now) ?? []).map((ms) => 60_000 - (ms % 60_000));
     clearTimeout(this.nextMinute);
     // Rows whose minutes pass at about the same time are drawn together.
-    if (pauses.length > 0) this.nextMinute = setTimeout(() => this.draw(), Math.max(5000, Math.min(...pauses)));
+    if (pauses.length > 0) this.nextMinute = setTimeout(() => this.drawSoon(), Math.max(5000, Math.min(...pauses)));
+    return told;
+  }
+
+  /** Leaves out a new message that nothing holds, unless it is slow to go in: its row would only flash. */
+  private lasting(messages: Message[]): Message[] {
+    const [earlier, now] = [this.showsAt, performance.now()];
+    const showsAt = (message: Message) =>
+      isPending(message) && !message.heldBy ? (earlier.get(message.id) ?? now + goingInMs) : 0;
+    this.showsAt = new Map(messages.map((message) => [message.id, showsAt(message)]));
+    const lasting = messages.filter((message) => showsAt(message) <= now);
+    clearTimeout(this.goingIn);
+    if (lasting.length < messages.length) this.goingIn = setTimeout(() => this.drawSoon(), goingInMs);
+    return lasting;
   }
 
   /** The daemon withdraws sessions by its own window, which may be wider than ours. */

@@ -1,6 +1,7 @@
 // Measures the Agents view with 200 running agents. docs/performance.md has the method and the figures.
 
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { Editor } from "./editor";
 import { report } from "./report";
 import { Sandbox } from "./sandbox";
@@ -13,24 +14,43 @@ function drawn({ page }: Editor, words: string): Promise<number> {
     (selector) =>
       new Promise<number>((resolve, reject) => {
         setTimeout(() => reject(new Error(`${selector} was not drawn`)), 60_000);
-        const look = () => (document.querySelector(selector) ? resolve(Date.now()) : requestAnimationFrame(look));
-        look();
+        const watch = new MutationObserver(() => {
+          if (!document.querySelector(selector)) return;
+          watch.disconnect();
+          resolve(Date.now());
+        });
+        watch.observe(document, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
       }),
     `.part.sidebar [role=treeitem][aria-label*="${words}"]`,
   );
 }
 
-/** Times from a command's start to the row that it makes. */
-async function changes(box: Sandbox, editor: Editor, round: string): Promise<number[]> {
+/** Times from when the daemon makes a message to its row. With `apart`, each comes at some time after the last has been drawn. */
+async function changes(box: Sandbox, editor: Editor, round: string, apart = true): Promise<number[]> {
   const times = [];
   for (let i = 0; i < samples; i++) {
+    if (apart) await pause(300 + 200 * Math.random());
     const shown = drawn(editor, `${round}-${i}.`);
-    const began = Date.now();
-    await box.send("agent-0", `${round}-${i}.`);
-    times.push((await shown) - began);
+    // The page takes requests in order, so it now watches.
+    await editor.page.evaluate(() => undefined);
+    const { createdAt } = await box.send("agent-0", `${round}-${i}.`);
+    times.push((await shown) - Date.parse(createdAt));
   }
   for (const { id, status } of await box.messages("agent-0")) if (status === "queued") await box.agentd("cancel", id);
   return times;
+}
+
+/** Counts the frames in which a row that should stay was missing, or a message that went straight in had a row. */
+async function flickers({ page }: Editor): Promise<number> {
+  return page.evaluate(async () => {
+    const has = (words: string) => !!document.querySelector(`.part.sidebar [role=treeitem][aria-label^="${words}"]`);
+    let count = 0;
+    for (let i = 0; i < 300; i++) {
+      await new Promise(requestAnimationFrame);
+      if (!has("agent-0, waiting") || !has("Yes") || has("work 300ms")) count++;
+    }
+    return count;
+  });
 }
 
 /** The gaps between frames while the view scrolls. */
@@ -53,21 +73,23 @@ async function measure(box: Sandbox, editor: Editor): Promise<void> {
   await box.start("agent-0", "practice", folder(0));
   await box.send("agent-0", "approve");
   await editor.row("agent-0, waiting").waitFor();
-  report("1 agent, send to row", await changes(box, editor, "few"));
+  report("1 agent, change to row", await changes(box, editor, "few"));
+  report("1 agent, change to row, each just after the last", await changes(box, editor, "close", false));
 
   for (let i = 1; i < agents; i++) {
     box.write(join(folder(i), "README"));
     await box.start(`agent-${i}`, "practice", folder(i));
   }
   await editor.row(`project-0, ${agents / projects} agents`).waitFor();
-  report(`${agents} agents, send to row`, await changes(box, editor, "many"));
+  report(`${agents} agents, change to row`, await changes(box, editor, "many"));
   report(`${agents} agents, frame while scrolling`, await frames(editor));
 
   let turn = 0;
   const sends: Promise<unknown>[] = [];
   const churn = setInterval(() => sends.push(box.send(`agent-${1 + (turn++ % (agents - 1))}`, "work 300ms")), 200);
   try {
-    report(`${agents} agents and 5 turns a second, send to row`, await changes(box, editor, "busy"));
+    report(`${agents} agents and 5 turns a second, change to row`, await changes(box, editor, "busy"));
+    console.log(`${agents} agents and 5 turns a second: ${await flickers(editor)} of 300 frames flicker`);
     report(`${agents} agents and 5 turns a second, frame while scrolling`, await frames(editor));
   } finally {
     clearInterval(churn);
