@@ -70,6 +70,12 @@ export function startCommands({ client, context, setupOutput, started, keepText 
     if (agent) await started(agent, true);
   }
 
+  // VS Code ticks a step when its context comes true, but not if that was so before it read the walkthrough.
+  void client
+    .connected()
+    .then(() => vscode.commands.executeCommand("welcome.markStepComplete", `${context.extension.id}#start#install`))
+    .catch(() => undefined);
+
   let walkthroughsRead = false;
 
   /** VS Code takes up to 5 s to read the extensions' walkthroughs when it is first asked for one, and shows another page meanwhile. */

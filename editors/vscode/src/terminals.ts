@@ -18,8 +18,8 @@ async function attachedTo(terminal: vscode.Terminal): Promise<string | undefined
 /** One terminal for each agent, running `agentd attach`. Closing it leaves the agent running, and a reload keeps it. */
 export class Terminals {
   private readonly open = new Map<string, vscode.Terminal>();
-  /** The terminals whose agents have been renamed, with their new names. */
-  private readonly renamed = new WeakMap<vscode.Terminal, string>();
+  /** The title that each terminal was last given here. One that the person gives it stays until its agent is renamed. */
+  private readonly titles = new WeakMap<vscode.Terminal, string>();
   /** VS Code does not say whether its panel shows. A terminal counts as shown until the person turns to an editor. */
   private inPanel: vscode.Terminal | undefined;
   private readonly listeners: vscode.Disposable[];
@@ -41,12 +41,7 @@ export class Terminals {
       linkFiles(files, (linked) => client.roster.agent(this.agentIn(linked))),
     ];
     for (const terminal of vscode.window.terminals) void this.adopt(terminal);
-    client.roster.on("agent", (agent, before) => {
-      const terminal = this.open.get(agent.id);
-      if (!terminal || !before || before.name === agent.name) return;
-      this.renamed.set(terminal, line(agent.name));
-      this.retitle();
-    });
+    client.roster.on("change", () => this.retitle());
   }
 
   /** With `asTab` it moves to the editor area. Otherwise it stays where it is, or opens where the settings say. */
@@ -68,6 +63,7 @@ export class Terminals {
         hideFromUser: !inEditor,
       });
       this.open.set(agent.id, terminal);
+      this.titles.set(terminal, line(agent.name));
     }
     terminal.show();
     this.inPanel = terminal;
@@ -95,14 +91,16 @@ export class Terminals {
     if (!agent || terminal.exitStatus) return;
     if (!this.open.has(agent)) this.open.set(agent, terminal);
     else if (this.open.get(agent) !== terminal) terminal.dispose();
+    this.retitle();
   }
 
   /** VS Code can rename only the active terminal, so the others wait for their turn. */
   private retitle(): void {
     const active = vscode.window.activeTerminal;
-    const name = active && this.renamed.get(active);
-    if (!name) return;
-    this.renamed.delete(active);
+    const agent = active && this.client.roster.agent(this.agentIn(active));
+    const name = agent && line(agent.name);
+    if (!name || this.titles.get(active) === name) return;
+    this.titles.set(active, name);
     void vscode.commands.executeCommand("workbench.action.terminal.renameWithArg", { name });
   }
 }

@@ -108,4 +108,29 @@ export function conversing({ quick, scene }: Stage): void {
       await eventually(async () => assert.equal(await attached(), 0));
     },
   );
+
+  scene(
+    "a terminal's tab takes its agent's new name, also one given while the window was closed",
+    async (box, editor) => {
+      await editor.meet("first");
+      await editor.menu(editor.row(/^first,/), "Open Terminal as an Editor Tab");
+      await editor.shows(editor.document, "Practice agent");
+      await box.agentd("rename", "first", "second");
+      await editor.tab("second").waitFor();
+      await editor.reload();
+      await editor.tab("second").waitFor();
+      await editor.page.route(
+        "**/*",
+        async (route) => {
+          await box.agentd("rename", "second", "third");
+          await route.continue();
+        },
+        { times: 1 },
+      );
+      await editor.reload();
+      await editor.tab("third").waitFor();
+      await editor.command("Terminal: Kill All Terminals");
+      await editor.tab("third").waitFor({ state: "detached" });
+    },
+  );
 }

@@ -70,11 +70,23 @@ export function daily({ quick, scene }: Stage): void {
     await eventually(async () => assert.match((await box.delivered("reader"))[0] ?? "", sent));
   });
 
+  scene("all of a file's problems are sent at once", async (box, editor) => {
+    box.write("broken.json", '{\n  "a" 1,\n  "b" 2\n}\n');
+    await editor.meet("fixer");
+    await editor.openFile("broken.json");
+    await eventually(async () => assert.equal(await editor.document.locator(".squiggly-error").count(), 2));
+    await editor.command("agentd: Send This File's Problems to Agent");
+    await eventually(async () =>
+      assert.match((await box.delivered("fixer"))[0] ?? "", /broken.json:2[^]*broken.json:3/),
+    );
+  });
+
   scene("the walkthrough leads to a reviewed turn of the practice agent", async (_, editor) => {
     const step = async (title: string, button: string) => {
       await editor.command("agentd: Open Walkthrough");
       const shown = editor.page.locator(".getting-started-step", { hasText: title });
       await shown.click();
+      await editor.page.locator('.getting-started-step[data-step-id$="#install"] .codicon.complete').waitFor();
       await editor.photograph("walkthrough");
       await push(shown.getByRole("button", { name: button }));
     };
