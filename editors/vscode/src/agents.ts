@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
 import type { Conversations } from "./conversations";
-import { isLive, nextInNeed } from "./describe";
+import { canContinue, isLive, nextInNeed } from "./describe";
 import type { Documents } from "./documents";
+import { helpersOf } from "./kin";
 import { type Agent, messageOf, type Plan, reasonOf } from "./protocol";
 import type { Target } from "./rows";
 import type { Terminals } from "./terminals";
-import { line } from "./text";
+import { count, line, listed } from "./text";
 import { needTrust } from "./trust";
 import { agentFor, agreed, ask, busy, pickOne, tell } from "./ui";
 import type { AgentsView } from "./view";
@@ -63,7 +64,18 @@ export function agentCommands(
   }
 
   const interrupt = ({ id }: Agent) => client.call("agent/interrupt", { agent: id });
-  const stop = ({ id, name }: Agent) => busy(`Stopping ${name}`, client.call("agent/stop", { agent: id }));
+
+  async function stop(agent: Agent): Promise<void> {
+    const names = helpersOf(agent, client.roster.agents)
+      .filter(isLive)
+      .map(({ name }) => name);
+    const [all, alone] = ["Stop All", "Stop Only This One"];
+    const question = `Stop ${agent.name} and its ${count(names.length, "helper")}?`;
+    const choice = names.length > 0 ? await agreed(question, listed(names), all, alone) : alone;
+    if (!choice) return;
+    const helpers = choice === all || undefined;
+    await busy(`Stopping ${agent.name}`, client.call("agent/stop", { agent: agent.id, helpers }));
+  }
 
   async function rename(agent: Agent): Promise<void> {
     const value = agent.host ? agent.name.slice(agent.host.length + 1) : agent.name;
@@ -109,11 +121,7 @@ export function agentCommands(
       on("Whose conversation?", any, (agent) => conversations.show(agent, target.at))(target),
     reply: on("Whose reply?", any, showReply),
     interrupt: on("Interrupt which agent?", isLive, interrupt, true),
-    continue: on(
-      "Continue whose queue?",
-      (agent) => agent.paused,
-      ({ id }) => client.call("agent/continue", { agent: id }),
-    ),
+    continue: on("Continue whose queue?", canContinue, ({ id }) => client.call("agent/continue", { agent: id })),
     stop: on("Stop which agent?", isLive, stop, true),
     resume: (target: Target) => {
       // A session that a search has found may be too old for the roster.

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { changeWords, fate, isEdit, isLive, statusOf, summary } from "./describe";
+import { canRetry, changeWords, fate, isEdit, isLive, statusOf, summary } from "./describe";
 import type { Files } from "./files";
 import { LogReader } from "./log-reader";
 import type { Renderer } from "./markdown";
@@ -126,6 +126,8 @@ export class Conversation {
       buttons: {
         answer: question && "Answer…",
         interrupt: live && statusOf(agent) === "working" ? "Interrupt" : undefined,
+        retry: canRetry(agent) ? "Retry" : undefined,
+        handOver: statusOf(agent) === "limited" ? "Hand Over…" : undefined,
         review: changes?.files ? `Review ${changeWords(changes)}` : undefined,
         resume: live ? undefined : "Resume",
         terminal: live ? "Terminal" : undefined,

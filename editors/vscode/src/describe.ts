@@ -1,5 +1,6 @@
 // The words and icons for agents, messages and questions.
 
+import { limitedWords, limitUse, timeWords } from "./limits";
 import { type Agent, type Changes, isPending, type Message, type Option, type Question } from "./protocol";
 import { count, firstLine, joined, shorten } from "./text";
 
@@ -11,6 +12,7 @@ export interface Icon {
 export const icons = {
   waiting: { id: "bell-dot", color: "notificationsWarningIcon.foreground" },
   failed: { id: "error", color: "errorForeground" },
+  limited: { id: "watch", color: "notificationsWarningIcon.foreground" },
   done: { id: "pass-filled", color: "charts.green" },
   interrupted: { id: "debug-pause", color: "notificationsWarningIcon.foreground" },
   // An icon that spins would keep the window drawing for as long as any agent works.
@@ -44,8 +46,11 @@ function endingWords({ ending, signal, exitCode }: Agent): string | undefined {
   return ending === "crashed" ? joined(" with code ", ending, exitCode?.toString()) : ending;
 }
 
-function stateWords(agent: Agent): string {
+function stateWords(agent: Agent, now?: number): string {
   const status = statusOf(agent);
+  const { kind = "other" } = agent.failure ?? {};
+  if (status === "limited") return limitedWords(agent, now);
+  if (status === "failed" && kind !== "other") return `failed (${kind})`;
   return status === "working" ? (agent.doing ?? status) : joined(" · ", status, endingWords(agent));
 }
 
@@ -53,9 +58,19 @@ export function isLive(agent: Agent): boolean {
   return agent.managed && agent.process !== "exited";
 }
 
+/** Whether its latest turn has failed, so that the message of that turn can be sent again. */
+export function canRetry(agent: Agent): boolean {
+  return isLive(agent) && agent.turn === "error";
+}
+
+/** Whether its queue waits for something that the person can overrule. */
+export function canContinue({ paused, heldBy, queued }: Agent): boolean {
+  return paused || (heldBy === "limit" && queued > 0);
+}
+
 function rank(agent: Agent): number {
   if (!needsYou(agent)) return isLive(agent) ? 3 : agent.managed ? 4 : 5;
-  return { waiting: 0, failed: 1 }[statusOf(agent)] ?? 2;
+  return { waiting: 0, failed: 1, limited: 1 }[statusOf(agent)] ?? 2;
 }
 
 const names = new Intl.Collator(undefined, { numeric: true });
@@ -119,15 +134,25 @@ export function hasWorktree({ managed, project, checkout }: Agent): boolean {
   return managed && !!project && !!checkout && checkout !== project;
 }
 
+/** What is known of an agent from elsewhere. */
+export interface Background {
+  task?: string;
+  /** Who started it, and who took over. */
+  kin?: string;
+  now?: number;
+}
+
 /** What follows an agent's name, with what matters most first, since a narrow view cuts it. */
-export function summary(agent: Agent, { task, now }: { task?: string; now?: number } = {}): string {
+export function summary(agent: Agent, { task, kin, now }: Background = {}): string {
   const busy = now === undefined ? undefined : busyFor(agent, now);
   return joined(
     " · ",
-    joined(" ", stateWords(agent), busy !== undefined && durationWords(busy)),
+    joined(" ", stateWords(agent, now), busy !== undefined && durationWords(busy)),
     ...marks(agent),
     agent.warning && "warning",
     !!agent.changes?.files && lineCounts(agent.changes),
+    statusOf(agent) !== "limited" && limitUse(agent, "nearly used", now),
+    kin,
     task && shorten(firstLine(task), 60),
     agent.branch,
     agent.model ?? agent.kind,
@@ -135,7 +160,7 @@ export function summary(agent: Agent, { task, now }: { task?: string; now?: numb
   );
 }
 
-export function details(agent: Agent, task?: string): string {
+export function details(agent: Agent, { task, kin, now }: Background = {}): string {
   const time = (at?: string) => at && new Date(at).toLocaleString();
   const { used, limit } = agent.context ?? {};
   const facts = {
@@ -148,6 +173,8 @@ export function details(agent: Agent, task?: string): string {
     Kind: agent.kind,
     Model: agent.model,
     Context: used && `${joined(" of ", used.toLocaleString(), limit?.toLocaleString())} tokens`,
+    "Limits used": limitUse(agent, "all", now),
+    "Other agents": joined(" · ", kin, agent.delegate && "may start helpers"),
     Host: agent.host,
     Folder: agent.cwd,
     Branch: agent.branch,
@@ -159,7 +186,7 @@ export function details(agent: Agent, task?: string): string {
   };
   return joined(
     "\n",
-    joined(" since ", `${agent.name}: ${stateWords(agent)}`, time(agent.stateSince)),
+    joined(", since ", `${agent.name}: ${stateWords(agent, now)}`, time(agent.stateSince)),
     !agent.managed && "Started outside agentd and seen only through its transcript, so it takes no messages.",
     ...Object.entries(facts).map(([name, value]) => (value ? `${name}: ${value}` : undefined)),
   );
@@ -176,6 +203,8 @@ const holds: Record<string, string> = {
   editing: "while it is being edited",
   queue: "behind another message",
   paused: "until you continue the paused queue",
+  limit: "until the limit resets",
+  time: "until its time",
 };
 
 function holdWords(hold: string): string {
@@ -184,6 +213,7 @@ function holdWords(hold: string): string {
 
 /** Where a message stands, as in "held until the turn ends". */
 export function fate(message: Message): string {
+  if (isPending(message) && message.heldBy === "time" && message.at) return `held until ${timeWords(message.at)}`;
   if (isPending(message) && message.heldBy) return `held ${holdWords(message.heldBy)}`;
   return joined(": ", message.status, message.reason);
 }

@@ -1,10 +1,10 @@
 import type { Client } from "./client";
-import { fate } from "./describe";
+import { canRetry, fate } from "./describe";
 import type { Mode, Outbox } from "./outbox";
 import { isTroubled, type Message, messageOf, reasonOf } from "./protocol";
 import type { Target } from "./rows";
 import { line } from "./text";
-import { ask, pickOne, tell } from "./ui";
+import { agentFor, ask, pickOne, tell } from "./ui";
 
 /** The commands that write messages and amend those in a queue. */
 export function messageCommands(client: Client, outbox: Outbox) {
@@ -28,6 +28,35 @@ export function messageCommands(client: Client, outbox: Outbox) {
     };
   const isQueued = ({ status }: Message) => status === "queued";
 
+  async function sendLater(target: Target): Promise<void> {
+    const agent = await outbox.recipient(target);
+    if (!agent) return;
+    // An older daemon would send it at once.
+    if (!(await client.connected()).daemon.capabilities["agent/send.at"])
+      throw new Error("This daemon is too old to hold a message until a time. Run Restart Daemon.");
+    const text = await ask(`Message to ${agent.name}, for later`);
+    if (!text?.trim()) return;
+    let value: string | undefined = agent.failure?.resetsAt ? "reset" : "+1h";
+    let prompt = "15:30, +2h, 2026-12-31 09:00, or reset for when its limit ends";
+    while ((value = (await ask("Send it when?", { value, prompt }))?.trim())) {
+      try {
+        return outbox.report(await outbox.send(agent.id, text, value));
+      } catch (error) {
+        prompt = messageOf(error);
+        if (["badTime", "noReset"].includes(reasonOf(error) ?? "")) continue;
+        await outbox.compose({ agent: agent.id }, text);
+        throw error;
+      }
+    }
+    await outbox.compose({ agent: agent.id }, text);
+  }
+
+  async function retry(target: Target): Promise<void> {
+    await client.connected();
+    const agent = await agentFor(client.roster, target, "Retry whose turn?", canRetry, true);
+    if (agent) outbox.report(await client.call("message/retry", { agent: agent.id }));
+  }
+
   async function sendNow(id: string): Promise<void> {
     const amend = async (when: "now" | "interrupt") => outbox.report(await client.call("message/edit", { id, when }));
     try {
@@ -41,6 +70,8 @@ export function messageCommands(client: Client, outbox: Outbox) {
   return {
     send: typed("send"),
     insert: typed("insert"),
+    sendLater,
+    retry,
     compose: ({ agent }: Target) => outbox.compose({ agent }),
     sendComposed: () => outbox.submit("send"),
     insertComposed: () => outbox.submit("insert"),

@@ -1,6 +1,6 @@
 import type { Attention } from "./attention";
 import type { Client } from "./client";
-import { isBrief, isEdit, isFormPage, verdict } from "./describe";
+import { canRetry, isBrief, isEdit, isFormPage, verdict } from "./describe";
 import type { Agent, AgentEvent, Message, Question } from "./protocol";
 import type { Questions } from "./questions";
 import type { Target } from "./rows";
@@ -41,7 +41,9 @@ export class Notifier {
     } else if (type === "finished" && wanted("finished")) {
       void this.announceReply(agent, text);
     } else if ((type === "failed" || type === "exited") && wanted("failures")) {
-      tell("Error", text, remedy);
+      tell("Error", text, ...(canRetry(agent) ? [button("Retry", "retry", target)] : []), remedy);
+    } else if (type === "limited" && wanted("failures")) {
+      tell("Warning", text, button("Hand Over…", "handOver", target), button("Send Later…", "sendLater", target));
     } else if (type === "stuck" && wanted("failures")) {
       tell("Warning", text, ...(agent.stuck === "paused" ? [button("Continue", "continue", target)] : []), remedy);
     }

@@ -73,6 +73,20 @@ export class Outbox implements vscode.CodeLensProvider {
     return this.attempt({ agent }, text, "send");
   }
 
+  /** Queues a message, which with `at` is held until that time. The text is the caller's to keep. */
+  async send(agent: string, text: string, at?: string): Promise<Message> {
+    const sending = `${agent} ${at ?? ""}\n${text}`;
+    const key = this.doubtful.get(sending) ?? randomUUID();
+    this.doubtful.delete(sending);
+    try {
+      const timeZone = at && Intl.DateTimeFormat().resolvedOptions().timeZone;
+      return await this.client.call("agent/send", { agent, text, key, at, timeZone });
+    } catch (error) {
+      this.doubtful.set(sending, key);
+      throw error;
+    }
+  }
+
   /** The agent that a compose editor is for, if one has been chosen. */
   recipientOf(document: vscode.TextDocument): Agent | undefined {
     return this.client.roster.agent(this.targetOf(document).agent);
@@ -194,18 +208,6 @@ export class Outbox implements vscode.CodeLensProvider {
       const outcome = reasonOf(error) || !text.trim() ? "did not get" : "may not have got";
       tell("Error", `${this.nameOf(agent)} ${outcome} your text, which is kept in an editor: ${messageOf(error)}`);
       return false;
-    }
-  }
-
-  private async send(agent: string, text: string): Promise<Message> {
-    const sending = `${agent}\n${text}`;
-    const key = this.doubtful.get(sending) ?? randomUUID();
-    this.doubtful.delete(sending);
-    try {
-      return await this.client.call("agent/send", { agent, text, key });
-    } catch (error) {
-      this.doubtful.set(sending, key);
-      throw error;
     }
   }
 

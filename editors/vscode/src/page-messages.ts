@@ -3,7 +3,7 @@
 import type { Place, Reference } from "./references";
 
 /** The commands that the page's buttons run, each for its agent. */
-export const pageCommands = ["answer", "interrupt", "review", "resume", "terminal"] as const;
+export const pageCommands = ["answer", "interrupt", "retry", "handOver", "review", "resume", "terminal"] as const;
 export type PageCommand = (typeof pageCommands)[number];
 
 /** What VS Code keeps of a page through a reload. */

@@ -2,7 +2,10 @@
 
 import { basename } from "node:path";
 import {
+  type Background,
   byUrgency,
+  canContinue,
+  canRetry,
   caveat,
   details,
   fate,
@@ -16,6 +19,7 @@ import {
   summary,
   wholeQuestion,
 } from "./describe";
+import { kinWords, type NameOf } from "./kin";
 import { type Agent, isPending, type Message, type Option, type Plan, type Question } from "./protocol";
 import { count, joined, line } from "./text";
 
@@ -61,9 +65,8 @@ export interface Row extends Target {
 }
 
 /** What an agent's row has beyond the agent and its messages. */
-export interface Extras {
-  task?: string;
-  now?: number;
+export interface Extras extends Background {
+  nameOf?: NameOf;
   rows?: Row[];
 }
 
@@ -110,14 +113,19 @@ export function projectRows(
 
 function agentRow(agent: Agent, messages: Message[], extras: Extras): Row {
   const status = statusOf(agent);
-  const urgent = [...(agent.question ? questionRows(agent, agent.question) : []), ...messages.map(messageRow)];
+  const { nameOf = () => undefined } = extras;
+  const background = { ...extras, kin: kinWords(agent, nameOf) };
+  const urgent = [
+    ...(agent.question ? questionRows(agent, agent.question) : []),
+    ...messages.map((message) => messageRow(message, nameOf)),
+  ];
   return {
     // VS Code remembers by id whether a row is folded, and a new question must show.
     id: joined(" ", "agent", agent.id, agent.question?.id, urgent.length > 0 && "open"),
     agent: agent.id,
     label: agent.managed ? agent.name : (agent.title ?? agent.name),
-    description: joined(" · ", summary(agent, extras), messages.length > 0 && count(messages.length, "message")),
-    tooltip: details(agent, extras.task),
+    description: joined(" · ", summary(agent, background), messages.length > 0 && count(messages.length, "message")),
+    tooltip: details(agent, background),
     icon: agent.managed ? iconOf(agent) : { ...iconOf(agent), id: "eye" },
     context: joined(
       " ",
@@ -125,7 +133,9 @@ function agentRow(agent: Agent, messages: Message[], extras: Extras): Row {
       agent.managed && "managed",
       isLive(agent) ? "live" : "resumable",
       status === "working" && "working",
-      agent.paused && "paused",
+      status === "limited" && "limited",
+      canRetry(agent) && "failed",
+      canContinue(agent) && "paused",
       agent.question && "asking",
       !!agent.changes?.files && "changed",
       hasWorktree(agent) && "worktree",
@@ -171,15 +181,16 @@ export function optionIcon(option: Option): Icon {
   return option.takes === "chat" ? { id: "comment" } : { id: "arrow-right", color: "textLink.foreground" };
 }
 
-function messageRow(message: Message): Row {
+function messageRow(message: Message, nameOf: NameOf): Row {
+  const state = joined(" · ", fate(message), message.from && `from ${nameOf(message.from) ?? "another agent"}`);
   return {
     id: `message ${message.id}`,
     agent: message.agent,
     message: message.id,
     // Short, so that what holds it shows too.
     label: line(message.text, 32),
-    description: fate(message),
-    tooltip: `${fate(message)}\n\n${message.text}`,
+    description: state,
+    tooltip: `${state}\n\n${message.text}`,
     icon: isPending(message) ? { id: "mail" } : { id: "warning", color: "errorForeground" },
     context: `message ${message.status}`,
   };

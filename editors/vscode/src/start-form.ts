@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { branchFault, branchFor } from "./branches";
 import type { Client } from "./client";
 import type { Kind, StartParams } from "./protocol";
-import { line } from "./text";
+import { joined, line } from "./text";
 import { ask, listedAsGiven, preferring, settings } from "./ui";
 
 interface Form {
@@ -14,9 +14,11 @@ interface Form {
   kind: Kind;
   cwd?: string;
   task: string;
+  /** Whether it may start other agents. */
+  delegate?: boolean;
 }
 
-type Step = "start" | "worktree" | "setup" | "kind" | "folder" | "machine";
+type Step = "start" | "worktree" | "setup" | "kind" | "delegate" | "folder" | "machine";
 
 /** `usual` is the kind that is offered first. */
 export async function askWhatToStart(client: Client, usual: string | undefined): Promise<StartParams | undefined> {
@@ -53,11 +55,15 @@ export async function askWhatToStart(client: Client, usual: string | undefined):
       const machine = await pickMachine();
       if (machine) form = await formFor(machine.host, form.task);
     } else if (step === "kind") {
-      form.kind = (await pickKind(form.kinds)) ?? form.kind;
+      form.kind = (await pickKind("Start which agent?", form.kinds)) ?? form.kind;
+    } else if (step === "delegate") {
+      form.delegate = !form.delegate;
     } else {
       if (step === "folder" || !form.cwd) form.cwd = (await pickFolder(client, form.host)) ?? form.cwd;
       if (step === "folder" || !form.cwd) continue;
-      const params = { kind: form.kind.kind, host: form.host, cwd: form.cwd, prompt: form.task.trim() || undefined };
+      const { kind, host, cwd } = form;
+      const delegate = (kind.takesMcp && form.delegate) || undefined;
+      const params = { kind: kind.kind, host, cwd, prompt: form.task.trim() || undefined, delegate };
       if (step === "start") return params;
       const worktree = await askWorktree(client, form.task, step === "setup");
       if (worktree) return { ...params, worktree };
@@ -73,13 +79,19 @@ function pickStep(form: Form, hasHosts: boolean): Promise<Step | undefined> {
     return { step, label: `$(${icon}) ${line(label)}`, description: line(description), alwaysShow: true };
   };
   const { kind, cwd, host } = form;
+  const delegates = !!kind.delegate || (!!kind.takesMcp && !!form.delegate);
+  const notes = joined(", ", kind.experimental && "experimental", delegates && "may start other agents");
+  const toggle = form.delegate
+    ? row("delegate", "circle-slash", "Do not let it start other agents")
+    : row("delegate", "organization", "Let it start other agents", "and ask them, in this project");
   const placeholder = "Type its first task, or leave this empty";
   Object.assign(picker, { title: "Start an agent", placeholder, value: form.task, ignoreFocusOut: true });
   picker.items = [
-    row("start", "play", `Start ${kind.name} in ${cwd ? basename(cwd) : "a folder…"}`),
+    row("start", "play", `Start ${kind.name} in ${cwd ? basename(cwd) : "a folder…"}`, notes),
     row("worktree", "git-branch", "Start in a worktree…", "on a branch of its own"),
     row("setup", "tools", "Start in a worktree, with a base and a set-up…"),
     row("kind", "hubot", "Change the agent…", kind.name),
+    ...(kind.takesMcp && !kind.delegate ? [toggle] : []),
     row("folder", "folder", "Change the folder…", cwd),
     ...(hasHosts ? [row("machine", "vm", "Change the machine…", host ?? "This machine")] : []),
   ];
@@ -97,9 +109,13 @@ function pickStep(form: Form, hasHosts: boolean): Promise<Step | undefined> {
   });
 }
 
-async function pickKind(kinds: Kind[]): Promise<Kind | undefined> {
-  const items = kinds.map((cli) => ({ cli, label: line(cli.name), description: line(cli.command.join(" ")) }));
-  return (await vscode.window.showQuickPick(items, { title: "Start which agent?", matchOnDescription: true }))?.cli;
+export async function pickKind(title: string, kinds: Kind[]): Promise<Kind | undefined> {
+  const items = kinds.map((cli) => ({
+    cli,
+    label: line(cli.name),
+    description: line(joined(" · ", cli.experimental && "experimental", cli.command.join(" "))),
+  }));
+  return (await vscode.window.showQuickPick(items, { title: line(title), matchOnDescription: true }))?.cli;
 }
 
 async function pickFolder(client: Client, host: string | undefined): Promise<string | undefined> {

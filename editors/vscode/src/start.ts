@@ -6,11 +6,13 @@ import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import { run } from "./binary";
 import type { Client } from "./client";
+import { handOver } from "./handoff";
 import type { Agent, StartParams } from "./protocol";
+import type { Target } from "./rows";
 import { askWhatToStart } from "./start-form";
 import { line } from "./text";
 import { needTrust, trustProject } from "./trust";
-import { busy } from "./ui";
+import { busy, tell } from "./ui";
 
 export interface Starting {
   client: Client;
@@ -53,7 +55,13 @@ export function startCommands({ client, context, setupOutput, started, keepText 
     } finally {
       if (!agent && params.prompt) await keepText(params.prompt);
     }
+    if (agent?.warning) tell("Warning", `${agent.name}: ${agent.warning}`);
     if (agent) await started(agent, !!params.prompt);
+  }
+
+  async function startSuccessor(target: Target): Promise<void> {
+    const agent = await handOver(client, target);
+    if (agent) await started(agent, true);
   }
 
   /** It works in a repository of its own, so that it touches no project. */
@@ -95,5 +103,5 @@ export function startCommands({ client, context, setupOutput, started, keepText 
     await open();
   }
 
-  return { start, practise, walkthrough };
+  return { start, handOver: startSuccessor, practise, walkthrough };
 }

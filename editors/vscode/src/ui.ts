@@ -19,7 +19,7 @@ export interface Button {
 
 const acting = [
   ...["accept", "refuse", "interrupt", "continue", "stop", "resume", "resumePlan"],
-  ...["cancelMessage", "retryMessage", "sendNow", "sendReview", "acceptReview", "deleteComment"],
+  ...["cancelMessage", "retry", "retryMessage", "sendNow", "sendReview", "acceptReview", "deleteComment"],
 ];
 
 /** Whether a command does something to an agent at once, with no further step. */

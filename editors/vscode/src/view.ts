@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
 import { busyFor, matches, needsYou, statusOf } from "./describe";
+import { resetTimes } from "./limits";
 import { settleMs } from "./motion";
 import { type Agent, isPending, type Message } from "./protocol";
 import { type Extras, planRows, projectRows, type Row } from "./rows";
@@ -25,6 +26,9 @@ const restFactor = 4;
 /** Most messages that nothing holds go in within this time. */
 const goingInMs = 1000;
 
+/** A timer stands still while a laptop sleeps, and a time's words depend on the day, so none is longer. */
+const hourMs = 3_600_000;
+
 const filters = {
   all: "Every agent",
   active: "Working or waiting",
@@ -32,6 +36,7 @@ const filters = {
   working: "In a turn, or doing background work",
   done: "Finished, and not yet looked at",
   failed: "Its turn or its check failed, and it is not yet looked at",
+  limited: "Stopped by a usage limit",
   interrupted: "Interrupted or refused, and not yet looked at",
   idle: "Doing nothing",
   starting: "Not ready yet",
@@ -44,7 +49,7 @@ const filters = {
   observed: "Started outside agentd",
   ...described(
     "Working",
-    "thinking compacting reading writing running searching browsing spawning background checking",
+    "thinking compacting reading writing running searching browsing spawning background checking retrying",
   ),
   ...described("Exited", "stopped quit killed crashed lost"),
 };
@@ -205,6 +210,7 @@ export class AgentsView {
     };
     const extras = (agent: Agent): Extras => ({
       now,
+      nameOf: (id) => roster.agent(id)?.name,
       task: work.task(agent) ?? (agent.managed ? agent.title : undefined),
       rows: workRows(agent, roster.comments(agent.id), sources),
     });
@@ -212,6 +218,7 @@ export class AgentsView {
     work.sweep();
 
     const pauses = agents.flatMap((agent) => busyFor(agent, now) ?? []).map((ms) => 60_000 - (ms % 60_000));
+    for (const reset of agents.flatMap(resetTimes)) if (reset > now) pauses.push(Math.min(reset - now, hourMs));
     clearTimeout(this.nextMinute);
     // Rows whose minutes pass at about the same time are drawn together.
     if (pauses.length > 0) this.nextMinute = setTimeout(() => this.drawSoon(), Math.max(5000, Math.min(...pauses)));
@@ -247,11 +254,11 @@ export class AgentsView {
 
   private drawCounts(agents: Agent[]): void {
     const { link } = this.client;
-    const news = agents.filter((agent) => needsYou(agent) || statusOf(agent) === "working");
+    const news = agents.filter((agent) => needsYou(agent) || ["working", "limited"].includes(statusOf(agent)));
     const tally = (word: string) => news.filter((agent) => matches(agent, word)).length;
     const waiting = tally("waiting");
     this.view.badge = { value: waiting, tooltip: `${waiting} waiting` };
-    const counts = ["waiting", "failed", "killed", "crashed", "stuck", "interrupted", "done", "working"].map(
+    const counts = ["waiting", "failed", "limited", "killed", "crashed", "stuck", "interrupted", "done", "working"].map(
       (state) => tally(state) > 0 && `${tally(state)} ${state}`,
     );
     const text = {

@@ -7,6 +7,7 @@ import { checkouts } from "./features/checkouts";
 import { conversing } from "./features/conversing";
 import { daily } from "./features/daily";
 import { editing } from "./features/editing";
+import { limits } from "./features/limits";
 import { resuming } from "./features/resuming";
 import { reviewing } from "./features/reviewing";
 import { status } from "./features/status";
@@ -39,6 +40,6 @@ describe("the extension's features", { skip: missingTools() }, () => {
       await box.exec("sh", "-ec", emptyRepository);
     },
   );
-  const features = [daily, strayInput, approvals, reviewing, conversing, status, checkouts, resuming, editing];
+  const features = [daily, strayInput, approvals, reviewing, conversing, status, limits, checkouts, resuming, editing];
   for (let round = 0; round < rounds; round++) for (const feature of features) feature(stage);
 });

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fate, matches, summary, verdict } from "../../src/describe";
+import { details, fate, matches, summary, verdict } from "../../src/describe";
+import { helpersOf } from "../../src/kin";
+import { timeWords } from "../../src/limits";
 import type { Agent } from "../../src/protocol";
 import { projectRows } from "../../src/rows";
 import { workRows } from "../../src/work-rows";
@@ -90,4 +92,45 @@ test("a folded row asks the daemon for nothing, and an unfolded one says why it 
     ["To review", "git failed"],
     ["Turns", "Loading…"],
   ]);
+});
+
+test("a row says what has stopped an agent, until when, and how near a limit is", () => {
+  const at = (day: number, hour: number) => new Date(2026, 0, day, hour, 30).toISOString();
+  const now = Date.parse(at(1, 12));
+  const words = (more: Partial<Agent>) => summary(agent("a", more), { now }).replace(" · claude", "");
+  const limited = (resetsAt?: string) => ({ status: "limited", failure: { kind: "limit", resetsAt } });
+  assert.equal(words(limited()), "limited");
+  assert.equal(words({ ...limited(at(1, 15)), continuesAt: at(1, 16) }), "limited until 15:30 · continues 16:30");
+  assert.equal(words(limited(at(1, 9))), "limited, reset at 09:30");
+  assert.equal(words({ status: "failed", failure: { kind: "auth" } }), "failed (auth)");
+  assert.equal(words({ status: "failed", failure: { kind: "other" } }), "failed");
+  assert.equal(words({ status: "working", doing: "retrying" }), "retrying");
+  const limits = [
+    { minutes: 300, usedPercent: 82.4 },
+    { minutes: 10_080, usedPercent: 10 },
+    { minutes: 60, usedPercent: 99, resetsAt: at(1, 9) },
+  ];
+  assert.equal(words({ limits }), "idle · 5h 82%");
+  assert.match(details(agent("a", { limits }), { now }), /^Limits used: 5h 82%, 7d 10%$/m);
+  assert.equal(new Set([1, 2, 8, 9].map((day) => timeWords(at(day, 15), now))).size, 4);
+});
+
+test("rows say who started whom, and helpers are found through those that have exited", () => {
+  const team = [
+    agent("a", { helperOf: "c", startedBy: "c" }),
+    agent("b", { helperOf: "a", startedBy: "a", handedTo: "c", process: "exited" }),
+    agent("c", { helperOf: "b", startedBy: "gone" }),
+    agent("d", { startedBy: "a" }),
+  ] as const;
+  assert.deepEqual(helpersOf(team[0], [...team]), team.slice(1, 3));
+  const nameOf = (id: string) => team.find((agent) => agent.id === id)?.name;
+  assert.deepEqual(
+    projectRows([...team], [], () => ({ nameOf }))[0]?.children?.map(({ description }) => description),
+    [
+      "idle · helps c · claude",
+      "idle · helps b · took over from another agent · claude",
+      "idle · took over from a · claude",
+      "exited · handed to c · helps a · claude",
+    ],
+  );
 });
