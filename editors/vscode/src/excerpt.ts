@@ -7,7 +7,7 @@ export const largeBytes = 2 << 20;
 
 const [contextLines, mostLines, widestLine] = [20, 5000, 2000];
 
-const remark = (what: string) => `⋯ ${what} left out of this large file. Review File shows all of it. ⋯`;
+const remark = (what: string) => `⋯ ${what} left out of this large file. Review Whole File shows all of it. ⋯`;
 
 /**
  * Each line keeps its number, which comments go by: those that are left out become empty.

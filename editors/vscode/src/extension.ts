@@ -58,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     return hasTask ? conversations.show(agent) : terminals.show(agent);
   };
   const activeDocument = () => about(vscode.window.activeTextEditor?.document.uri);
-  const shownQuestion = (target: Target) => (target.agent ? target : activeDocument());
+  const orDocument = (target: Target) => (target.agent ? target : activeDocument());
   /** From the palette, a command of the review loop is for the diff or the conversation in front, if there is one. */
   const inFront = (commands: Commands): Commands => {
     const shown = (target: Target) =>
@@ -81,6 +81,7 @@ export function activate(context: vscode.ExtensionContext): void {
       ...undoCommands(client, reviews, () => view.work.refresh()),
       ...worktreeCommands(client, reviews, landingOutput),
     }),
+    reviewWholeFile: (target) => reviews.showFile(orDocument(target), true),
     showComment: (target) => comments.show(target),
     editComment: (target) => comments.edit(target),
     deleteComment: (target) => comments.delete(target),
@@ -88,8 +89,8 @@ export function activate(context: vscode.ExtensionContext): void {
     showQuestion: (target) => questions.show(target),
     answer: (target) => questions.answer(target),
     answerWithNote: (target) => questions.answer(target, true),
-    accept: (target) => questions.decide(shownQuestion(target), true),
-    refuse: (target) => questions.decide(shownQuestion(target), false),
+    accept: (target) => questions.decide(orDocument(target), true),
+    refuse: (target) => questions.decide(orDocument(target), false),
     enterKey: () => view.pressKey("list.select"),
     spaceKey: () => view.pressKey("list.toggleExpand"),
     filter: () => view.pickFilter(),

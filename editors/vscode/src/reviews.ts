@@ -62,13 +62,13 @@ export class Reviews {
     if (agent) await this.open(agent, { turn, branch }, from + filesPerPart);
   }
 
-  async showFile(target: Target): Promise<void> {
+  async showFile(target: Target, whole = false): Promise<void> {
     const found = await this.file(target, "Review which file?");
     if (!found) return;
     const { agent, file } = found;
     const nothing = uriOf(schemes.file, file.path, { agent: agent.id, turn: target.turn, path: file.path, note: "" });
-    const [before = nothing, after = nothing] = sidesOf({ ...target, agent: agent.id }, file, true);
-    const title = line(`${basename(file.path)} (${agent.name}, ${scopeWords(target)})`);
+    const [before = nothing, after = nothing] = sidesOf({ ...target, agent: agent.id }, file, whole);
+    const title = line(`${basename(file.path)} (${joined(", ", agent.name, scopeWords(target), whole && "whole")})`);
     await vscode.commands.executeCommand("vscode.diff", before, after, title);
   }
 

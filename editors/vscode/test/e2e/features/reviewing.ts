@@ -103,9 +103,12 @@ export function reviewing({ quick, scene }: Stage): void {
       await editor.comment("changed", "Why?");
       await editor.photograph("excerpt");
       assert.equal((await box.agentd<Comment[]>("review", "writer"))[0]?.line, 30_000);
-      await editor.command("agentd: Review File");
-      await editor.pick("large.txt", "Review which file?");
-      await editor.tab("large.txt (writer, to review)").waitFor();
+      await editor
+        .diffSide("modified")
+        .locator(".view-line", { hasText: "changed" })
+        .click({ position: { x: 9, y: 9 } });
+      await editor.command("agentd: Review Whole File");
+      await editor.tab("large.txt (writer, to review, whole)").waitFor();
       await editor
         .diffSide("modified")
         .locator(".view-line", { hasText: /line\s/ })
