@@ -48,8 +48,9 @@ function endingWords({ ending, signal, exitCode }: Agent): string | undefined {
 
 function stateWords(agent: Agent, now?: number): string {
   const status = statusOf(agent);
-  const { kind = "other" } = agent.failure ?? {};
+  const { kind = "other", lifted } = agent.failure ?? {};
   if (status === "limited") return limitedWords(agent, now);
+  if (status === "failed" && lifted) return "failed (limit has reset)";
   if (status === "failed" && kind !== "other") return `failed (${kind})`;
   return status === "working" ? (agent.doing ?? status) : joined(" · ", status, endingWords(agent));
 }

@@ -44,6 +44,8 @@ export class Notifier {
       tell("Error", text, ...(canRetry(agent) ? [button("Retry", "retry", target)] : []), remedy);
     } else if (type === "limited" && wanted("failures")) {
       tell("Warning", text, button("Hand Over…", "handOver", target), button("Send Later…", "sendLater", target));
+    } else if (type === "reset" && wanted("failures")) {
+      tell("Information", text, ...(canRetry(agent) ? [button("Retry", "retry", target)] : []), remedy);
     } else if (type === "stuck" && wanted("failures")) {
       tell("Warning", text, ...(agent.stuck === "paused" ? [button("Continue", "continue", target)] : []), remedy);
     }

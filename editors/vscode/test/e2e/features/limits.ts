@@ -15,6 +15,11 @@ export function limits({ scene }: Stage): void {
       await eventually(async () => assert.deepEqual(await box.delivered("shaky"), ["fail", "fail"]));
       await editor.clearNotifications();
 
+      await box.send("shaky", "limit 2s");
+      await editor.shows(await editor.notification(/shaky.* has reset/), "Retry");
+      await editor.row("shaky, failed (limit has reset)").waitFor();
+      await editor.clearNotifications();
+
       await box.send("spent", "limit 1h");
       await editor.row(/^spent, limited until .*\d\d:\d\d/).waitFor();
       await editor.shows(editor.status, "1 limited");
@@ -32,7 +37,7 @@ export function limits({ scene }: Stage): void {
       await editor.row(/^good night, held until .*\d\d:\d\d/).waitFor();
       await editor.photograph("limited");
 
-      await editor.respond("spent", "Hand Over");
+      await editor.respond("spent has hit a limit", "Hand Over");
       await editor.pick("trainee", "Hand spent's work over to which agent?");
       await editor.shows(editor.dialog, /spent is stopped[^]*queued messages/);
       await editor.agree("Hand Over");

@@ -109,11 +109,7 @@ export function reviewing({ quick, scene }: Stage): void {
         .click({ position: { x: 9, y: 9 } });
       await editor.command("agentd: Review Whole File");
       await editor.tab("large.txt (writer, to review, whole)").waitFor();
-      await editor
-        .diffSide("modified")
-        .locator(".view-line", { hasText: /line\s/ })
-        .first()
-        .click();
+      await editor.diffSide("modified").and(editor.page.locator(":has(.monaco-editor.focused .view-line)")).waitFor();
       await editor.page.keyboard.press("ControlOrMeta+End");
       await editor.shows(editor.diffSide("modified"), "line 60000 ");
     },
