@@ -31,7 +31,10 @@ export function excerpt(text: string, hunks: Hunk[], side: "old" | "new"): strin
   };
   const ending = /^[^\n]*\r\n/.test(text.slice(0, widestLine)) ? "\r\n" : "\n";
   const skip = (lines: number) => {
-    if (lines < 3) return keep(lines);
+    if (lines < 3) {
+      keep(lines);
+      return;
+    }
     const border = remark(`${lines} unchanged lines are`);
     parts.push(border, ending.repeat(lines - 1), border, ending);
     for (let i = 0; i < lines; i++) next();

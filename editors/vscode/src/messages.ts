@@ -40,7 +40,8 @@ export function messageCommands(client: Client, outbox: Outbox) {
     let prompt = "15:30, +2h, 2026-12-31 09:00, or reset for when its limit ends";
     while ((value = (await ask("Send it when?", { value, prompt }))?.trim())) {
       try {
-        return outbox.report(await outbox.send(agent.id, text, value));
+        outbox.report(await outbox.send(agent.id, text, value));
+        return;
       } catch (error) {
         prompt = messageOf(error);
         if (["badTime", "noReset"].includes(reasonOf(error) ?? "")) continue;

@@ -66,6 +66,12 @@ export function limits({ scene }: Stage): void {
     await editor.shows(editor.picker, "may start other agents");
     await editor.photograph("delegate");
     await editor.pick("Start Claude Code in demo");
+    // A prompt that goes in before the CLI has connected to the server gets no tools.
+    await eventually(async () => {
+      const { ready, turn, question } = await box.get("claude");
+      if (ready && turn === "completed") await box.agentd("send", "claude", "--wait", "Get help now");
+      assert.ok(question);
+    });
     await editor.sayYes();
     await editor.row(/^aide, .*helps claude/).waitFor();
     await editor.shows(editor.conversation.locator("#log"), "Done.");
