@@ -209,3 +209,19 @@ func TestTheScreensResetCountsFromWhenItFirstShowed(t *testing.T) {
 		t.Errorf("the agent is %s with %+v", w.shown.Status, w.shown.Failure)
 	}
 }
+
+func TestALateCountOfARefusedTurnDoesNotLetTheQueueGo(t *testing.T) {
+	w := newWorld(cliWithTranscript())
+	w.wait(time.Second)
+	w.session.Begin(w.now)
+	w.session.Fail("usage limit; resets in 1h", w.now)
+	w.readTranscript()
+	w.wait(2 * shownWithin)
+	w.send("behind", rpc.WhenReady)
+	w.report.Turns++
+	w.tell()
+	w.wait(time.Minute)
+	if w.wantRun(t); w.shown.Status != rpc.AgentLimited || w.shown.TurnNumber != 1 {
+		t.Errorf("the agent is %s after turn %d", w.shown.Status, w.shown.TurnNumber)
+	}
+}

@@ -69,8 +69,17 @@ func (a *Agent) trackTurn() {
 // turnBegan also notices a turn that was too short for the screen to show.
 func (a *Agent) turnBegan() bool {
 	latest := a.session.Latest()
-	return a.report.Turns > a.record.State.Turns ||
+	return (a.report.Turns > a.record.State.Turns && !a.countsLate()) ||
 		(a.running() && latest.State != rpc.TurnNone && latest.StartedAt.After(a.record.State.TurnEndedAt) && (a.verdict.InTurn || latest.State.Ended()))
+}
+
+// countsLate reports whether the holder's news of a turn is of the one that the transcript has already ended.
+// A request that is refused at once may leave the screen no time to show its turn.
+func (a *Agent) countsLate() bool {
+	const lateWithin = 5 * time.Second
+	stored := &a.record.State
+	return !a.turn.onlyRecordedAt.IsZero() && !a.verdict.InTurn && !a.queue.busy() &&
+		!stored.LastSend.After(stored.TurnEndedAt) && a.now.Sub(stored.TurnEndedAt) < lateWithin
 }
 
 func (a *Agent) beginTurn() {
