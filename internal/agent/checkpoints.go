@@ -6,16 +6,11 @@ import (
 	"time"
 
 	"agentd/holder"
-	"agentd/rpc"
 	"agentd/store"
 )
 
-const (
-	// CheckpointWithin is how long a message, or the news of a turn's end, waits for git.
-	CheckpointWithin = 2 * time.Second
-	// reusedWithin is how old a turn's last snapshot may be to serve as the next turn's first.
-	reusedWithin = 100 * time.Millisecond
-)
+// CheckpointWithin is how long a message, or the news of a turn's end, waits for git.
+const CheckpointWithin = 2 * time.Second
 
 // shot is one snapshot of the files. It has its result from doneAt on.
 type shot struct {
@@ -67,25 +62,6 @@ func (in FilesRecorded) apply(a *Agent) {
 	}
 }
 
-func (in ChangesCounted) apply(a *Agent) {
-	review := &a.record.State.Review
-	review.Counted, review.Changes = max(review.Counted, in.Through), in.Changes
-}
-
-func (in Reviewed) apply(a *Agent) {
-	review := &a.record.State.Review
-	review.Through, review.Inherits = max(review.Through, in.Through), false
-}
-
-// LastEndedTurn returns the number of the latest turn that is over, or 0.
-func (a *Agent) LastEndedTurn() int {
-	latest := a.record.State.Latest
-	if latest.State == rpc.TurnRunning {
-		return latest.Number - 1
-	}
-	return latest.Number
-}
-
 // CheckpointsSettled reports whether no turn waits for a snapshot.
 func (a *Agent) CheckpointsSettled() bool {
 	return !slices.ContainsFunc(a.checkpoints.open, func(t *openTurn) bool { return t.end != nil || t.Start == "" && t.Missing == "" })
@@ -118,19 +94,6 @@ func (a *Agent) restoreCheckpoints() {
 		c.open = []*openTurn{{Checkpoint: latest, saved: latest, start: restore(latest), prepared: true}}
 	case latest.Whole() && stored.Review.Counted < latest.Turn:
 		a.emit(CountChanges{})
-	}
-}
-
-// prepareCheckpoint has the files recorded for the turn that a message is about to start.
-func (a *Agent) prepareCheckpoint(m *message) {
-	c := &a.checkpoints
-	c.ahead, c.offerBy = nil, a.now.Add(CheckpointWithin)
-	switch end := c.lastEnd; {
-	case a.record.State.Turn == rpc.TurnRunning:
-	case end != nil && !m.CreatedAt.After(end.askedAt) && (!end.done() || a.now.Sub(end.doneAt) < reusedWithin):
-		c.ahead = end
-	default:
-		c.ahead = a.takeShot(a.dir())
 	}
 }
 
@@ -252,51 +215,5 @@ func (t *openTurn) takeEnd() {
 	default:
 		t.End = end.Tree
 		t.Approximate = t.Approximate || (t.overtaken || end.late()) && end.Tree != t.Start && end.ChangedAt.After(t.endedAt)
-	}
-}
-
-// trackAhead lets a message go once the files are recorded, and drops a snapshot that no turn has followed.
-func (a *Agent) trackAhead() {
-	c, q := &a.checkpoints, &a.queue
-	if c.offer != nil && (c.ahead == nil || c.ahead.done() || a.passed(c.offerBy)) {
-		a.emit(Offer{*c.offer})
-		c.offer = nil
-	}
-	if !q.busy() && q.expected == nil && a.heardFrom() && a.report.Delivery.Outcome != holder.OutcomePending {
-		c.ahead = nil
-	}
-	var next store.Checkpoint
-	if s := c.ahead; s != nil && s.Tree != "" {
-		next = store.Checkpoint{Root: s.Root, Repository: s.Repository, Start: s.Tree, From: s.askedAt}
-	}
-	a.record.State.NextCheckpoint = next
-}
-
-// takeBackOffer returns a message to the queue if the holder goes while it waits for git.
-func (a *Agent) takeBackOffer() {
-	if c := &a.checkpoints; c.offer != nil && !a.link.connected {
-		c.offer, a.queue.offering = nil, false
-		a.requeue(a.queue.sending)
-	}
-}
-
-func (a *Agent) trackClosing() {
-	c, stored := &a.checkpoints, &a.record.State
-	if !c.closing {
-		return
-	}
-	// The count is not worth holding up the next turn for.
-	stale := stored.Review.Counted < stored.Checkpoint.Turn && (stored.Checkpoint.Start != stored.Checkpoint.End || stored.Review.Changes == nil)
-	awaitsCount := stale && !a.queue.busy() && a.queue.next() == nil
-	waits := stored.Checkpoint.Missing == "" && (!c.lastEnd.done() || awaitsCount)
-	c.closing = waits && !a.passed(c.lastEnd.askedAt.Add(CheckpointWithin))
-}
-
-// showAsRunning keeps a turn's end from clients while it is closing.
-func (a *Agent) showAsRunning(shown *rpc.Agent) {
-	if a.checkpoints.closing && a.running() && shown.Activity != rpc.ActivityWaiting {
-		shown.Turn, shown.Activity, shown.Doing = rpc.TurnRunning, rpc.ActivityWorking, rpc.DoingThinking
-		shown.Ready, shown.HeldBy, shown.Unseen, shown.Failure, shown.Stuck = false, rpc.HoldTurn, false, nil, ""
-		shown.ContinuesAt = time.Time{}
 	}
 }

@@ -1,0 +1,28 @@
+package agent
+
+import (
+	"time"
+
+	"agentd/rpc"
+)
+
+func (a *Agent) trackClosing() {
+	c, stored := &a.checkpoints, &a.record.State
+	if !c.closing {
+		return
+	}
+	// The count is not worth holding up the next turn for.
+	stale := stored.Review.Counted < stored.Checkpoint.Turn && (stored.Checkpoint.Start != stored.Checkpoint.End || stored.Review.Changes == nil)
+	awaitsCount := stale && !a.queue.busy() && a.queue.next() == nil
+	waits := stored.Checkpoint.Missing == "" && (!c.lastEnd.done() || awaitsCount)
+	c.closing = waits && !a.passed(c.lastEnd.askedAt.Add(CheckpointWithin))
+}
+
+// showAsRunning keeps a turn's end from clients while it is closing.
+func (a *Agent) showAsRunning(shown *rpc.Agent) {
+	if a.checkpoints.closing && a.running() && shown.Activity != rpc.ActivityWaiting {
+		shown.Turn, shown.Activity, shown.Doing = rpc.TurnRunning, rpc.ActivityWorking, rpc.DoingThinking
+		shown.Ready, shown.HeldBy, shown.Unseen, shown.Failure, shown.Stuck = false, rpc.HoldTurn, false, nil, ""
+		shown.ContinuesAt = time.Time{}
+	}
+}
