@@ -2,9 +2,8 @@ package aca
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 
+	"agentd/internal/system/regular"
 	"agentd/rpc"
 )
 
@@ -35,12 +34,5 @@ func (c *CLI) InputFor(user User) (Input, error) {
 // the holder must not hang on a pipe.
 func ReadSettings(path string) ([]byte, error) {
 	const limit = 1 << 20
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, fmt.Errorf("%s is not a regular file of at most 1 MiB", path)
-	}
-	return os.ReadFile(path)
+	return regular.Read(path, limit)
 }

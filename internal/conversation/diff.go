@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"agentd/aca"
+	"agentd/internal/system/regular"
 	"agentd/rpc"
 )
 
@@ -29,7 +30,7 @@ func apply(session *aca.Session, edits []aca.Edit) []rpc.FileDiff {
 		path := absolute(session, edit.Path)
 		i := slices.IndexFunc(diffs, func(diff rpc.FileDiff) bool { return diff.Path == path })
 		if i < 0 {
-			data, err := readSmall(path, maxDiff)
+			data, err := regular.Read(path, maxDiff)
 			if !filepath.IsAbs(path) || err != nil && !errors.Is(err, fs.ErrNotExist) || !utf8.Valid(data) || slices.Contains(data, 0) {
 				return nil
 			}

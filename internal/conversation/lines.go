@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"sync"
-	"syscall"
 )
 
 const (
@@ -73,37 +70,6 @@ func (l *line) complete(file io.ReaderAt) (err error) {
 	return err
 }
 
-var errNotRegular = errors.New("not a regular file")
 
-// openRegular opens a file for reading. A pipe in its place is an error, not a wait.
-func openRegular(path string) (*os.File, fs.FileInfo, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	info, err := file.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = errNotRegular
-	}
-	if err != nil {
-		_ = file.Close()
-		return nil, nil, err
-	}
-	return file, info, nil
-}
 
-var errTooLarge = errors.New("too large")
 
-// readSmall returns the content of a regular file of at most limit bytes.
-func readSmall(path string, limit int64) ([]byte, error) {
-	file, _, err := openRegular(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
-		return nil, errTooLarge
-	}
-	return data, err
-}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/system/regular"
 )
 
 const maxNote = 64 << 10
@@ -21,7 +22,7 @@ func (n *note) key() sessionKey { return sessionKey{n.cli.Kind, n.SessionID} }
 
 // readNote takes in a note. One that is half written is skipped: the rest brings another event.
 func (l *Library) readNote(cli *aca.CLI, path string, modified time.Time) {
-	data, err := readSmall(path, maxNote)
+	data, err := regular.Read(path, maxNote)
 	if err != nil {
 		return
 	}

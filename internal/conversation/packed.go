@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"agentd/internal/system/regular"
 )
 
 const (
@@ -31,7 +33,7 @@ type source struct {
 
 // openSource opens the first limit bytes of a transcript's text.
 func openSource(path string, limit int64) (source, error) {
-	file, info, err := openRegular(path)
+	file, info, err := regular.Open(path)
 	if err != nil {
 		return source{}, err
 	}
@@ -97,7 +99,7 @@ func openWhole(path string) (source, error) {
 	if !strings.HasSuffix(path, packedSuffix) {
 		return openSource(path, wholeFile)
 	}
-	file, info, err := openRegular(path)
+	file, info, err := regular.Open(path)
 	if err != nil {
 		return source{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agentd/aca"
+	"agentd/internal/system/regular"
 )
 
 // ownPlan returns the text of the plan that a pending call names.
@@ -17,7 +18,7 @@ func ownPlan(session *aca.Session) string {
 		return ""
 	}
 	for from := (aca.Session{Cwd: session.Cwd}); filepath.IsAbs(from.Cwd); from.Cwd = filepath.Dir(from.Cwd) {
-		text, err := readSmall(absolute(&from, session.Calls[i].Plan), maxDiff)
+		text, err := regular.Read(absolute(&from, session.Calls[i].Plan), maxDiff)
 		if err == nil {
 			return strings.TrimSpace(aca.Clean(string(text)))
 		}

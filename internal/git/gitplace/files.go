@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agentd/internal/system/regular"
 )
 
 // symbolic starts a HEAD that names a branch.
@@ -118,10 +120,7 @@ func readLine(path string) string { return strings.TrimSpace(readFile(path)) }
 // readFile returns "" for anything but a file of a size that git's settings can have.
 func readFile(path string) string {
 	const maxSize = 1 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
-		return ""
-	}
-	data, _ := os.ReadFile(path)
+	data, _ := regular.Read(path, maxSize)
 	return string(data)
 }
 

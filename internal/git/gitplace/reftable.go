@@ -3,10 +3,11 @@ package gitplace
 import (
 	"encoding/hex"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agentd/internal/system/regular"
 )
 
 // reftableHead is all that the file HEAD says in a repository that keeps its refs in tables.
@@ -33,10 +34,7 @@ func headInTables(folder string) string {
 
 // headInTable reads only the first records: they are sorted, and HEAD comes before all of refs/.
 func headInTable(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
+	file, _, err := regular.Open(path)
 	if err != nil {
 		return ""
 	}

@@ -2,10 +2,11 @@ package wallclock
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"agentd/internal/system/regular"
 )
 
 const machineZoneFile = "/etc/localtime"
@@ -33,10 +34,7 @@ func Zone(name string) (*time.Location, error) {
 
 func zoneIn(path string) (*time.Location, error) {
 	const largest = 1 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return nil, os.ErrNotExist
-	}
-	data, err := os.ReadFile(path)
+	data, err := regular.Read(path, largest)
 	if err != nil {
 		return nil, err
 	}
