@@ -19,6 +19,9 @@ func TestKilosOwnDialogs(t *testing.T) {
 	s := testrig.New(t)
 	agent := s.StartCLI("kilo", clis.Options{})
 	r := &run{T: t, s: s, wide: agent, narrow: agent}
+	// The start and the first prompt are slow, and get a wait each.
+	agent.AwaitReady()
+	r.expectReply(agent.Send("hello"), "hello")
 	r.check("a refusal with a note", (*run).refusesWithNote)
 	r.check("a suggestion", (*run).passesSuggestion)
 	r.check("allow always", (*run).allowsAlways)
