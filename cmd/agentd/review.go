@@ -2,10 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -47,59 +43,24 @@ After --send or --accept, agentd diff shows only what the agent changes from the
 	root.AddCommand(cmd)
 }
 
-func addComment(cmd *cobra.Command, args []string) (err error) {
-	place := regexp.MustCompile(`(?s)^(.+):(\d{1,9})(?:-(\d{1,9}))?$`).FindStringSubmatch(args[1])
-	if place == nil {
-		return usageError("%.200q is no place; write PATH:LINE or PATH:LINE-LINE, as in src/pay.go:40-44", args[1])
-	}
-	params := rpc.CommentParams{Agent: args[0]}
-	params.Line, _ = strconv.Atoi(place[2])
-	if params.EndLine, _ = strconv.Atoi(place[3]); place[3] != "" && params.EndLine < params.Line {
-		return usageError("%.200q ends before it starts", args[1])
+func addComment(cmd *cobra.Command, args []string) error {
+	params, err := parsePlace(args[1])
+	if err != nil {
+		return err
 	}
 	if params.Text, err = textArgument(cmd, args[2]); err != nil {
 		return err
 	}
-	paths, err := pathsInWorkTree(cmd, args[0], place[1:2])
+	paths, err := pathsInWorkTree(cmd, args[0], []string{params.Path})
 	if err != nil {
 		return err
 	}
-	params.Path = paths[0]
+	params.Agent, params.Path = args[0], paths[0]
 	comment, err := callDaemon[rpc.Comment](cmd, rpc.MethodReviewComment, params)
 	if err != nil {
 		return err
 	}
 	return show(cmd, comment, func(s display.Style) string { return s.Comments([]rpc.Comment{comment}) })
-}
-
-// pathsInWorkTree reads paths as git would in a folder of the agent's work tree. Anywhere else, and
-// where only the root has such a file, they stay as they are: from the root, as agentd prints them.
-func pathsInWorkTree(cmd *cobra.Command, name string, paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: name})
-	if err != nil {
-		return nil, err
-	}
-	here, _ := os.Getwd()
-	here, _ = filepath.EvalSymlinks(here)
-	folder, _ := filepath.Rel(agent.Checkout, here)
-	exists := func(path string) bool {
-		_, err := os.Lstat(filepath.Join(agent.Checkout, path))
-		return err == nil
-	}
-	var found []string
-	for _, path := range paths {
-		if err := checkText(path); err != nil || path == "" {
-			return nil, usageError("the path %.200q is empty or not UTF-8", path)
-		}
-		if near := filepath.Join(folder, path); agent.Host == "" && filepath.IsLocal(folder) && !filepath.IsAbs(path) && (exists(near) || !filepath.IsLocal(path) || !exists(path)) {
-			path = near
-		}
-		found = append(found, path)
-	}
-	return found, nil
 }
 
 // reviewFlags are the flags of review.

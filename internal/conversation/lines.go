@@ -69,7 +69,3 @@ func (l *line) complete(file io.ReaderAt) (err error) {
 	}
 	return err
 }
-
-
-
-

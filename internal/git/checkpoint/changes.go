@@ -76,6 +76,11 @@ func compare(ctx context.Context, g git.Git, spans []Span) ([][]Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseSpans(out, spans)
+}
+
+// parseSpans reads each span's two trees, and the raw list of its changes that follows them.
+func parseSpans(out string, spans []Span) ([][]Change, error) {
 	lists := make([][]Change, len(spans))
 	for i, span := range spans {
 		var found bool
@@ -100,9 +105,6 @@ func compare(ctx context.Context, g git.Git, spans []Span) ([][]Change, error) {
 
 // parseRaw reads the part before the paths in git's raw format.
 func parseRaw(facts string) (change Change, status byte, err error) {
-	words := strings.Fields(strings.TrimPrefix(facts, ":"))
-	if len(words) != 5 {
-		return change, 0, fmt.Errorf("git's list of changes has the line %.100q", facts)
-	}
-	return Change{Old: entryOf(words[0], words[2]), New: entryOf(words[1], words[3])}, words[4][0], nil
+	raw, err := git.ParseRaw(facts)
+	return Change{Old: entryOf(raw.OldMode, raw.OldID), New: entryOf(raw.NewMode, raw.NewID)}, raw.Status, err
 }

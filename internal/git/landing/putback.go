@@ -36,11 +36,14 @@ func disturbed(ctx context.Context, g git.Git, from, to string) ([]differing, er
 	}
 	var files []differing
 	going := map[string]bool{}
-	for pair := range slices.Chunk(git.Fields(out), 2) {
-		f := strings.Fields(strings.TrimPrefix(pair[0], ":"))
-		files = append(files, differing{pair[1], entry{f[0], f[2]}, entry{f[1], f[3]}})
-		if f[1] == absentMode {
-			going[strings.ToLower(pair[1])] = true
+	for fields := git.Fields(out); len(fields) >= 2; fields = fields[2:] {
+		raw, err := git.ParseRaw(fields[0])
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, differing{fields[1], entry{raw.OldMode, raw.OldID}, entry{raw.NewMode, raw.NewID}})
+		if raw.NewMode == absentMode {
+			going[strings.ToLower(fields[1])] = true
 		}
 	}
 	changes, err := statusOf(ctx, g)

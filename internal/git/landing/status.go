@@ -2,11 +2,8 @@ package landing
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"agentd/internal/git"
 	"agentd/rpc"
@@ -18,22 +15,27 @@ type change struct {
 	untracked, deleted, unmerged, submodule bool
 }
 
-func statusOf(ctx context.Context, g git.Git) (changes []change, err error) {
+func statusOf(ctx context.Context, g git.Git) ([]change, error) {
 	out, err := g.Run(ctx, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	return parseStatus(out), err
+}
+
+// parseStatus skips the sorts of line that it does not know, and one that was cut short.
+func parseStatus(out string) (changes []change) {
 	fieldsOf := map[byte]int{'?': 2, '1': 9, 'u': 11}
 	for _, line := range git.Fields(out) {
 		fields := strings.SplitN(line, " ", fieldsOf[line[0]])
-		if len(fields) == 0 {
+		if len(fields) == 0 || len(fields) < fieldsOf[line[0]] {
 			continue
 		}
 		c := change{path: fields[len(fields)-1], untracked: line[0] == '?', unmerged: line[0] == 'u'}
 		if line[0] == '1' {
 			// A submodule whose new commit is staged is a change like any other.
-			c.deleted, c.submodule = fields[1] == ".D", fields[1] == ".M" && fields[2][0] == 'S'
+			c.deleted, c.submodule = fields[1] == ".D", fields[1] == ".M" && strings.HasPrefix(fields[2], "S")
 		}
 		changes = append(changes, c)
 	}
-	return changes, err
+	return changes
 }
 
 func pathsOf(changes []change, wanted func(change) bool) []string {
@@ -92,24 +94,4 @@ func (l *Landing) Spent(ctx context.Context, halfRemoved bool) bool {
 	hasWork := slices.ContainsFunc(changes, func(c change) bool { return !litter[c.path] })
 	lacksFiles := slices.ContainsFunc(changes, func(c change) bool { return c.deleted })
 	return err == nil && (!hasWork || halfRemoved && lacksFiles) && l.Head(ctx) == l.Tip
-}
-
-// Quote writes a path so that it stands on one line, and as text.
-func Quote(path string) string {
-	if utf8.ValidString(path) && !strings.ContainsFunc(path, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		return path
-	}
-	return strconv.Quote(path)
-}
-
-// List writes paths on a line each, up to a limit.
-func List(paths []string, limit int) string {
-	var lines []string
-	for _, path := range paths[:min(len(paths), limit)] {
-		lines = append(lines, "  "+Quote(path))
-	}
-	if len(paths) > limit {
-		lines = append(lines, fmt.Sprintf("  and %d more, which git status shows", len(paths)-limit))
-	}
-	return strings.Join(lines, "\n")
 }

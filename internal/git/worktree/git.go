@@ -42,13 +42,22 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 	if err != nil {
 		return nil, rpc.Errorf(rpc.CodeRefused, "noRepository", "%s is not in a git repository that can be used: %v", g.Dir, err)
 	}
-	var all []checkout
+	all := parseCheckouts(out, g.Dir)
+	// For a submodule, or a git directory that lies apart, git lists that directory in place of the main checkout.
+	if place := gitplace.Of(g.Dir); place.Repository != "" {
+		all[0].path = place.Project
+	}
+	return all, nil
+}
+
+// parseCheckouts reads the list that git gave in a directory. It returns one checkout at least.
+func parseCheckouts(out, dir string) (all []checkout) {
 	for entry := range strings.SplitSeq(out, "\n\n") {
 		var c checkout
 		for line := range strings.SplitSeq(entry, "\n") {
 			switch key, value, _ := strings.Cut(line, " "); key {
 			case "worktree":
-				c.path = gitplace.Resolve(g.Dir, value)
+				c.path = gitplace.Resolve(dir, value)
 			case "branch":
 				c.branch = strings.TrimPrefix(value, "refs/heads/")
 			case "locked":
@@ -59,11 +68,7 @@ func (g Git) checkouts(ctx context.Context) ([]checkout, error) {
 		}
 		all = append(all, c)
 	}
-	// For a submodule, or a git directory that lies apart, git lists that directory in place of the main checkout.
-	if place := gitplace.Of(g.Dir); place.Repository != "" {
-		all[0].path = place.Project
-	}
-	return all, nil
+	return all
 }
 
 // Contains reports whether dir is root or lies under it.
