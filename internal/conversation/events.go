@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"time"
 
 	"agentd/aca"
 	"agentd/rpc"
@@ -57,11 +56,6 @@ func ReadEvents(cli *aca.CLI, transcript rpc.Transcript, from Bookmark, listener
 		t.session.ID, _ = cli.Transcripts.Identify(t.path)
 	}
 	return t.session.Clone(), t.last.bookmark(), err
-}
-
-// StoredSessions returns the sessions of a database that have changed after a time.
-func StoredSessions(cli *aca.CLI, path string, since time.Time) ([]aca.Session, error) {
-	return query(cli, path, since)
 }
 
 func storedEvents(cli *aca.CLI, transcript rpc.Transcript, listener *aca.Listener) (aca.Session, error) {

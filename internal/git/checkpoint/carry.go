@@ -8,7 +8,6 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"agentd/internal/git"
-	"agentd/rpc"
 )
 
 // carry returns the old side of a change, with the edits that have since made its new side into
@@ -113,22 +112,4 @@ func fragments(ctx context.Context, g git.Git, oldBlob, newBlob string) ([]*gitd
 		return nil, err
 	}
 	return files[0].TextFragments, nil
-}
-
-// Hunks returns the runs of lines in which two blobs differ.
-func Hunks(ctx context.Context, g git.Git, oldBlob, newBlob string) ([]rpc.Hunk, error) {
-	found, err := fragments(ctx, g, oldBlob, newBlob)
-	return hunksOf(found), err
-}
-
-func hunksOf(fragments []*gitdiff.TextFragment) (hunks []rpc.Hunk) {
-	const textBytes = 200
-	for _, f := range fragments {
-		first := f.Lines[max(0, slices.IndexFunc(f.Lines, func(line gitdiff.Line) bool { return line.Op == gitdiff.OpAdd }))].Line
-		hunks = append(hunks, rpc.Hunk{
-			OldStart: int(f.OldPosition), OldLines: int(f.OldLines), NewStart: int(f.NewPosition), NewLines: int(f.NewLines),
-			Text: strings.ToValidUTF8(strings.TrimRight(first[:min(len(first), textBytes)], "\r\n"), ""),
-		})
-	}
-	return hunks
 }

@@ -141,6 +141,18 @@ func (d Difference) AddHunks(ctx context.Context, files []rpc.FileChange) error 
 	return err
 }
 
+func hunksOf(fragments []*gitdiff.TextFragment) (hunks []rpc.Hunk) {
+	const textBytes = 200
+	for _, f := range fragments {
+		first := f.Lines[max(0, slices.IndexFunc(f.Lines, func(line gitdiff.Line) bool { return line.Op == gitdiff.OpAdd }))].Line
+		hunks = append(hunks, rpc.Hunk{
+			OldStart: int(f.OldPosition), OldLines: int(f.OldLines), NewStart: int(f.NewPosition), NewLines: int(f.NewLines),
+			Text: strings.ToValidUTF8(strings.TrimRight(first[:min(len(first), textBytes)], "\r\n"), ""),
+		})
+	}
+	return hunks
+}
+
 // Blob returns the contents of a file in a tree.
 func Blob(ctx context.Context, g git.Git, id string) (string, error) {
 	return limited(ctx, g, "cat-file", "blob", id)
