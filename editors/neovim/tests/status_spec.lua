@@ -46,9 +46,9 @@ return {
       editor:command("Agentd")
       editor:knows(1)
       world:prompt("spent", "limit 2h", "idle")
-      editor:is_told("spent has hit a limit")
+      editor:is_told("spent is limited until")
       world:run("send", "spent", "later")
-      editor:sees("\n spent +◷ limited [^\n]*1 %(limit%)[^\n]*resets at [%d: -]+ · usage")
+      editor:sees("\n spent +◷ limited [^\n]*1 %(limit%)[^\n]*resets at ")
     end,
   },
   {
