@@ -37,6 +37,10 @@ type Transcripts struct {
 	// QueryEvents gives all the events of the session with that ID to it, for those who listen.
 	QueryEvents func(db *sql.DB, session *Session) error
 
+	// Lag is how far a transcript may fall behind the screen, in a CLI that queues its writes. A turn's
+	// end then waits that long for its record, unless the screen tells how the turn went.
+	Lag time.Duration
+
 	// Turning reads from the screen the rewinds and new conversations that are not written down at once.
 	Turning func(*screen.Snapshot, *Reading) Turning
 

@@ -141,6 +141,9 @@ func (a *Agent) turnOutcome() rpc.Turn {
 		return rpc.TurnInterrupted
 	case a.cli.Transcripts != nil && !view.Still && !a.passed(a.turn.overAt.Add(outcomeWithin)):
 		return rpc.TurnRunning
+	case isRecorded && view.Box == state.BoxEmpty && !a.passed(a.turn.overAt.Add(a.transcriptLag())):
+		// An interrupt may have put the prompt back in the box, so a draft ends the wait.
+		return rpc.TurnRunning
 	case isRecorded:
 		// Only a turn that was cut short leaves no end record.
 		return rpc.TurnInterrupted
@@ -149,6 +152,13 @@ func (a *Agent) turnOutcome() rpc.Turn {
 		return view.Ended
 	}
 	return rpc.TurnCompleted
+}
+
+func (a *Agent) transcriptLag() time.Duration {
+	if a.cli.Transcripts == nil {
+		return 0
+	}
+	return a.cli.Transcripts.Lag
 }
 
 // mayShowEarlierError reports whether an error on the screen may be that of the turn before. A CLI

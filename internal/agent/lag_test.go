@@ -1,0 +1,37 @@
+package agent
+
+import (
+	"testing"
+	"time"
+
+	"agentd/internal/state"
+	"agentd/rpc"
+)
+
+func TestATurnsEndWaitsForATranscriptThatLags(t *testing.T) {
+	for name, c := range map[string]struct {
+		then func(*world)
+		want rpc.Turn
+	}{
+		"the record comes": {func(w *world) { w.session.SeemsEnded(w.now); w.readTranscript() }, rpc.TurnCompleted},
+		"it never comes":   {func(w *world) { w.wait(time.Minute) }, rpc.TurnInterrupted},
+		"a prompt is back": {func(w *world) { w.report.View.Box = state.BoxDraft; w.tell() }, rpc.TurnInterrupted},
+	} {
+		cli := cliWithTranscript()
+		cli.ShowsTurns, cli.Transcripts.Lag = true, 20*time.Second
+		w := newWorld(cli)
+		w.wait(time.Second)
+		w.session.Prompted("go", w.now)
+		w.beginTurn()
+		w.readTranscript()
+		w.send("next", rpc.WhenReady)
+		w.report.View.Turn, w.report.View.Signal, w.report.View.Still = false, state.SignalNone, true
+		w.tell()
+		if w.wait(10 * time.Second); w.shown.Turn != rpc.TurnRunning || len(w.offers) > 0 {
+			t.Errorf("%s: too soon the turn is %s, with %d offers", name, w.shown.Turn, len(w.offers))
+		}
+		if c.then(w); w.shown.Turn != c.want {
+			t.Errorf("%s: the turn is %s", name, w.shown.Turn)
+		}
+	}
+}
