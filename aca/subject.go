@@ -11,6 +11,6 @@ type Subject struct {
 	// Unsure marks words that are not the CLI's own, in which Files is the whole question.
 	Unsure bool
 
-	// Command is as much of a command as is shown.
+	// Command is as much of a command as is shown. An ellipsis stands for a part that may not be.
 	Command string
 }

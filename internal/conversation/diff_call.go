@@ -167,7 +167,7 @@ func changedLines(diff rpc.FileDiff) (removed, added []string) {
 func wholeCommand(session *aca.Session, about aca.Subject) (whole string) {
 	shown := aca.Squeeze(about.Command)
 	for _, call := range session.Calls {
-		has := shown != "" && strings.Contains(aca.Squeeze(call.Command), shown)
+		has := shown != "" && hasParts(aca.Squeeze(call.Command), shown)
 		if call.Doing == rpc.DoingSpawning || has && whole != "" && whole != call.Command {
 			return ""
 		}
@@ -179,4 +179,14 @@ func wholeCommand(session *aca.Session, about aca.Subject) (whole string) {
 		return ""
 	}
 	return whole
+}
+
+// hasParts reports whether a command has, in their order, the parts that are shown between ellipses.
+func hasParts(command, shown string) (has bool) {
+	for part := range strings.SplitSeq(shown, "…") {
+		if _, command, has = strings.Cut(command, part); !has {
+			break
+		}
+	}
+	return has && strings.Trim(shown, "…") != ""
 }
