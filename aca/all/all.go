@@ -19,6 +19,7 @@ import (
 	"agentd/aca/opencode"
 	"agentd/aca/pi"
 	"agentd/aca/practice"
+	"agentd/aca/qwen"
 	"agentd/internal/config"
 	"agentd/internal/terminal/rows"
 )
@@ -32,6 +33,7 @@ func CLIs(cfg *config.Config) aca.Set {
 		rows.WithShapes(gemini.New()),
 		rows.WithShapes(opencode.New()),
 		rows.WithShapes(kilo.New()),
+		rows.WithShapes(qwen.New()),
 		rows.WithShapes(cursor.New()),
 		cursor.NewEditor(),
 		rows.WithShapes(antigravity.New()),
