@@ -67,9 +67,11 @@ func readFrame(r *aca.Reading, all []screen.Row) bool {
 
 // readCall reads the dialog of a tool's call. It is an entry of the conversation, with a spinner that stands still below it.
 func readCall(r *aca.Reading, all []screen.Row) bool {
-	waiting := rows.Above(all, len(all)-1, hasSign)
-	if waiting < 0 || !unicode.Is(unicode.So, signOf(all[waiting])) || strings.ContainsRune(entrySigns+frameSigns, signOf(all[waiting])) {
-		return false
+	waiting := rows.Above(all, len(all)-1, func(row screen.Row) bool {
+		return unicode.Is(unicode.So, signOf(row)) && !strings.ContainsRune(entrySigns+string(panelCursor), signOf(row))
+	})
+	if waiting < 0 || strings.ContainsRune(frameSigns, signOf(all[waiting])) {
+		return false // A frame below the call has the keys.
 	}
 	// Other calls of the same response may be listed below the one that asks.
 	for end := waiting; end > 0; {

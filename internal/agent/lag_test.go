@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"agentd/aca"
 	"agentd/internal/state"
 	"agentd/rpc"
 )
@@ -14,6 +15,12 @@ func TestATurnsEndWaitsForATranscriptThatLags(t *testing.T) {
 		want rpc.Turn
 	}{
 		"the record comes": {func(w *world) { w.session.SeemsEnded(w.now); w.readTranscript() }, rpc.TurnCompleted},
+		"a failure is taken back": {func(w *world) {
+			w.session.Apply(aca.Event{Kind: aca.EventFailure, Guessed: true, At: w.now})
+			w.readTranscript()
+			w.session.SeemsEnded(w.now)
+			w.readTranscript()
+		}, rpc.TurnCompleted},
 		"it never comes":   {func(w *world) { w.wait(time.Minute) }, rpc.TurnInterrupted},
 		"a prompt is back": {func(w *world) { w.report.View.Box = state.BoxDraft; w.tell() }, rpc.TurnInterrupted},
 	} {

@@ -124,6 +124,8 @@ func (a *Agent) turnOutcome() rpc.Turn {
 	switch {
 	case a.running() && !a.passed(a.turn.onlyRecordedAt.Add(shownWithin)):
 		return rpc.TurnRunning
+	case isRecorded && a.awaitsRecord(recorded):
+		return rpc.TurnRunning
 	case recordedEnd:
 		return recorded.State
 	case !a.running():
@@ -141,9 +143,6 @@ func (a *Agent) turnOutcome() rpc.Turn {
 		return rpc.TurnInterrupted
 	case a.cli.Transcripts != nil && !view.Still && !a.passed(a.turn.overAt.Add(outcomeWithin)):
 		return rpc.TurnRunning
-	case isRecorded && view.Box == state.BoxEmpty && !a.passed(a.turn.overAt.Add(a.transcriptLag())):
-		// An interrupt may have put the prompt back in the box, so a draft ends the wait.
-		return rpc.TurnRunning
 	case isRecorded:
 		// Only a turn that was cut short leaves no end record.
 		return rpc.TurnInterrupted
@@ -152,6 +151,15 @@ func (a *Agent) turnOutcome() rpc.Turn {
 		return view.Ended
 	}
 	return rpc.TurnCompleted
+}
+
+// awaitsRecord reports whether a transcript that lags may yet tell of the reply that the screen suggests.
+// An interrupt may have put the prompt back in the box, so a draft ends the wait.
+func (a *Agent) awaitsRecord(recorded aca.Turn) bool {
+	view, lag := &a.report.View, a.transcriptLag()
+	open := recorded.State == rpc.TurnRunning || recorded.Guessed && recorded.State != rpc.TurnCompleted
+	wentWell := a.running() && view.Box == state.BoxEmpty && !view.Ended.Ended() && !a.report.Interrupted
+	return lag > 0 && open && wentWell && !a.passed(a.turn.overAt.Add(lag))
 }
 
 func (a *Agent) transcriptLag() time.Duration {
