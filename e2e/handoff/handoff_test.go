@@ -132,3 +132,21 @@ func TestFromASessionThatIsOpenElsewhere(t *testing.T) {
 	wantIn(t, s.Try("handoff", session.ID, "--to", "other").Stderr, "still open in its own terminal")
 	repo.Equal(t, "the agents", s.AgentNames(), []string{"other"})
 }
+
+func TestAForcedHandoffAndThePruningOfBothAgents(t *testing.T) {
+	s := newScene(t, "")
+	old := s.start("--worktree", "topic")
+	edit(old, "notes.txt")
+	open, err := os.Open(old.Do(rpc.MethodAgentStop).Transcript.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Refuses(5, "use --force", "handoff", "api", "--to", "other")
+	next := s.handOff("api", "--to", "other", "--force")
+	_ = open.Close()
+	next.AwaitReady()
+	s.Run("land", next.Name, "--keep")
+	next.Do(rpc.MethodAgentStop)
+	s.Run("prune")
+	repo.Equal(t, "what is left", []any{s.AgentNames(), s.Exists(s.Worktree("topic")), s.Exists("notes.txt")}, []any{"[]", false, true})
+}

@@ -16,11 +16,13 @@ func TestTopSendsLaterAndHandsOver(t *testing.T) {
 	w.Type("later\r")
 	w.shows(`held by time until [^\n]*\d:\d\d +later`)
 
+	agent.Send("limit 1h")
+	w.shows(`Hand its work to another CLI \(H\)`)
 	w.Type("H")
 	w.agrees(`Hand the work of api over\?.*To fake.*api will be stopped`)
 	w.shows(`api-fake: has taken over from api`)
 	next := s.Agent(agent.Get().HandedTo)
-	equal(t, "the new agent's queue", next.Get().Queued, 1)
+	equal(t, "the new agent's queue", next.AwaitReady().Queued, 1)
 	s.Run("rm", "api")
 	w.shows(`❯ api-fake`)
 	w.Type("\te")
@@ -28,6 +30,6 @@ func TestTopSendsLaterAndHandsOver(t *testing.T) {
 	w.Type("tsoon\r")
 	w.shows(`give a time such as`)
 	w.Type("\x15now\r")
-	next.Await("done with it", func(a rpc.Agent) bool { return a.Turn == rpc.TurnCompleted })
+	next.Await("done with it", func(a rpc.Agent) bool { return a.TurnNumber == 2 && a.Turn == rpc.TurnCompleted })
 	w.shows(`No message is waiting`)
 }

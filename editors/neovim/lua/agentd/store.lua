@@ -85,6 +85,11 @@ end
 ---@param item table
 local function put(list, item)
   local index = position(list, item.id)
+  if index and list[index].agent ~= item.agent then
+    -- It has moved with a handoff, and now comes after the brief.
+    table.remove(list, index)
+    index = nil
+  end
   if not (item.dismissed or item.status == "delivered" or item.status == "cancelled") then
     list[index or #list + 1] = item
   elseif index then
