@@ -16,6 +16,8 @@ type MCP struct {
 	Add func(Launch, Launched, Server) (Launched, error)
 	// CallLimit is how long the CLI, as Add sets it up, waits for one call. The server answers before that.
 	CallLimit time.Duration
+	// ConnectsLate is true if the CLI takes a prompt before it has its servers' tools. The first message then waits for them.
+	ConnectsLate bool
 }
 
 // Server is an MCP server on stdio.

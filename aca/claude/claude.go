@@ -38,7 +38,7 @@ func New() *aca.CLI {
 		},
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}, {Flag: "--settings"}},
-		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
+		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit, ConnectsLate: true},
 		Variables:   variables,
 		ReadStatus:  readStatus,
 		ReadCall:    readCall,

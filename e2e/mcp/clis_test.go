@@ -91,8 +91,7 @@ func TestClaudeCodeAndCodexAskEachOther(t *testing.T) {
 			params.Name, params.Delegate = "lead", true
 			lead := w.Start(params)
 			turn := lead.Send("get it done")
-			// The scripted model cannot decide to try again, as when its first prompt came before the CLI had
-			// connected the server, or a loaded machine has used up a call's time.
+			// The scripted model cannot decide to try again, as it must if a loaded machine has outlasted one of agentd's limits.
 			keepWaiting := func() {
 				switch message := turn.Get(); {
 				case message.Open():
@@ -167,18 +166,13 @@ func TestEachCLIHasTheServerBesideItsOwnAndAfterAResume(t *testing.T) {
 			repo.Equal(t, "the warning", started.Warning, "")
 			lead := w.Agent("lead")
 
-			// A CLI may connect its servers after it has taken its first prompt.
+			// The first prompt of each run is sent at once, and must find the tools.
 			calls := func(prompt string, step scripted.Step, words string) {
 				t.Helper()
 				w.Model.On(prompt, step)
 				turn := lead.Send(prompt)
-				w.allowUntil(lead, words, func() bool {
-					if message := turn.Get(); !message.Open() && !w.modelGot(words) {
-						turn = lead.Send(prompt)
-					}
-					return w.modelGot(words)
-				})
-				turn.AwaitReply()
+				w.allowUntil(lead, "the end of "+prompt, func() bool { return !new(turn.Get()).Open() })
+				w.wantResults(words)
 			}
 			calls("ask the peer", scripted.MCP("agentd", "send_message", args{"agent": "peer", "text": "hello"}), "peer has ended turn 1")
 			if server.Add != "" {

@@ -29,6 +29,7 @@ type Agent struct {
 	turn    turn
 	queue   queue
 	limit   limit
+	server  server
 
 	checkpoints checkpoints
 	// changing is true during a resume or a removal.
@@ -72,6 +73,7 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 	a.trackReplies()
 	a.holdForOwnMessages()
 	a.trackLimit()
+	a.trackServer()
 	a.turn.tooYoung = a.tooSoonToInterrupt()
 	next := a.takeNext()
 	a.trackUnreadQuestion()

@@ -9,7 +9,7 @@ import (
 type gate func(a *Agent, m *message) rpc.Hold
 
 // gates are asked in this order, and the first that is shut is the message's heldBy.
-var gates = []gate{pauseGate, editingGate, timeGate, handoffGate, limitGate, agentGate, youngTurnGate, orderGate, transcriptGate}
+var gates = []gate{pauseGate, editingGate, timeGate, handoffGate, limitGate, agentGate, serverGate, youngTurnGate, orderGate, transcriptGate}
 
 func (a *Agent) holdOn(m *message) rpc.Hold {
 	for _, gate := range gates {

@@ -28,7 +28,9 @@ type (
 	}
 	// Launched is a new run, which is stored and whose holder has started.
 	Launched struct {
-		Record store.Agent
+		// AwaitsServer is true if messages must wait for ServerConnected.
+		AwaitsServer bool
+		Record       store.Agent
 		// Binding is the session that the run is known to have.
 		Binding rpc.Transcript
 	}

@@ -64,7 +64,7 @@ func (in Launched) apply(a *Agent) {
 	kind := in.Record.Launch.Kind
 	a.record, a.saved, a.link, a.changing = in.Record, in.Record.State, link{exists: true}, false
 	a.report, a.cli = holder.Report{Kind: kind, Process: rpc.ProcessStarting}, a.clis(kind)
-	a.session.kind = kind
+	a.session.kind, a.server = kind, server{awaited: in.AwaitsServer}
 	a.bind(in.Binding)
 	// While the CLI starts, git does the slow part of the first turn's snapshot.
 	a.takeShot(a.dir())

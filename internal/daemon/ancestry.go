@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"agentd/internal/agent"
 	"agentd/internal/launch"
 	"agentd/internal/system/proc"
 	"agentd/rpc"
@@ -81,6 +82,9 @@ func (d *daemon) asAgent(c *call, _ struct{}) (rpc.Caller, error) {
 			return rpc.Caller{}, err
 		}
 		c.origin.asker.Store(a)
+	}
+	if r := a.runner; r != nil {
+		r.post(func() { r.step(agent.ServerConnected{}) })
 	}
 	return rpc.Caller{ID: a.id, Name: a.called(), Project: a.project}, nil
 }

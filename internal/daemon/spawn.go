@@ -81,7 +81,7 @@ func (d *daemon) spawnHolder(run *launch.Run) (*os.Process, error) {
 func (r *runner) register(run *launch.Run, prompt string) error {
 	// The agent may have been renamed meanwhile.
 	run.Record.Name = r.agent.Record().Name
-	launched := agent.Launched{Record: run.Record, Binding: run.Binding}
+	launched := agent.Launched{Record: run.Record, Binding: run.Binding, AwaitsServer: run.AwaitsServer}
 	if err := r.commit("the agent", func() error { return r.d.store.PutAgent(&run.Record) }, launched); err != nil || prompt == "" {
 		return err
 	}

@@ -32,6 +32,8 @@ type Run struct {
 	Spec   holder.Spec
 	// Binding is the session that the run is known to have.
 	Binding rpc.Transcript
+	// AwaitsServer is true if the CLI has agentd's MCP server, and would take a prompt before it has connected that.
+	AwaitsServer bool
 	// Warning says why an agent that is to delegate has no tools for that.
 	Warning string
 }
@@ -87,6 +89,7 @@ func (l Launcher) prepare(record store.Agent, next Request) (*Run, error) {
 		r.Spec.Additions = cli.Additions(launch.Command[own:], launched.Args)
 		if launch.Guarded() && cli.MCP != nil {
 			launched, noServer = l.withServer(cli, record.ID, asked, launched)
+			r.AwaitsServer = noServer == nil && cli.MCP.ConnectsLate
 		}
 		r.Spec.Args = slices.Concat(launch.Command[:own], launched.Args)
 		maps.Copy(env, launched.Env)

@@ -41,7 +41,26 @@ func Serve(ctx context.Context, paths home.Paths, wait time.Duration, in io.Read
 	s := &server{paths: paths, wait: wait, life: ctx}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "agentd", Version: version.String()}, &sdk.ServerOptions{Instructions: instructions})
 	s.addTools(protocol)
+	protocol.AddReceivingMiddleware(s.announcing)
 	return protocol.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
+}
+
+// announcing tells the daemon when the CLI has its tools, for which a first message may be waiting.
+func (s *server) announcing(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if method == "tools/list" {
+			defer func() { go s.announce() }()
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// announce starts no daemon: a CLI may have this server in its settings, and never call it.
+func (s *server) announce() {
+	if conn, err := client.ConnectRunning(s.paths, nil); err == nil {
+		_ = conn.Call(s.life, rpc.MethodDaemonAsAgent, nil, &rpc.Caller{})
+		_ = conn.Close()
+	}
 }
 
 // offer adds a tool whose result is a text. The SDK checks the arguments, and gives an error to the model as a result.
