@@ -67,7 +67,8 @@ local function launch(method, params, attach, resumed)
     end
     target.remember(agent.id)
     if agent.warning then
-      say.error(agent.warning)
+      -- In full, since it may end with the command that mends it.
+      vim.notify("agentd: " .. text.line(agent.warning), vim.log.levels.WARN)
     end
     if attach == false then
       say.news(agent.name .. " has started")
