@@ -46,6 +46,8 @@ type Transcripts struct {
 
 	// Locate names the session of a running CLI from what the process itself shows.
 	Locate func(Process) (Location, bool)
+	// HeldBy returns the transcript that an open file marks as in use, if any, for a CLI that does not keep transcripts open.
+	HeldBy func(open string) (transcript string)
 	// LiveFolder returns the folder, if any, in which running CLIs announce themselves,
 	// and ReadLive reads one file of it.
 	LiveFolder func(root string) string

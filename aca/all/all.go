@@ -12,6 +12,7 @@ import (
 	"agentd/aca/antigravity"
 	"agentd/aca/claude"
 	"agentd/aca/codex"
+	"agentd/aca/copilot"
 	"agentd/aca/cursor"
 	"agentd/aca/gemini"
 	"agentd/aca/generic"
@@ -34,6 +35,7 @@ func CLIs(cfg *config.Config) aca.Set {
 		rows.WithShapes(opencode.New()),
 		rows.WithShapes(kilo.New()),
 		rows.WithShapes(qwen.New()),
+		rows.WithShapes(copilot.New()),
 		rows.WithShapes(cursor.New()),
 		cursor.NewEditor(),
 		rows.WithShapes(antigravity.New()),

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,7 +123,9 @@ func (l *Library) censusTasks() []task {
 		holders := map[string]int{}
 		for _, pid := range processesOf(clis) {
 			for _, path := range proc.OpenFiles(pid) {
-				holders[path] = pid
+				for _, cli := range clis {
+					holders[marked(cli, path)] = pid
+				}
 			}
 		}
 		seen := time.Now()
@@ -162,22 +165,30 @@ func (l *Library) InUse(id string) bool {
 		inTurn := !l.claimed(e) && e.cli.Transcripts.ReadLive == nil && active(l.describe(e, &clock{now: time.Now()}))
 		sessionID, cwd, managed := e.key.id, e.session.Cwd, l.managedPIDs(e.cli)
 		check = func() bool {
-			return announced || e.store == nil && heldOpen(e.path, sessionID) || inTurn && runsIn(resolve(cwd), e.cli, managed)
+			return announced || e.store == nil && heldOpen(e.cli, e.path, sessionID) || inTurn && runsIn(resolve(cwd), e.cli, managed)
 		}
 	})
 	return l.ctx.Err() == nil && check != nil && check()
 }
 
 // heldOpen reports whether another process has a session's file open, or a lock with its id.
-func heldOpen(path, sessionID string) bool {
+func heldOpen(cli *aca.CLI, path, sessionID string) bool {
 	for pid, paths := range proc.AllOpenFiles() {
 		if pid != os.Getpid() && slices.ContainsFunc(paths, func(open string) bool {
-			return open == path || filepath.Base(open) == sessionID+".lock"
+			return marked(cli, open) == path || filepath.Base(open) == sessionID+".lock"
 		}) {
 			return true
 		}
 	}
 	return false
+}
+
+// marked returns the transcript that an open file stands for, which is most often that file itself.
+func marked(cli *aca.CLI, open string) (transcript string) {
+	if heldBy := cli.Transcripts.HeldBy; heldBy != nil {
+		_ = contain(func() { transcript = heldBy(open) })
+	}
+	return cmp.Or(transcript, open)
 }
 
 func (l *Library) managedPIDs(cli *aca.CLI) []int {

@@ -30,7 +30,7 @@ type entry struct{ key, callID, text string }
 var notPrompts = []string{
 	"<system-reminder>", "<command-name>", "<command-message>", "<local-command-", "<bash-", "<task-notification>",
 	"[Request interrupted by user", "This session is being continued from",
-	"<environment_context>", "<environment_details>", "<user_shell_command>", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
+	"<environment_context>", "<environment_details>", "<user_shell_command", "<turn_aborted>", "<user_instructions>", "# AGENTS.md instructions",
 	"Another language model started to solve", "<session_context>", "<state_snapshot>", "I ran the following shell command:",
 	"The conversation history before this point was compacted", "This is the Gemini CLI. We are setting up the context",
 	"<plan-mode-active>", "Recently accessed file (",
@@ -38,6 +38,7 @@ var notPrompts = []string{
 
 // prompted adds a text in the person's role. The id is empty in dialects that give none.
 func (c *conversation) prompted(id, text string) {
+	text = unstamped(text)
 	start := strings.TrimSpace(text)
 	if start == "" || slices.ContainsFunc(notPrompts, func(prefix string) bool { return strings.HasPrefix(start, prefix) }) {
 		return

@@ -81,14 +81,14 @@ func (o offer) file(step Step) (string, any) {
 	arguments := object{}
 	switch step.Do {
 	case "read":
-		if name, takes = o.find("Read", "read", "read_file"); name == "" {
+		if name, takes = o.find("Read", "read", "read_file", "view"); name == "" {
 			return o.shell("cat "+script.Quote([]string{step.Path}), false)
 		}
 	case "write":
-		if name, takes = o.find("Write", "write", "write_file"); name == "" {
+		if name, takes = o.find("Write", "write", "write_file", "create"); name == "" {
 			return o.patch("*** Add File: " + step.Path + "\n" + marked("+", step.Text))
 		}
-		arguments["content"] = step.Text
+		takes.set(arguments, step.Text, "content", "file_text")
 	default:
 		if name, takes = o.find("Edit", "edit", "replace"); name == "" {
 			return o.patch("*** Update File: " + step.Path + "\n@@\n" + marked("-", step.Old) + marked("+", step.Text))
@@ -98,8 +98,8 @@ func (o offer) file(step Step) (string, any) {
 			edit, fields = object{}, element
 			arguments["edits"] = []object{edit}
 		}
-		fields.set(edit, step.Old, "old_string", "oldString", "oldText")
-		fields.set(edit, step.Text, "new_string", "newString", "newText")
+		fields.set(edit, step.Old, "old_string", "oldString", "oldText", "old_str")
+		fields.set(edit, step.Text, "new_string", "newString", "newText", "new_str")
 		takes.set(arguments, "Change the text", "instruction")
 	}
 	takes.set(arguments, step.Path, "file_path", "filePath", "absolute_path", "path")
@@ -120,6 +120,9 @@ func (o offer) patch(body string) (string, any) {
 
 func (o offer) ask(questions []Question) (string, any) {
 	name, takes := o.find("AskUserQuestion", "ask_user", "ask_user_question", "question", "request_user_input", "ask")
+	if takes.property("requestedSchema") != nil {
+		return name, form(questions)
+	}
 	fields := takes.element("questions")
 	var list []object
 	for i, q := range questions {
@@ -141,8 +144,9 @@ func (o offer) ask(questions []Question) (string, any) {
 func (o offer) plan(step Step) (string, any) {
 	name, takes := o.find("ExitPlanMode", "exit_plan_mode", "plan_exit")
 	arguments := object{}
-	takes.set(arguments, step.Text, "plan")
 	takes.set(arguments, step.Path, "plan_path", "path")
+	takes.set(arguments, step.Text, "plan", "summary")
+	takes.set(arguments, "interactive", "recommendedAction")
 	takes.set(arguments, filepath.Base(step.Path), "plan_filename")
 	return name, arguments
 }

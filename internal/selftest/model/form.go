@@ -1,0 +1,41 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// form puts questions as the fields of a JSON schema, as an MCP elicitation does.
+func form(questions []Question) object {
+	fields := object{}
+	for i, q := range questions {
+		field := object{"type": "string"}
+		switch {
+		case q.Multi:
+			field = object{"type": "array", "items": object{"type": "string", "enum": q.Options}}
+		case len(q.Options) > 0:
+			field["enum"] = q.Options
+		}
+		field["title"], field["description"] = cmp.Or(q.Header, fmt.Sprint("Topic ", i+1)), q.Text
+		fields[fmt.Sprint("q", i+1)] = field
+	}
+	return object{"message": "Please decide.", "requestedSchema": object{"properties": fields}}
+}
+
+// unstamped returns a prompt without the time, and the orders for planning, that a CLI puts before it.
+func unstamped(text string) string {
+	if !strings.HasPrefix(text, "<current_datetime>") {
+		return text
+	}
+	_, text, _ = strings.Cut(text, "</current_datetime>\n\n")
+	if strings.HasPrefix(text, "<mode_changed_notice>") {
+		_, text, _ = strings.Cut(text, "</mode_changed_notice>\n\n")
+	}
+	if rest, plans := strings.CutPrefix(text, "[[PLAN]] "); plans {
+		_, request, _ := strings.Cut(rest, "My request: ")
+		text = cmp.Or(request, rest)
+	}
+	text, _, _ = strings.Cut(text, "\n\n<system_reminder>")
+	return text
+}
