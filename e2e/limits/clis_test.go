@@ -10,28 +10,9 @@ import (
 	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
-
-// refused says how a CLI differs in what it makes of its provider's refusals.
-type refused struct {
-	options clis.Options
-	// outlasts are the kinds of failure that it keeps trying against for minutes, or mends by itself.
-	outlasts []rpc.FailureKind
-	// tellsUse is true if it tells how much of the plan is used, and recordsLimit if its transcript has a limit at once.
-	tellsUse, recordsLimit bool
-}
-
-var refusedCLIs = map[string]refused{
-	"claude": {tellsUse: true, recordsLimit: true, options: clis.Options{
-		Subscribed: true, Env: rpc.Env{"CLAUDE_CODE_MAX_RETRIES": "2"},
-		Settings: map[string]any{"statusLine": map[string]any{"type": "command", "command": "echo mine"}},
-	}},
-	"codex":    {tellsUse: true, recordsLimit: true},
-	"pi":       {recordsLimit: true},
-	"gemini":   {outlasts: []rpc.FailureKind{rpc.FailureOverloaded}},
-	"opencode": {outlasts: []rpc.FailureKind{rpc.FailureOverloaded, rpc.FailureContext}},
-}
 
 func inEachCLI(t *testing.T, kinds []string, test func(t *testing.T, kind string)) {
 	if os.Getenv("AGENTD_TEST_SOAK") == "" {
@@ -43,10 +24,14 @@ func inEachCLI(t *testing.T, kinds []string, test func(t *testing.T, kind string
 }
 
 func TestEachRefusalIsToldApart(t *testing.T) {
-	inEachCLI(t, []string{"claude", "codex", "pi", "gemini", "opencode"}, func(t *testing.T, kind string) {
+	inEachCLI(t, clis.Kinds, func(t *testing.T, kind string) {
+		cli := profile.Of(kind).Refusals
+		if cli == nil {
+			t.Skip("its profile has no refusals")
+		}
 		t.Parallel()
-		s, cli := testrig.New(t), refusedCLIs[kind]
-		agent := s.StartCLI(kind, cli.options)
+		s := testrig.New(t)
+		agent := s.StartCLI(kind, clis.Options{Subscribed: cli.Subscribed, Env: cli.Env, Settings: cli.Settings})
 		// To a second daemon with the same HOME, the session is an observed one.
 		outside := testrig.New(t)
 		outside.Env["HOME"] = s.Home
@@ -63,12 +48,12 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 		s.Model.On("passing", model.Throttled(2), model.Used(82, time.Hour))
 		passing := agent.Send("passing")
 		agent.Await("retrying", func(a rpc.Agent) bool {
-			return a.Doing == rpc.DoingRetrying && a.Status == rpc.AgentWorking && a.Failure == nil
+			return (cli.HidesRetries || a.Doing == rpc.DoingRetrying) && a.Status == rpc.AgentWorking && a.Failure == nil
 		})
 		if passing.AwaitReply().Turn != rpc.TurnCompleted {
 			s.Fatalf("a passing 429 ended the turn")
 		}
-		if cli.tellsUse {
+		if cli.TellsUse {
 			agent.Await("near its limit", func(a rpc.Agent) bool { return len(a.Limits) == 2 && a.Limits[0].UsedPercent == 82 })
 			if row := s.Run("list"); !strings.Contains(row, "5h limit 82%") {
 				t.Errorf("the list is\n%s", row)
@@ -79,7 +64,7 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 			kind rpc.FailureKind
 			step string
 		}{{rpc.FailureContext, "full"}, {rpc.FailureOverloaded, "overloaded"}, {rpc.FailureAuth, "badkey"}} {
-			if slices.Contains(cli.outlasts, refusal.kind) {
+			if slices.Contains(cli.Outlasts, refusal.kind) {
 				continue
 			}
 			agent.Send("now [[" + refusal.step + "]]").AwaitReply()
@@ -101,7 +86,7 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 				return a.Ready && a.Status == rpc.AgentLimited && a.Failure.ResetsAt.Equal(limited.Failure.ResetsAt)
 			})
 		}
-		if cli.recordsLimit {
+		if cli.RecordsLimit {
 			awaitObserved(rpc.FailureLimit)
 		}
 	})

@@ -21,7 +21,7 @@ var (
 )
 
 func (r *run) questions(agent *testrig.Agent) {
-	if !r.asksMore {
+	if !r.Session.AsksMore {
 		message, question := r.ask(agent, model.Ask(choice, model.Question{Text: "Which name?"}))
 		r.expectChoice(question)
 		question = r.next(agent, agent.Answer(question, 2), rpc.QuestionOther)
@@ -33,9 +33,14 @@ func (r *run) questions(agent *testrig.Agent) {
 	r.expectChoice(question)
 	question = r.next(agent, agent.Answer(question, 2), rpc.QuestionMulti)
 	question = r.next(agent, agent.Answer(question, 2, 4), rpc.QuestionChoice)
-	question = r.next(agent, agent.AnswerWith(question, "my own words, which are wider than a narrow field", 3), rpc.QuestionReview)
-	agent.Answer(question, 1)
-	r.expectResult(message, longLabel, `"Tests, Types"`, "my own words, which are wider than a narrow field")
+	answered, ticks := agent.AnswerWith(question, "my own words, which are wider than a narrow field", 3), "Tests, Types"
+	if !slices.Contains(r.NotOffered, "review") {
+		agent.Answer(r.next(agent, answered, rpc.QuestionReview), 1)
+	}
+	r.expectResult(message, longLabel, ticks, "my own words, which are wider than a narrow field")
+	if results := r.s.Model.Results(); strings.Contains(results[len(results)-1].Text, "Docs") {
+		r.Errorf("the model was told of more than %s", ticks)
+	}
 	r.editApproval(agent)
 }
 

@@ -1,4 +1,4 @@
-// Package sessions runs the real Pi, Gemini CLI, OpenCode and Kilo through what the conformance suite leaves out.
+// Package sessions runs each real CLI whose profile has a session through what the conformance suite leaves out.
 package sessions
 
 import (
@@ -11,6 +11,7 @@ import (
 	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
 
@@ -19,34 +20,7 @@ func TestMain(m *testing.M) { testrig.Main(m) }
 // subject is what the tests must know of a CLI.
 type subject struct {
 	kind string
-	// asksTrust and asksMore say whether it has a trust dialog, and edit approvals, checkbox lists and reviews.
-	asksTrust, asksMore bool
-	// refused are the awkward texts that it cannot take as text.
-	refused []string
-	// newConversation is its command for one, and oneShot the arguments that run a prompt without a terminal.
-	newConversation, oneShot string
-	contextLimit             int
-	// narrowEnv is added for the agent at 40 columns.
-	narrowEnv rpc.Env
-}
-
-var subjects = []subject{
-	{
-		kind: "pi", asksTrust: true, refused: []string{shellLike, commandLike},
-		newConversation: "/new", oneShot: "-p", contextLimit: 128000,
-	},
-	{
-		kind: "gemini", asksTrust: true, asksMore: true, refused: []string{commandLike},
-		newConversation: "/clear", oneShot: "-p", contextLimit: 1 << 20, narrowEnv: rpc.Env{"NO_COLOR": "1"},
-	},
-	{
-		kind: "opencode", asksMore: true, refused: []string{"exit"},
-		newConversation: "/new", oneShot: "run",
-	},
-	{
-		kind: "kilo", asksMore: true, refused: []string{"exit"},
-		newConversation: "/new", oneShot: "run",
-	},
+	profile.Profile
 }
 
 // run is two agents of one CLI in one folder. Starting them takes long, so the checks share them.
@@ -58,7 +32,11 @@ type run struct {
 }
 
 func TestRealCLIs(t *testing.T) {
-	for _, subject := range subjects {
+	for _, kind := range clis.Kinds {
+		subject := subject{kind, profile.Of(kind)}
+		if subject.Session == nil {
+			continue
+		}
 		t.Run(subject.kind, func(t *testing.T) {
 			testrig.LeaveSlowToSoak(t, subject.kind)
 			t.Parallel()
@@ -90,7 +68,7 @@ func (r *run) start() {
 	params.Name, params.Cols, params.Rows = "wide", 120, 40
 	r.wide = r.s.Start(params)
 	first := r.wide.Send("first of wide")
-	if r.asksTrust {
+	if !slices.Contains(r.NotOffered, "trust") {
 		question := r.wide.AwaitQuestion()
 		if last := question.Options[len(question.Options)-1]; question.Kind != rpc.QuestionTrust || !last.Refuses {
 			r.Fatalf("got %+v, want a trust dialog that ends with a refusal", question)
@@ -100,7 +78,7 @@ func (r *run) start() {
 	}
 	r.expectReply(first, "first of wide")
 
-	params = r.s.Setup(r.kind, clis.Options{Inline: true, Env: r.narrowEnv})
+	params = r.s.Setup(r.kind, clis.Options{Inline: true, Env: r.Session.NarrowEnv})
 	params.Name, params.Cols, params.Rows = "narrow", 40, 24
 	r.narrow = r.s.Start(params)
 	r.expectReply(r.narrow.Send("first of narrow"), "first of narrow")
@@ -130,7 +108,7 @@ func (r *run) failedTurn() {
 func (r *run) context() {
 	r.s.Model.On("count", model.Tokens(model.Usage{Input: 5000, Cached: 600, Output: 70}))
 	r.expectReply(r.wide.Send("count"), "count")
-	want := rpc.Context{Used: 5670, Limit: r.contextLimit}
+	want := rpc.Context{Used: 5670, Limit: r.Session.ContextLimit}
 	r.wide.Await("showing its context", func(a rpc.Agent) bool { return *cmp.Or(a.Context, &rpc.Context{}) == want })
 }
 
@@ -150,7 +128,7 @@ func (r *run) resume() {
 
 func (r *run) followsNewConversation() {
 	before, neighbour := r.sessionOf(r.wide), r.sessionOf(r.narrow)
-	r.wide.SendWith(rpc.SendParams{Text: r.newConversation, Command: true}).AwaitDelivered()
+	r.wide.SendWith(rpc.SendParams{Text: r.Clear[0].Input, Command: true}).AwaitDelivered()
 	r.expectReply(r.wide.Send("a fresh start"), "a fresh start")
 	if after := r.sessionOf(r.wide); after == before || after == neighbour || r.sessionOf(r.narrow) != neighbour {
 		r.Errorf("wide went from %s to %s, and narrow from %s to %s", before, after, neighbour, r.sessionOf(r.narrow))
@@ -159,7 +137,7 @@ func (r *run) followsNewConversation() {
 
 func (r *run) observedSession() {
 	bound := []string{r.sessionOf(r.wide), r.sessionOf(r.narrow)}
-	cli := r.s.Command(r.oneShot, "from elsewhere")
+	cli := r.s.Command(r.Session.OneShot, "from elsewhere")
 	cli.Path, cli.Args[0] = filepath.Join(r.s.Bin, r.kind), r.kind
 	if output, err := cli.CombinedOutput(); err != nil {
 		r.Fatalf("%v\n%s", err, output)

@@ -22,13 +22,18 @@ func (r *run) awkwardTexts() {
 	before := len(r.s.Model.Texts())
 	var want []string
 	for _, text := range awkward {
-		if slices.Contains(r.refused, text) {
+		if slices.Contains(r.Session.Refused, text) {
 			if err := r.s.Call(rpc.MethodAgentSend, rpc.SendParams{Agent: r.narrow.ID, Text: text}, &rpc.Message{}); err == nil {
 				r.Fatalf("%q is not refused", text)
 			}
 			continue
 		}
-		r.expectReply(r.narrow.Send(text), text)
+		if r.Session.FilesLongPastes && len(text) > 30_000 {
+			r.narrow.Send(text).AwaitReply()
+			text = r.s.AwaitPrompt("<pasted_content ").Text
+		} else {
+			r.expectReply(r.narrow.Send(text), text)
+		}
 		want = append(want, text)
 	}
 	got := r.s.Model.Texts()[before:]

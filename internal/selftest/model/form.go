@@ -29,8 +29,9 @@ func unstamped(text string) string {
 		return text
 	}
 	_, text, _ = strings.Cut(text, "</current_datetime>\n\n")
-	if strings.HasPrefix(text, "<mode_changed_notice>") {
-		_, text, _ = strings.Cut(text, "</mode_changed_notice>\n\n")
+	const noticeEnd = "_changed_notice>\n\n"
+	if end := strings.LastIndex(text, noticeEnd); end >= 0 && strings.HasPrefix(text, "<") {
+		text = text[end+len(noticeEnd):]
 	}
 	if rest, plans := strings.CutPrefix(text, "[[PLAN]] "); plans {
 		_, request, _ := strings.Cut(rest, "My request: ")

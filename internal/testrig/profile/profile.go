@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"agentd/rpc"
 )
 
 // Profile is one CLI's file. A test that needs a part which is left out is skipped.
@@ -35,8 +37,41 @@ type Profile struct {
 		// OnlyFromSettings is true for a CLI that cannot be given a server for one run.
 		OnlyFromSettings bool `toml:"only_from_settings"`
 	}
+	// Session is for e2e/sessions, and Refusals for e2e/limits.
+	Session  *Session
+	Refusals *Refusals
 	// MacOS pairs each text that the CLI draws on Linux with what stands in its place on macOS.
 	MacOS [][2]string
+}
+
+// Session is how a CLI behaves in two whole sessions side by side.
+type Session struct {
+	// AsksMore is true if it has edit approvals and checkbox lists.
+	AsksMore bool `toml:"asks_more"`
+	// Refused are the awkward texts that it cannot take as text.
+	Refused []string
+	// FilesLongPastes is true if the model gets a long message as the name of a file.
+	FilesLongPastes bool `toml:"files_long_pastes"`
+	// OneShot is the argument before a prompt that runs it without a terminal.
+	OneShot      string `toml:"one_shot"`
+	ContextLimit int    `toml:"context_limit"`
+	// NarrowEnv is added for the agent at 40 columns.
+	NarrowEnv map[string]string `toml:"narrow_env"`
+}
+
+// Refusals is what a CLI makes of its provider's refusals.
+type Refusals struct {
+	// Outlasts are the kinds of failure that it keeps trying against for a minute or more, or mends by itself.
+	Outlasts []rpc.FailureKind
+	// HidesRetries is true if nothing shows that it waits after a passing 429.
+	HidesRetries bool `toml:"hides_retries"`
+	// TellsUse is true if it tells how much of the plan is used, and RecordsLimit if its transcript has a limit at once.
+	TellsUse     bool `toml:"tells_use"`
+	RecordsLimit bool `toml:"records_limit"`
+	// Subscribed, Env and Settings vary its set-up, as in clis.Options.
+	Subscribed bool
+	Env        map[string]string
+	Settings   map[string]any
 }
 
 // Step is keys to press, or a command that starts with a slash, and what the screen shows next.
