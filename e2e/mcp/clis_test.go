@@ -91,14 +91,14 @@ func TestClaudeCodeAndCodexAskEachOther(t *testing.T) {
 			params.Name, params.Delegate = "lead", true
 			lead := w.Start(params)
 			turn := lead.Send("get it done")
-			// The scripted model cannot decide to try again, as it must if a loaded machine has outlasted one of agentd's limits.
+			// The scripted model cannot decide to wait again, as it must after a second question or a call whose time is up.
 			keepWaiting := func() {
 				switch message := turn.Get(); {
 				case message.Open():
 				case slices.Contains(w.AgentNames(), "helper"):
 					turn = lead.Send("wait again")
 				default:
-					turn = lead.Send("get it done")
+					w.Fatalf("the first turn started no helper; the tools gave %+v", w.Model.Results())
 				}
 			}
 
