@@ -48,8 +48,8 @@ func readDialog(p pane, r *aca.Reading) bool {
 	last := len(p.rows) - 1
 	closed := rows.At(p.rows[last], 0).Rune == '╰' && p.isEdge(last, 1, '─')
 	if !closed {
-		// A field that grows pushes the frame's end off the screen.
-		if _, framed := rows.Unframe(p.rows[last]); !framed || last != p.height-1 || rows.Indent(p.rows[last].Text) > 0 {
+		// A field that grows pushes the frame's end out of sight.
+		if _, framed := rows.Unframe(p.rows[last]); !framed || rows.Indent(p.rows[last].Text) > 0 {
 			return false
 		}
 		last++
@@ -63,7 +63,10 @@ func readDialog(p pane, r *aca.Reading) bool {
 		title, inside = rows.Line(inside[:rule]), inside[rule+1:]
 	}
 	start, options := findOptions(inside)
-	if options == nil || !closed && !options[len(options)-1].Selected {
+	if !closed && (options == nil || !options[len(options)-1].Selected) {
+		return false
+	}
+	if options == nil {
 		r.Menu = whole && title == "" && !strings.Contains(rows.Line(inside), "?")
 		r.Why = "the frame at the bottom has no numbered options"
 		return true
