@@ -153,11 +153,13 @@ function questionRows(agent: Agent, question: Question): Row[] {
   const rows: Row[] = [
     { ...readable, id, label: question.text, icon: { id: "comment-discussion" }, context: "question" },
   ];
-  if (question.detail) rows.push({ ...readable, id: `${id} detail`, label: question.detail, icon: { id: "code" } });
-  if (isEdit(question)) {
-    const label = (question.diff ?? []).map((file) => basename(file.path)).join(", ");
+  const { detail, diff = [] } = question;
+  const label = isEdit(question) && diff.map((file) => basename(file.path)).join(", ");
+  // The terminal's drawing of an edit, under its file's name, cannot be read on one line.
+  const isDrawing = label && detail?.startsWith(`${label}\n`);
+  if (detail && !isDrawing) rows.push({ ...readable, id: `${id} detail`, label: detail, icon: { id: "code" } });
+  if (label)
     rows.push({ ...readable, id: `${id} diff`, label, description: "review the change", icon: { id: "diff" } });
-  }
   const warning = caveat(question);
   if (warning) rows.push({ ...target, id: `${id} caveat`, label: warning, icon: { id: "info" }, click: "agentd.open" });
   const options = question.options.map((option, i) => ({

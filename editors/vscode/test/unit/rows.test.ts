@@ -44,6 +44,15 @@ test("no row of one asking is a row of the next", () => {
   assert.equal(new Set([...ids("q1"), ...ids("q2")]).size, 8);
 });
 
+test("an edit's detail has a row unless it only draws the change to the file that the next row names", () => {
+  const labels = (detail: string) => {
+    const asked = question("q", { detail, diff: [{ path: "/p/a.go", before: "", after: "x" }], options: [] });
+    return projectRows([agent("a", { question: asked })], [])[0]?.children?.[0]?.children?.map(({ label }) => label);
+  };
+  assert.deepEqual(labels("a.go\n1 +x"), ["Run it?", "a.go"]);
+  assert.deepEqual(labels("../a.go\n1 +x"), ["Run it?", "../a.go\n1 +x", "a.go"]);
+});
+
 test("a summary has what it is doing, the branch, the model and the context", () => {
   const busy = { activity: "working", doing: "reading", branch: "fix", model: "opus" };
   assert.equal(summary(agent("a", { ...busy, context: { used: 50, limit: 200 } })), "reading · fix · opus · 25%");
