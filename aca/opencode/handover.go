@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"slices"
 	"time"
 
 	"agentd/aca"
@@ -18,6 +19,8 @@ const (
 
 // handsOver reads a turn's last step, and reports whether that ends with one of those tools.
 func (m *message) handsOver(session *aca.Session, at time.Time) bool {
+	// A text is stored empty, and filled when it is whole. That may be after a later call has begun.
+	writing := slices.ContainsFunc(m.parts, func(p part) bool { return p.Type == "text" && p.Text == "" })
 	for _, part := range m.parts {
 		if part.Tool != suggestTool && part.Tool != planTool || m.Error.Name != "" {
 			continue
@@ -32,7 +35,7 @@ func (m *message) handsOver(session *aca.Session, at time.Time) bool {
 			// The log has the call already. This one stands for the question.
 			session.Called(aca.Call{ID: part.CallID + "?", Doing: rpc.DoingThinking, Asks: true, Plan: result.Plan}, at)
 			return true
-		case part.Tool == suggestTool && (result.Dismissed || part.State.Status == "running" && len(session.Calls) == 1):
+		case part.Tool == suggestTool && (result.Dismissed || part.State.Status == "running" && len(session.Calls) == 1 && !writing):
 			session.End(rpc.TurnCompleted, millis(max(part.State.Time.Start, m.created)))
 			return true
 		}

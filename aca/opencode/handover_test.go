@@ -23,6 +23,7 @@ func TestASuggestionEndsItsTurn(t *testing.T) {
 		{"completed a >|running b >", [][]string{a, {streaming[0], open}, b}},
 		{"completed a >|completed b > ok", [][]string{a, dismissed, b, stop}},
 		{"running a >", [][]string{a, accepted}},
+		{"running a >", [][]string{a, {streaming[0], text(""), open}}},
 		{"running a >", [][]string{a, {streaming[0], tool(`"status":"running"`), open}}},
 	} {
 		if got := strings.Join(acatest.Turns(only(t, store(t, c.messages...))), "|"); got != c.want {
