@@ -1,7 +1,6 @@
 package acatest
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -19,22 +18,10 @@ import (
 // would hide a parser's mistake. With its hints changed, a dialog must also still read as one.
 func CheckMutants(t *testing.T, cli *aca.CLI) {
 	t.Helper()
-	paths, _ := filepath.Glob("testdata/*.cast")
-	if len(paths) == 0 {
-		t.Fatal("testdata holds no recordings")
-	}
-	for _, path := range paths {
+	for _, path := range recordings(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			file, err := os.Open(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer func() { _ = file.Close() }()
-			recording, err := cast.Read(file)
-			if err != nil {
-				t.Fatal(err)
-			}
+			recording := readRecording(t, path)
 			original := holder.Replay(recording, mutated(cli, nil))
 			for name, steps := range mutations {
 				compareMutant(t, name, recording, original, holder.Replay(recording, mutated(cli, steps)))

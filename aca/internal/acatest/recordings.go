@@ -41,16 +41,22 @@ type mark struct {
 // Disputed lists the marks, as "FILE: NAME", that are known to be mislabelled.
 func CheckRecordings(t *testing.T, cli *aca.CLI, disputed ...string) {
 	t.Helper()
-	paths, _ := filepath.Glob("testdata/*.cast")
-	if len(paths) == 0 {
-		t.Fatal("testdata holds no recordings")
-	}
-	for _, path := range paths {
+	for _, path := range recordings(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) { checkRecording(t, cli, path, disputed) })
 	}
 }
 
-func checkRecording(t *testing.T, cli *aca.CLI, path string, disputed []string) {
+func recordings(t *testing.T) []string {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/*.cast")
+	if len(paths) == 0 {
+		t.Fatal("testdata holds no recordings")
+	}
+	return paths
+}
+
+func readRecording(t *testing.T, path string) *cast.Recording {
+	t.Helper()
 	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
@@ -60,6 +66,11 @@ func checkRecording(t *testing.T, cli *aca.CLI, path string, disputed []string) 
 	if err != nil {
 		t.Fatal(err)
 	}
+	return recording
+}
+
+func checkRecording(t *testing.T, cli *aca.CLI, path string, disputed []string) {
+	recording := readRecording(t, path)
 	moments := holder.Replay(recording, rows.WithShapes(cli))
 	checkOnMacOS(t, cli, recording, moments)
 	marks := 0
