@@ -3,13 +3,10 @@ package undo
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"agentd/internal/git"
 	"agentd/internal/git/checkpoint"
-	"agentd/internal/git/gitplace"
 	"agentd/rpc"
 )
 
@@ -119,76 +116,6 @@ func (p *Plan) leave(why string, paths []string) {
 	}
 }
 
-// renames returns the new path of each file that has moved between two trees, by its old one.
-func (w WorkTree) renames(ctx context.Context, from, to string) (map[string]string, error) {
-	out, err := w.git().Run(ctx, "diff-tree", "-r", "-z", "-M", "--no-rename-empty", "--diff-filter=R", "--name-status", from, to)
-	renamed := map[string]string{}
-	for fields := git.Fields(out); len(fields) >= 3; fields = fields[3:] {
-		renamed[fields[1]] = fields[2]
-	}
-	return renamed, err
-}
-
-func isIgnoreFile(c checkpoint.Change) bool { return path.Base(c.Path) == ".gitignore" }
-
-// ignoredAmong finds the files that git ignores now, and those that only look new because it ignored them before the turn.
-func (b *bench) ignoredAmong(ctx context.Context, changes []checkpoint.Change, seen map[string]spot, start string, rulesChanged bool) (map[string]bool, error) {
-	var present, added []string
-	for _, c := range changes {
-		if seen[c.Path].exists() {
-			if present = append(present, c.Path); !c.Old.Exists() {
-				added = append(added, c.Path)
-			}
-		}
-	}
-	ignored, earlier := map[string]bool{}, b.git()
-	if rulesChanged && len(added) > 0 {
-		rules, err := b.ignoreFilesOf(ctx, start)
-		if err != nil {
-			return nil, err
-		}
-		earlier = earlier.At(gitplace.GitDir(b.root()), rules)
-	}
-	if err := checkIgnore(ctx, b.git(), present, ignored); err != nil {
-		return nil, err
-	}
-	return ignored, checkIgnore(ctx, earlier, added, ignored, "--no-index")
-}
-
-// ignoreFilesOf returns a folder with only the .gitignore files of a tree.
-func (b *bench) ignoreFilesOf(ctx context.Context, tree string) (string, error) {
-	out, err := b.git().Run(ctx, "ls-tree", "-r", "-z", tree)
-	if err != nil {
-		return "", err
-	}
-	entries := map[string]checkpoint.Entry{}
-	for _, line := range git.Fields(out) {
-		if facts, file, _ := strings.Cut(line, "\t"); path.Base(file) == ".gitignore" {
-			mode, id, _ := strings.Cut(facts, " blob ")
-			if id != "" {
-				entries[file] = checkpoint.Entry{Mode: mode, ID: id}
-			}
-		}
-	}
-	return b.checkOut(ctx, entries)
-}
-
-func checkIgnore(ctx context.Context, g git.Git, paths []string, ignored map[string]bool, flags ...string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	var out strings.Builder
-	// The ./ keeps a leading colon from being a pathspec's magic.
-	input := "./" + strings.Join(paths, "\x00./") + "\x00"
-	if code, err := g.Reading(input).Stream(ctx, &out, append([]string{"check-ignore", "-z", "--stdin"}, flags...)...); code != 0 && code != 1 {
-		return err
-	}
-	for _, file := range git.Fields(out.String()) {
-		ignored[strings.TrimPrefix(file, "./")] = true
-	}
-	return nil
-}
-
 // stepsOf gives both sides of each change the form that they would have on disk.
 func (b *bench) stepsOf(ctx context.Context, changes []checkpoint.Change) (map[string]step, error) {
 	side := func(entryOf func(checkpoint.Change) checkpoint.Entry) (map[string]spot, error) {
@@ -221,67 +148,4 @@ func (b *bench) stepsOf(ctx context.Context, changes []checkpoint.Change) (map[s
 		steps[c.Path] = step{from: ends[c.Path], to: starts[c.Path], committed: c.New.ID}
 	}
 	return steps, err
-}
-
-// joinRenames makes one step of a rename's two, so that later edits go back to the old name with the file.
-func (p *Plan) joinRenames(steps map[string]step, renamed map[string]string) {
-	for old, current := range renamed {
-		restored, removed := steps[old], steps[current]
-		if restored.to.isFile() && removed.from.isFile() && p.seen[current].isFile() && p.seen[old].info == nil {
-			removed.to, removed.moveTo = restored.to, old
-			steps[current] = removed
-			delete(steps, old)
-		}
-	}
-}
-
-// followMoves takes the step of a file that has been renamed since the turn to its new path.
-func (p *Plan) followMoves(ctx context.Context, w WorkTree, steps map[string]step, turn Turn) error {
-	var missing, found []string
-	for file, s := range steps {
-		if s.from.exists() && s.to.exists() && !p.seen[file].exists() {
-			missing = append(missing, file)
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	now, err := turn.Now(ctx)
-	if err != nil {
-		return err
-	}
-	moved, err := w.renames(ctx, turn.End, now)
-	if err != nil {
-		return err
-	}
-	for _, file := range missing {
-		_, taken := p.seen[moved[file]]
-		if to := moved[file]; to != "" && !taken {
-			steps[to], found = steps[file], append(found, to)
-			delete(steps, file)
-		}
-	}
-	spots, err := survey(ctx, w.git(), w.root(), found)
-	maps.Copy(p.seen, spots)
-	return err
-}
-
-// findUnedited marks the files that differ from the turn's only in what git's filters and line ends take out.
-func (p *Plan) findUnedited(ctx context.Context, w WorkTree, steps map[string]step) error {
-	var differing []string
-	for file, s := range steps {
-		if now := p.seen[file]; now.isFile() && s.from.isFile() && now.ID != s.from.ID {
-			differing = append(differing, file)
-		}
-	}
-	ids, err := hashFiles(ctx, w.git(), differing)
-	if err != nil {
-		return err
-	}
-	for i, file := range differing {
-		s := steps[file]
-		s.unedited = ids[i] == s.committed
-		steps[file] = s
-	}
-	return nil
 }
