@@ -35,6 +35,7 @@ type Agent struct {
 	// changing is true during a resume or a removal.
 	changing bool
 
+	// verdict is worked out anew in each step.
 	verdict state.State
 	stuck   stuck
 	unread  unreadQuestion
@@ -62,6 +63,8 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 	a.effects = nil
 	input.apply(a)
 
+	// The order matters. First comes what the evidence says, and what has become of messages and turns.
+
 	a.trackTimes()
 	a.followDirectory()
 	a.verdict = state.Merge(a.evidence())
@@ -71,11 +74,15 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 	a.trackNumbers()
 	a.trackCheckpoints()
 	a.trackReplies()
+
+	// Then comes all that can shut a gate, and only then the choice of a message.
 	a.holdForOwnMessages()
 	a.trackLimit()
 	a.trackServer()
 	a.turn.tooYoung = a.tooSoonToInterrupt()
 	next := a.takeNext()
+
+	// Clients and the store get the result.
 	a.trackUnreadQuestion()
 	a.trackStuck()
 
@@ -86,7 +93,7 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 		a.emit(SaveState{a.record})
 	}
 	if next != nil {
-		// This comes last, because it waits for the disk.
+		// Marking the message as sending comes last, because it waits for the disk.
 		a.emit(*next)
 	}
 	return a.effects, a.due
@@ -96,12 +103,3 @@ func (a *Agent) emit(effect Effect) { a.effects = append(a.effects, effect) }
 
 // Record returns the agent as the store is to have it.
 func (a *Agent) Record() store.Agent { return a.record }
-
-func (a *Agent) evidence() state.Evidence {
-	evidence := state.Evidence{Process: a.report.Process, View: a.report.View, ShowsTurns: a.cli.ShowsTurns}
-	// A turn that an earlier run left open says nothing about this one.
-	if latest := a.session.Latest(); !latest.StartedAt.Before(a.record.State.StartedAt.Truncate(time.Second)) {
-		evidence.Transcript = state.Transcript{Turn: latest.State, StartedAt: latest.StartedAt, Doing: a.sessionAhead().Doing()}
-	}
-	return evidence
-}

@@ -24,32 +24,36 @@ func (s *shot) late() bool { return s.doneAt.Sub(s.askedAt) > CheckpointWithin }
 
 // checkpoints follows the snapshots at the starts and ends of turns.
 type checkpoints struct {
-	// pending have no result yet, and asked counts all.
+	// pending are the snapshots that have no result yet. asked counts all of them, and gives each its id.
 	pending []*shot
 	asked   int
-	// ahead is for the turn that the message on its way will start. Offer waits for it until offerBy.
+	// ahead is the first snapshot of the turn that the message on its way will start.
+	// That message's offer waits here for it, until offerBy at the latest.
 	ahead   *shot
 	offer   *holder.Offer
 	offerBy time.Time
 	// open are the turns whose checkpoints may yet change, and lastEnd is the snapshot at the latest end.
 	open    []*openTurn
 	lastEnd *shot
-	// closing is true while clients are not told of a turn's end. Once told, they may edit files and ask what it changed.
+	// closing is true while a turn's end is kept from clients until its last snapshot is done.
+	// Once they know of the end, they may edit files and ask what the turn changed.
 	closing bool
-	// watching is true if the holder was connected at the last step, so that what it tells now is new.
+	// watching is true if the holder was connected at the last step. A turn that it tells of now has then only just begun or ended.
 	watching bool
 }
 
 // openTurn is a turn whose checkpoint is not complete.
 type openTurn struct {
 	store.Checkpoint
+	// saved is the checkpoint as it was last given to SaveCheckpoint.
 	saved      store.Checkpoint
 	start, end *shot
 	// prepared is true if start was done before the turn began, or was judged by an earlier daemon.
 	prepared bool
-	// beganAt and endedAt are zero where no daemon saw them and no transcript tells. Watched is true once the turn was seen to run.
+	// beganAt and endedAt are zero where no daemon saw them and no transcript tells.
 	beganAt, endedAt time.Time
-	watched          bool
+	// watched is true once this daemon has seen the turn run.
+	watched bool
 	// overtaken is true if end may have come too late, as after the next turn's start.
 	overtaken bool
 }
@@ -67,6 +71,7 @@ func (a *Agent) CheckpointsSettled() bool {
 	return !slices.ContainsFunc(a.checkpoints.open, func(t *openTurn) bool { return t.end != nil || t.Start == "" && t.Missing == "" })
 }
 
+// takeShot asks for a snapshot of the work tree that holds dir. Its result comes later, as FilesRecorded.
 func (a *Agent) takeShot(dir string) *shot {
 	c := &a.checkpoints
 	c.asked++
@@ -76,27 +81,7 @@ func (a *Agent) takeShot(dir string) *shot {
 	return s
 }
 
-// restoreCheckpoints takes up what an earlier daemon had stored of the latest turn and the next.
-func (a *Agent) restoreCheckpoints() {
-	c, stored := &a.checkpoints, &a.record.State
-	restore := func(from store.Checkpoint) *shot {
-		result := FilesRecorded{Root: from.Root, Repository: from.Repository, Tree: from.Start, Missing: from.Missing}
-		if from.Start == "" && from.Missing == "" {
-			result.Missing = "the daemon stopped before git had recorded the files"
-		}
-		return &shot{result, from.From, a.stamp()}
-	}
-	if stored.NextCheckpoint.Start != "" {
-		c.ahead = restore(stored.NextCheckpoint)
-	}
-	switch latest := stored.Checkpoint; {
-	case latest.Turn != 0 && (latest.Until.IsZero() || latest.End == "" && latest.Missing == ""):
-		c.open = []*openTurn{{Checkpoint: latest, saved: latest, start: restore(latest), prepared: true}}
-	case latest.Whole() && stored.Review.Counted < latest.Turn:
-		a.emit(CountChanges{})
-	}
-}
-
+// trackCheckpoints opens a checkpoint for each new turn, and completes those whose snapshots are done.
 func (a *Agent) trackCheckpoints() {
 	c, stored := &a.checkpoints, &a.record.State
 	if stored.Latest.Number > stored.Checkpoint.Turn {
@@ -124,17 +109,20 @@ func (a *Agent) openTurn() {
 	case c.ahead != nil && t.Turn == stored.Checkpoint.Turn+1:
 		t.start, t.prepared = c.ahead, c.ahead.done()
 	case c.lastEnd != nil && !c.lastEnd.done():
+		// Git is still at the end of the turn before, and that snapshot serves both.
 		t.start = c.lastEnd
 	default:
 		t.start = a.takeShot(a.dir())
 	}
-	// A turn that follows another agent's at once does not overlap it for the time that git took.
+	// From is the turn's own start where that was seen. Counted from its snapshot, a turn that follows
+	// another agent's at once would seem to overlap that one.
 	t.From = stored.Latest.StartedAt
 	if !c.watching {
 		t.From = t.start.askedAt
 	}
 	for _, earlier := range c.open {
 		if earlier.end == nil {
+			// Its end was never seen, so it ends where this turn starts.
 			earlier.end, earlier.endedAt, earlier.Until = t.start, cmp.Or(stored.Latest.RecordedAt, t.beganAt), a.stamp()
 		}
 		earlier.overtaken = true
@@ -149,6 +137,7 @@ func (a *Agent) watchTurn(t *openTurn) {
 		t.beganAt = recordedAt
 	}
 	if t.end == nil && latest.State.Ended() {
+		// Without a first snapshot a last one is of no use, and the first stands in for it.
 		t.end, t.Until, t.overtaken = t.start, cmp.Or(t.Until, a.stamp()), !t.watched || !c.watching
 		if t.Missing == "" && t.start.Missing == "" {
 			t.end = a.takeShot(cmp.Or(t.start.Root, a.dir()))
@@ -186,6 +175,7 @@ func (a *Agent) updateCheckpoint(t *openTurn) (complete bool) {
 	return t.end != nil && (t.Missing != "" || t.End != "")
 }
 
+// takeStart fills in a checkpoint's start from its first snapshot, or says why it has none.
 func (a *Agent) takeStart(t *openTurn) {
 	const tooLate = "the turn was over before git had recorded the files"
 	start := t.start
@@ -206,6 +196,7 @@ func (a *Agent) takeStart(t *openTurn) {
 	}
 }
 
+// takeEnd fills in a checkpoint's end from its last snapshot, which is done.
 func (t *openTurn) takeEnd() {
 	switch end := t.end; {
 	case end.Missing != "":
@@ -214,6 +205,8 @@ func (t *openTurn) takeEnd() {
 		t.Missing, t.Approximate = "the agent moved to another work tree during the turn", false
 	default:
 		t.End = end.Tree
-		t.Approximate = t.Approximate || (t.overtaken || end.late()) && end.Tree != t.Start && end.ChangedAt.After(t.endedAt)
+		mayBeLate := t.overtaken || end.late()
+		changedSince := end.Tree != t.Start && end.ChangedAt.After(t.endedAt)
+		t.Approximate = t.Approximate || mayBeLate && changedSince
 	}
 }

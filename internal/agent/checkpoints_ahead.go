@@ -17,7 +17,9 @@ func (a *Agent) prepareCheckpoint(m *message) {
 	c.ahead, c.offerBy = nil, a.now.Add(CheckpointWithin)
 	switch end := c.lastEnd; {
 	case a.record.State.Turn == rpc.TurnRunning:
+		// A message that joins or interrupts a turn needs none yet.
 	case end != nil && !m.CreatedAt.After(end.askedAt) && (!end.done() || a.now.Sub(end.doneAt) < reusedWithin):
+		// The message was queued behind the turn that has just ended, so one snapshot serves both.
 		c.ahead = end
 	default:
 		c.ahead = a.takeShot(a.dir())
@@ -34,6 +36,7 @@ func (a *Agent) trackAhead() {
 	if !q.busy() && q.expected == nil && a.heardFrom() && a.report.Delivery.Outcome != holder.OutcomePending {
 		c.ahead = nil
 	}
+	// The snapshot is stored, in case the daemon dies before the turn is seen.
 	var next store.Checkpoint
 	if s := c.ahead; s != nil && s.Tree != "" {
 		next = store.Checkpoint{Root: s.Root, Repository: s.Repository, Start: s.Tree, From: s.askedAt}

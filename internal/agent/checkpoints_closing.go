@@ -6,6 +6,8 @@ import (
 	"agentd/rpc"
 )
 
+// trackClosing lets clients hear of a turn's end once its last snapshot is done and its changes are counted,
+// or after CheckpointWithin.
 func (a *Agent) trackClosing() {
 	c, stored := &a.checkpoints, &a.record.State
 	if !c.closing {

@@ -12,12 +12,14 @@ const (
 // clock is the time of the present step, and the earliest later time that the step waits for.
 type clock struct {
 	now, due time.Time
-	// alarm is the earliest time of day among those.
+	// alarm is the earliest time on the wall clock that the step waits for.
 	alarm time.Time
-	// Limits that ended from asleepFrom on are put off until awakeAt, since what they waited for may lie unread.
+	// The daemon did not run from asleepFrom on. A time that has come since then is put off until awakeAt,
+	// because the news that was waited for may have arrived and lie unread.
 	asleepFrom, awakeAt time.Time
 }
 
+// advance begins a step, and notices if the daemon has not run for a while.
 func (c *clock) advance(now time.Time) {
 	if !c.due.IsZero() && now.Sub(c.due) > lateAfter {
 		c.asleepFrom, c.awakeAt = c.due, now.Add(catchUpWithin)
@@ -39,7 +41,7 @@ func (c *clock) passed(at time.Time) bool {
 	return false
 }
 
-// reached is passed for a time of day, which comes even while the machine sleeps.
+// reached is like passed, but for a time on the wall clock, which comes even while the machine sleeps.
 func (c *clock) reached(at time.Time) bool {
 	if at = at.Round(0); c.now.Before(at) && (c.alarm.IsZero() || at.Before(c.alarm)) {
 		c.alarm = at

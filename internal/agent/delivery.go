@@ -38,19 +38,25 @@ func (a *Agent) trackDelivery() {
 	a.failMisdirected()
 }
 
+// takeOutcome decides the fate of the message that is with the holder, from the holder's report and the transcript.
+// The report names only the latest message that the holder was offered.
 func (a *Agent) takeOutcome(m *message) {
 	delivery := a.report.Delivery
 	// An exit code from the store is not the holder's last word.
 	holderDied := !a.link.exists && (a.report.ExitCode == nil || a.report.Seq == 0)
 	_, recorded := a.turnOf(m)
+	notTaken := delivery.ID != m.ID || delivery.Outcome == holder.OutcomeRefused
 	switch {
-	case delivery.ID != m.ID && !holderDied, delivery.Outcome == holder.OutcomeRefused && !holderDied:
+	case notTaken && !holderDied:
+		// The holder never got the offer or has refused it, so nothing was typed.
 		a.requeue(m)
 	case recorded && (delivery.Outcome != holder.OutcomePending || a.verdict.InTurn || !a.link.exists):
+		// The transcript has the prompt.
 		a.markDelivered(m)
-	case delivery.ID != m.ID, delivery.Outcome == holder.OutcomeRefused, delivery.Outcome == holder.OutcomePending && !a.link.exists:
+	case notTaken, delivery.Outcome == holder.OutcomePending && !a.link.exists:
 		a.markUnconfirmed(m, "the agent's holder died while the message went in")
 	case delivery.Outcome == holder.OutcomePending:
+		// The holder is still typing.
 	case delivery.Outcome == holder.OutcomeWithdrawn:
 		a.settle(m, rpc.StatusCancelled, "")
 	case delivery.Outcome == holder.OutcomeFailed:
@@ -58,8 +64,10 @@ func (a *Agent) takeOutcome(m *message) {
 	case delivery.Outcome != holder.OutcomeSubmitted:
 		a.markUnconfirmed(m, delivery.Reason)
 	case delivery.Turnless || delivery.Joined || delivery.Echoed || a.report.Turns > delivery.Turns:
+		// It was submitted. Either it starts no turn of its own, or the screen has shown that the CLI took it.
 		a.markDelivered(m)
 	default:
+		// It was submitted, and the proof is yet to come.
 		if m.submittedAt.IsZero() {
 			m.submittedAt = a.now
 		}
@@ -69,6 +77,7 @@ func (a *Agent) takeOutcome(m *message) {
 	}
 }
 
+// markDelivered settles a message that went in, and holds the next one back until its turn shows.
 func (a *Agent) markDelivered(m *message) {
 	q, delivery := &a.queue, a.report.Delivery
 	m.Turn, m.joined = rpc.TurnRunning, delivery.Joined
@@ -84,12 +93,13 @@ func (a *Agent) markDelivered(m *message) {
 	a.settle(m, rpc.StatusDelivered, "")
 }
 
+// markUnconfirmed settles a message that may or may not have gone in, and pauses those behind it.
 func (a *Agent) markUnconfirmed(m *message, reason string) {
 	// Only the latest is watched for late proof.
 	a.queue.followed = slices.DeleteFunc(a.queue.followed, func(old *message) bool { return old.Status == rpc.StatusUnconfirmed })
 	m.joined = m.When == rpc.WhenNow
 	a.queue.followed = append(a.queue.followed, m)
-	// In this order, a daemon that dies in between has released nothing.
+	// The pause is stored first, so that a daemon that dies in between lets no later message go.
 	a.pause(time.Time{})
 	a.settle(m, rpc.StatusUnconfirmed, reason)
 }

@@ -20,7 +20,8 @@ func (a *Agent) sessionDir() string {
 	return cmp.Or(a.record.State.Dir, a.report.Cwd, a.record.Launch.Cwd)
 }
 
-// worktreeDir lies in the worktree that goes with the agent. Where a person has taken a shell does not count.
+// worktreeDir returns a directory in the worktree that goes with the agent. For a shell that is where it
+// was started, since a person may have gone anywhere in it since.
 func (a *Agent) worktreeDir() string {
 	if a.report.InShell {
 		return a.record.Launch.Cwd
@@ -35,6 +36,7 @@ func (a *Agent) astray() bool {
 		(actual != a.record.State.Dir || a.moves() == aca.MovesSession)
 }
 
+// moves says what tells where the CLI works, if its arguments move it: its process or its session.
 func (a *Agent) moves() aca.Moves { return aca.Moves(a.record.State.Moves) }
 
 func (in DirectoryFound) apply(a *Agent) { a.record.State.Dir = in.Dir }
@@ -48,6 +50,7 @@ func (a *Agent) followDirectory() {
 	case a.moves() == aca.MovesProcess && a.report.Cwd != a.record.Launch.Cwd:
 		find.Dir = a.report.Cwd
 	case a.moves() != aca.MovesSession || a.astray():
+		// Its session has nothing to say on where it works.
 	case s.Cwd == "" && a.running() && a.cli.Directory != nil:
 		find.SessionID = s.binding.SessionID
 	default:

@@ -3,6 +3,18 @@
 // It does no I/O and reads no clock. The daemon gives Step an Input and the time, carries out the
 // Effects that it returns, and gives their results back as further inputs.
 //
+// Each file has one part of the rules, and Step calls the parts in order. They share these words:
+//
+//   - The report is the holder's latest word on its program, and the view is what that says of the screen.
+//     The two tell what is seen. The session is what the transcript says, and tells what is recorded.
+//     Either may be the first to tell of a turn, and either may miss one.
+//   - The verdict is the state that this evidence gives: whether the agent is ready, and if not, why.
+//   - The record is the agent as the store has it. Its State outlives the daemon, and other fields do not.
+//   - A message waits in the queue, is offered to the holder, and is settled once its fate is known.
+//     One that went in is then followed until its turn has ended.
+//   - a.passed(t) reports whether the time t has come. If it has not, it also asks for a step at t, so
+//     every wait is written as a condition and none sets a timer.
+//
 // These hold after every step. Each is followed by the test that holds it.
 //
 //  1. A message is offered only when every gate is open, and never past a draft, a question or a

@@ -11,6 +11,7 @@ type gate func(a *Agent, m *message) rpc.Hold
 // gates are asked in this order, and the first that is shut is the message's heldBy.
 var gates = []gate{pauseGate, editingGate, timeGate, handoffGate, limitGate, agentGate, serverGate, youngTurnGate, orderGate, transcriptGate}
 
+// holdOn returns why a message waits, or nothing if every gate is open.
 func (a *Agent) holdOn(m *message) rpc.Hold {
 	for _, gate := range gates {
 		if hold := gate(a, m); hold != "" {
@@ -48,10 +49,12 @@ func agentGate(a *Agent, m *message) rpc.Hold {
 	return verdict.HeldBy
 }
 
+// youngTurnGate holds an interrupting message until the CLI would act on its interrupt keys.
 func youngTurnGate(a *Agent, m *message) rpc.Hold {
 	return holdIf(m.When == rpc.WhenInterrupt && a.turn.tooYoung, rpc.HoldTurn)
 }
 
+// orderGate lets only the message at the front pass, and only while no other is on its way in.
 func orderGate(a *Agent, m *message) rpc.Hold {
 	return holdIf(m != a.queue.front || a.queue.busy(), rpc.HoldQueue)
 }

@@ -10,7 +10,7 @@ import (
 	"agentd/store"
 )
 
-// Input is something that has happened. The types in this file are all that there are.
+// Input is something that has happened. All the types are in this file, except those of handoff.go and server.go.
 type Input interface{ apply(*Agent) }
 
 // Tick says that time has passed.

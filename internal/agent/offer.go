@@ -10,7 +10,8 @@ import (
 // After a refusal that the holder's reports do not explain, offers come ever more rarely.
 const firstRetryAfter, lastRetryAfter = 20 * time.Millisecond, 2 * time.Second
 
-// takeNext starts the next message on its way, if all its gates are open.
+// takeNext starts the next message on its way, if all its gates are open. It is first stored as sending,
+// and MarkedSending then makes the offer, which waits for the snapshot of the files.
 func (a *Agent) takeNext() *MarkSending {
 	q := &a.queue
 	if !a.verdict.Ready && !a.verdict.ReadyInTurn && !q.busy() {
@@ -65,15 +66,4 @@ func (a *Agent) requeue(m *message) {
 func (a *Agent) CanWithdraw(id string) bool {
 	q := &a.queue
 	return q.sending == nil || q.sending.ID != id || (!q.offering && a.link.connected)
-}
-
-// holdForOwnMessages keeps the agent from reading as ready, or as having a person's draft,
-// between our paste and the start of its turn.
-func (a *Agent) holdForOwnMessages() {
-	// The transcript may prove a message delivered before the screen has caught up.
-	typing := a.report.Delivery.Outcome == holder.OutcomePending
-	a.verdict.Draft = a.verdict.Draft && !typing
-	if typing || a.queue.busy() || a.queue.expected != nil {
-		a.holdAsTurn("a message is going in, and its turn is about to start")
-	}
 }

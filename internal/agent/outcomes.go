@@ -11,15 +11,16 @@ import (
 // ReplyWithin is how far the transcript may lag the end of a turn.
 const ReplyWithin = 3 * time.Second
 
+// turnBegan forgets how the last turn ended for a message that joined it, since the CLI may have kept it for the new one.
 func (q *queue) turnBegan() {
 	for _, m := range q.followed {
-		// The CLI may have kept it for this turn.
 		if m.joined {
 			m.outcome = ""
 		}
 	}
 }
 
+// turnEnded notes the end of a turn for the messages that are in it. Their replies may come later.
 func (q *queue) turnEnded(outcome rpc.Turn, at time.Time) {
 	for _, m := range q.followed {
 		if m.outcome == "" {
@@ -37,6 +38,7 @@ func (a *Agent) trackReplies() {
 				a.watchBox(m)
 				return false
 			}
+			// The transcript has it after all.
 			m.Status, m.Reason, m.Turn, a.record.State.LastSend = rpc.StatusDelivered, "", rpc.TurnRunning, m.SentAt
 			a.saveAndPublish(m)
 		}
@@ -69,6 +71,7 @@ func (a *Agent) outcomeOf(m *message, turn aca.Turn, recorded bool) rpc.Turn {
 	case m.outcome == "":
 		return rpc.TurnRunning
 	}
+	// The turn is over on the screen. The transcript gets a while to bring its reply.
 	within := ReplyWithin
 	if m.outcome == rpc.TurnCompleted && a.session.binding.Path != "" {
 		within = max(within, a.transcriptLag())

@@ -38,6 +38,7 @@ func (in HolderEnded) apply(a *Agent) {
 	a.takeReport(last)
 }
 
+// takeReport makes a report the latest, and notes what it says of the program: which it is, and whether it has exited.
 func (a *Agent) takeReport(report holder.Report) {
 	before, stored := a.report, &a.record.State
 	a.report, a.cli = report, a.clis(report.Kind)

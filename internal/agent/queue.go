@@ -8,10 +8,6 @@ import (
 	"agentd/store"
 )
 
-// announcedQueue is the longest queue in which each change of heldBy is announced. A longer one
-// would otherwise be announced anew at every turn's start and end.
-const announcedQueue = 20
-
 // message is a message that is not yet settled. Its text is only a preview.
 type message struct {
 	store.Message
@@ -28,7 +24,7 @@ type message struct {
 type queue struct {
 	// waiting is in the order accepted. It includes marking and sending, which may yet come back.
 	waiting []*message
-	// front is the result of next in the present step.
+	// front is the message that is to go in next, as of the present step.
 	front *message
 	// marking is being stored as sending, and sending is with the holder.
 	marking, sending *message
@@ -47,10 +43,6 @@ type queue struct {
 // busy reports whether a message is on its way in.
 func (q *queue) busy() bool { return q.marking != nil || q.sending != nil }
 
-func (q *queue) paused() bool {
-	return slices.ContainsFunc(q.waiting, func(m *message) bool { return m.Paused })
-}
-
 func (q *queue) find(id string) *message {
 	for _, list := range [...][]*message{q.waiting, q.followed} {
 		if i := slices.IndexFunc(list, func(m *message) bool { return m.ID == id }); i >= 0 {
@@ -60,7 +52,7 @@ func (q *queue) find(id string) *message {
 	return nil
 }
 
-// next returns the message whose turn it is: the first that may overtake, or else the first.
+// next returns the message that is to go in next: the first that may overtake, or else the first in line.
 func (q *queue) next() *message {
 	var first *message
 	for _, m := range q.waiting {
@@ -102,57 +94,4 @@ func (a *Agent) save(m *message) { a.emit(SaveMessage{Message: m.Message}) }
 func (a *Agent) saveAndPublish(m *message) {
 	a.save(m)
 	a.publishMessage(m, false)
-}
-
-// pause holds the messages that were queued by a time. The zero time means by now.
-func (a *Agent) pause(by time.Time) {
-	for _, m := range a.queue.waiting {
-		if !m.Paused && !m.early && m.Status == rpc.StatusQueued && (by.IsZero() || !m.CreatedAt.After(by)) {
-			m.Paused = true
-			a.save(m)
-		}
-	}
-}
-
-func (a *Agent) unpause() {
-	for _, m := range a.queue.waiting {
-		if m.Paused {
-			m.Paused = false
-			a.save(m)
-		}
-	}
-}
-
-// publishMessages says what now holds each waiting message.
-func (a *Agent) publishMessages() {
-	q := &a.queue
-	for _, m := range q.waiting {
-		if m == q.marking {
-			continue // The next step tells how that went.
-		}
-		if m.HeldBy = ""; m.Status == rpc.StatusQueued {
-			m.HeldBy = a.holdOn(m)
-		}
-		a.publishMessage(m, len(q.waiting) > announcedQueue && m != q.front && onlyFollowsTheAgent(m.shown, m.Message.Message))
-	}
-}
-
-// onlyFollowsTheAgent reports whether a message has changed only because its agent or the queue has moved on.
-func onlyFollowsTheAgent(before, after rpc.Message) bool {
-	own := func(hold rpc.Hold) bool {
-		return hold == rpc.HoldPaused || hold == rpc.HoldLimit || hold == rpc.HoldEditing
-	}
-	if own(before.HeldBy) || own(after.HeldBy) {
-		return false
-	}
-	before.HeldBy = after.HeldBy
-	return before == after
-}
-
-func (a *Agent) publishMessage(m *message, quiet bool) {
-	next := m.Message.Message
-	if next.Reply = ""; m.shown != next {
-		m.shown = next
-		a.emit(PublishMessage{next, quiet})
-	}
 }

@@ -26,7 +26,7 @@ type receipt struct {
 	// later is someone else's, and from othersFrom on a prompt is taken for theirs.
 	leftBox    bool
 	othersFrom time.Time
-	// outcome is how the turn that the daemon saw ended, at endedAt.
+	// outcome is how the message's turn was seen to end, at endedAt. The transcript may yet say otherwise.
 	outcome rpc.Turn
 	endedAt time.Time
 }

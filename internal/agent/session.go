@@ -17,9 +17,11 @@ type session struct {
 	// kind is that of the CLI whose session it is.
 	kind    string
 	binding rpc.Transcript
-	why     string
-	signal  state.Signal
-	// earlier has the ids of the sessions that the agent has left, last at movedAt.
+	// why says how the binding was made, or why there is none.
+	why string
+	// signal is the state in the CLI's per-pid file. It is shown by Explain, and is no evidence.
+	signal state.Signal
+	// earlier has the ids of the sessions that the agent has left, as by /clear. It left the last of them at movedAt.
 	earlier []string
 	movedAt time.Time
 
@@ -46,6 +48,7 @@ func (in TranscriptRead) apply(a *Agent) {
 	}
 }
 
+// bind makes a session the agent's own, and stores that.
 func (a *Agent) bind(binding rpc.Transcript) {
 	s := &a.session
 	if old := s.binding.SessionID; old != "" && old != binding.SessionID {
@@ -132,8 +135,8 @@ func (s *session) firstTurnSince(at time.Time) aca.Turn {
 	return s.Turns[i]
 }
 
-// notBefore compares a transcript's time with ours, at the transcript's precision. One time that
-// falls on a whole second may do so by chance, so all of them must.
+// notBefore reports whether a time in the transcript is no earlier than one of ours, at the transcript's precision.
+// A transcript counts as having only seconds if all its times are whole seconds, since one may be so by chance.
 func (s *session) notBefore(recorded, ours time.Time) bool {
 	precision := time.Second
 	if recorded.Nanosecond() != 0 || slices.ContainsFunc(s.Turns, func(turn aca.Turn) bool {

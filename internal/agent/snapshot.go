@@ -31,9 +31,10 @@ type Snapshot struct {
 	Changing  bool
 }
 
+// publish gives the daemon the snapshot that clients are to see.
 func (a *Agent) publish() {
 	stored, q := &a.record.State, &a.queue
-	// An exit or a resume may leave the activity unknown, as it was.
+	// StateSince also moves at an exit and at a resume, even if the activity is unknown both before and after.
 	was, is := a.shownProcess, a.report.Process
 	crossed := was != "" && (was == rpc.ProcessExited) != (is == rpc.ProcessExited)
 	if (a.verdict.Activity != stored.Activity && a.heardFrom()) || crossed {
@@ -52,6 +53,7 @@ func (a *Agent) publish() {
 	a.emit(Publish{snapshot})
 }
 
+// describe returns the agent in the words of the protocol.
 func (a *Agent) describe() rpc.Agent {
 	report, verdict, stored := &a.report, &a.verdict, &a.record.State
 	shown := rpc.Agent{
@@ -90,6 +92,7 @@ func (a *Agent) describe() rpc.Agent {
 	return shown
 }
 
+// context returns how full the model's context is, from the transcript, the CLI's status line or the screen.
 func (a *Agent) context() *rpc.Context {
 	context, told := a.session.Context, a.report.Status
 	context.Limit = cmp.Or(told.Context.Limit, context.Limit, a.report.View.ContextLimit)
