@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"agentd/internal/agent"
-	"agentd/internal/git"
-	"agentd/internal/git/gitplace"
 	"agentd/rpc"
 	"agentd/store"
 )
@@ -32,7 +30,7 @@ func (d *daemon) checkpointed(ctx context.Context, nameOrID string) (*runner, []
 	return r, turns, err
 }
 
-// settledCheckpoints returns the checkpoints from a turn on, with their counts. It gives git only so long for those.
+// settledCheckpoints returns the checkpoints from a turn on. It waits up to limit for git to finish their snapshots and counts.
 func (r *runner) settledCheckpoints(ctx context.Context, limit time.Duration, from int) ([]store.CheckpointRecord, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -46,7 +44,7 @@ func (r *runner) settledCheckpoints(ctx context.Context, limit time.Duration, fr
 
 func (r *runner) checkpoints(from int) ([]store.CheckpointRecord, error) {
 	// A store that cannot be written only makes the list less than up to date.
-	_ = r.saver.then(func() error { return nil })
+	_ = r.saver.flush()
 	return r.d.store.Checkpoints(r.id, from)
 }
 
@@ -63,6 +61,7 @@ func checkpointOf(r *runner, turns []store.CheckpointRecord, number int) (turn s
 	return turn, nil
 }
 
+// findCheckpoint returns a turn's checkpoint, or one that says why it is missing.
 func findCheckpoint(turns []store.CheckpointRecord, number int) (turn store.CheckpointRecord) {
 	if i, found := slices.BinarySearchFunc(turns, number, func(t store.CheckpointRecord, n int) int { return t.Turn - n }); found {
 		return turns[i]
@@ -96,13 +95,4 @@ func (d *daemon) addCheckpoints(ctx context.Context, nameOrID string, summaries 
 		s.Approximate, s.Shared, s.Undone = turn.Approximate, turn.Shared, turn.Undone.All
 	}
 	return err
-}
-
-// gitOf returns a git that has a checkpoint's trees, even if its work tree has gone.
-func (d *daemon) gitOf(c store.Checkpoint) (git.Git, error) {
-	g, err := d.gitIn(c.Root)
-	if gitplace.Of(c.Root).Repository != c.Repository {
-		g = g.At(c.Repository, "")
-	}
-	return g, err
 }

@@ -17,9 +17,10 @@ import (
 
 // counting is an agent's work on its checkpoints, which goes on beside its goroutine.
 type counting struct {
-	// busy is a lock on the counting and on the fields below.
+	// busy is a lock on the counting and on the fields below. It is a channel so that a wait for it can be cancelled.
 	busy chan struct{}
-	// droppedThrough is the latest turn whose ref is known to be gone, and started the latest that has one for its start.
+	// droppedThrough is the latest turn whose ref is known to be gone.
+	// started is the latest turn whose first snapshot got a ref while the turn still ran.
 	droppedThrough, started int
 	// spans are those that were last to review, and changes is their count.
 	spans   []checkpoint.Span
@@ -77,6 +78,7 @@ func (r *runner) recount(ctx context.Context) error {
 	return errors.Join(err, r.tell(counted), r.dropOldRefs(ctx))
 }
 
+// keep gives a turn's trees a ref, so that git does not collect them.
 func (r *runner) keep(ctx context.Context, turn store.CheckpointRecord, trees ...string) error {
 	g, err := r.d.gitOf(turn.Checkpoint)
 	if err != nil {
@@ -95,6 +97,7 @@ func (r *runner) keepAndCount(ctx context.Context, turn store.CheckpointRecord) 
 	return r.d.store.SaveChanges(r.id, turn.Turn, changes, turn.Shared || r.observedOverlap(turn.Checkpoint))
 }
 
+// countToReview counts what the turns after the reviewed mark have changed. It asks git only if those differ from last time.
 func (r *runner) countToReview(ctx context.Context, ended []store.CheckpointRecord, mark int) (rpc.Changes, error) {
 	last, spans := &r.counting, spansOf(standingSince(ended, mark))
 	if !slices.EqualFunc(spans, last.spans, checkpoint.Span.Equal) {
@@ -107,6 +110,7 @@ func (r *runner) countToReview(ctx context.Context, ended []store.CheckpointReco
 	return last.changes, nil
 }
 
+// count adds up the files and lines that some spans of changes come to together.
 func (r *runner) count(ctx context.Context, in store.Checkpoint, composer *checkpoint.Composer, spans []checkpoint.Span) (rpc.Changes, error) {
 	g, err := r.d.gitOf(in)
 	if err != nil || !slices.ContainsFunc(spans, func(s checkpoint.Span) bool { return s.From != s.To }) {

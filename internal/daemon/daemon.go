@@ -1,5 +1,3 @@
-// Package daemon is the one process per user that knows all agents. It owns the roster,
-// the transcripts and the durable queue, and serves the protocol.
 package daemon
 
 import (
@@ -69,7 +67,7 @@ type daemon struct {
 	// handoffLocks has one for each agent that has been handed over.
 	handoffLocks sync.Map
 
-	// mu guards the fields below. It is never held across I/O.
+	// mu guards the fields below, and is "the lock" of this package's comments. It is never held across I/O.
 	mu     sync.Mutex
 	agents map[string]*runner
 	// reserved holds the names of the agents that are being started.
@@ -80,7 +78,8 @@ type daemon struct {
 	// observed has the last state told of each observed session that has changed.
 	observed map[string]rpc.Agent
 	// reviews has the last state told of each review that has comments, also those of other machines.
-	reviews  map[string]rpc.Review
+	reviews map[string]rpc.Review
+	// problems are sentences for daemon/status.
 	problems []string
 }
 
@@ -178,12 +177,10 @@ func (d *daemon) shutDown(listener net.Listener) {
 	d.Log.Info("stopped")
 }
 
-// logFailure notes a failed write that the daemon can go on without.
-func (d *daemon) logFailure(what string, err error) {
-	if err != nil {
-		d.Log.Error(what, "error", err)
-	}
-}
-
 // now has the precision that the store keeps, so a time compares the same after a restart.
 func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+func (d *daemon) stopServing(c *call, _ struct{}) (struct{}, error) {
+	c.AfterReply(d.stop)
+	return struct{}{}, nil
+}

@@ -77,7 +77,7 @@ func (r *runner) compareTurns(ctx context.Context, kept []store.CheckpointRecord
 			continue
 		}
 		if turn.End == "" {
-			now, err := r.d.snapshot(ctx, turn.Root)
+			now, err := r.d.snapshotFiles(ctx, turn.Root)
 			if err != nil {
 				return what, err
 			}
@@ -138,6 +138,7 @@ func someOf(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// carryOut has git make the diff: the files, and their hunks or a patch if those are asked for.
 func (c comparison) carryOut(ctx context.Context, lister *checkpoint.Lister, params rpc.DiffParams) (diff rpc.Diff, err error) {
 	paths := make([]string, len(params.Paths))
 	for i, path := range params.Paths {

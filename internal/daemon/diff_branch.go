@@ -31,7 +31,7 @@ func (r *runner) compareBranch(ctx context.Context, base string) (what compariso
 	if what.Through, what.Running = shown.TurnNumber, shown.Turn == rpc.TurnRunning; what.Running {
 		what.Through--
 	}
-	now, err := r.d.snapshot(ctx, place.Checkout)
+	now, err := r.d.snapshotFiles(ctx, place.Checkout)
 	what.Root, what.spans, what.composer = place.Checkout, []checkpoint.Span{{From: from, To: now.Tree}}, new(checkpoint.Composer)
 	return what, err
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"agentd/internal/agent"
-	"agentd/rpc"
 )
 
 // step gives the agent an input, carries out the effects, and goes on with their results until there are none.
@@ -84,6 +83,7 @@ func (r *runner) carryOut(effect agent.Effect) agent.Input {
 	return nil
 }
 
+// markSending stores a message as sending, and reads its whole text, of which the agent keeps only a preview.
 func (r *runner) markSending(e agent.MarkSending) agent.Input {
 	whole, err := r.d.store.Message(e.Message.ID)
 	if err == nil {
@@ -95,27 +95,4 @@ func (r *runner) markSending(e agent.MarkSending) agent.Input {
 		return agent.NotMarked{}
 	}
 	return agent.MarkedSending{Text: whole.Text}
-}
-
-// commit makes a request's write, after all earlier ones. Only if the store takes it does the agent get the inputs.
-func (r *runner) commit(what string, write func() error, inputs ...agent.Input) error {
-	if err := r.write(write); err != nil {
-		return notStored(what, err)
-	}
-	for _, input := range inputs {
-		r.step(input)
-	}
-	return nil
-}
-
-// write makes a write on which a promise rests, after all earlier ones.
-func (r *runner) write(do func() error) error {
-	if err := r.d.store.Intact(); err != nil {
-		return err
-	}
-	return r.saver.then(do)
-}
-
-func notStored(what string, err error) error {
-	return rpc.Errorf(rpc.CodeFailed, "notStored", "%s was not accepted, because the store could not be written: %v", what, err)
 }

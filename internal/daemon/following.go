@@ -5,9 +5,6 @@ import (
 
 	"agentd/internal/agent"
 	"agentd/internal/conversation"
-	"agentd/internal/launch"
-	"agentd/internal/system/proc"
-	"agentd/rpc"
 )
 
 // following is an agent's follower in the transcript library, if it has one.
@@ -17,6 +14,8 @@ type following struct {
 	unread *atomic.Pointer[agent.TranscriptRead]
 }
 
+// follow has the library follow the agent's session, in place of the one before. Updates that come
+// faster than the agent takes them replace each other.
 func (r *runner) follow(e agent.FollowSession) {
 	old, unread := r.transcript, new(atomic.Pointer[agent.TranscriptRead])
 	r.d.library.AddRoots(e.CLI.Kind, e.Roots)
@@ -33,6 +32,7 @@ func (r *runner) follow(e agent.FollowSession) {
 	old.close()
 }
 
+// take returns the update that the agent has not had yet, or nil.
 func (f following) take() *agent.TranscriptRead {
 	if f.follower == nil {
 		return nil
@@ -47,6 +47,7 @@ func (f following) expect(text string) {
 	}
 }
 
+// pass hands the follower an effect that is meant for it.
 func (f following) pass(effect agent.Effect) {
 	if f.follower == nil {
 		return
@@ -67,27 +68,7 @@ func (f following) close() {
 	}
 }
 
-func (r *runner) inspectProgram(e agent.InspectProgram) agent.Input {
-	pairs, _ := proc.Environ(e.PID)
-	env := rpc.EnvFrom(pairs)
-	if len(env) == 0 {
-		env = r.d.Env
-	}
-	command, _ := proc.Args(e.PID)
-	launched := r.d.launcher().ReadCommand(e.CLI, command, e.Cwd)
-	info, _ := proc.Stat(e.PID)
-	return agent.ProgramInspected{
-		Roots: e.CLI.Transcripts.Roots(env, command[min(1, len(command)):], e.Cwd),
-		Dir:   launch.Elsewhere(launched.Dir, e.Cwd), Moves: launched.Moves, StartedAt: info.Started,
-	}
-}
-
-func findDirectory(e agent.FindDirectory) agent.Input {
-	if e.Dir == "" {
-		e.Dir = e.CLI.Directory(e.Current, e.SessionID)
-	}
-	if dir := launch.Elsewhere(e.Dir, e.Current); dir != "" {
-		return agent.DirectoryFound{Dir: dir}
-	}
-	return nil
+// awaitTranscript gives the file time to catch up with a turn's end, and a new daemon time for its first look.
+func (r *runner) awaitTranscript(c *call) {
+	_ = r.await(c, agent.ReplyWithin, func() bool { return r.agent.TranscriptCaughtUp() })
 }

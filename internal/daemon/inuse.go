@@ -5,7 +5,7 @@ import (
 	"agentd/store"
 )
 
-// checkUnused refuses a session that is open elsewhere. Short of force, it also refuses one that may be.
+// checkUnused refuses a session that is open elsewhere. Without force, it also refuses one that may be.
 func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bool) error {
 	owner, runs := d.runningCLIs(record, sessionID)
 	if owner != "" {

@@ -45,3 +45,23 @@ func minutes(n float64) time.Duration {
 	const century = 100 * 365 * 24 * 60
 	return time.Duration(min(n, century) * float64(time.Minute))
 }
+
+func (d *daemon) observedChanged(session conversation.Observed) {
+	after := d.placed(session)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	before := d.observed[after.ID]
+	after.Usage = d.tallies.of(after.ID) // A count may have ended meanwhile.
+	d.observed[after.ID] = after
+	d.tallyObserved(after.ID)
+	d.broadcastAgent(&before, &after)
+}
+
+func (d *daemon) observedGone(id string) {
+	_, onlyOld := d.library.Find(id)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.observed, id)
+	d.tallies.forget(id)
+	d.broadcastRemoval(id, func(s *subscriber) bool { return !onlyOld || !s.keepsOld })
+}

@@ -30,7 +30,7 @@ type link struct {
 func (d *daemon) files(id string) holder.Files { return holder.Files{Folder: d.Paths.Run, Agent: id} }
 
 // connect ties the agent to the holder of a new run. The channel closes once that holder has
-// answered or is known to have gone. Then is called after it has gone.
+// answered or is known to have gone. The function then is called after it has gone.
 func (r *runner) connect(then func()) <-chan struct{} {
 	to, settled := &link{}, make(chan struct{})
 	r.link = to
@@ -106,6 +106,7 @@ func (r *runner) stepFrom(from *link, input agent.Input) {
 	}
 }
 
+// holderEnded tells the agent that its holder has gone, with the report that it left on disk, and clears up its files.
 func (r *runner) holderEnded(from *link) error {
 	if r.link != from {
 		return nil
@@ -121,6 +122,7 @@ func (r *runner) holderEnded(from *link) error {
 	return nil
 }
 
+// isGone reports whether an error in dialling means that nobody listens, as opposed to a holder that is slow.
 func isGone(err error) bool {
 	return errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOTSOCK)
 }

@@ -3,7 +3,10 @@ package daemon
 import (
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"sync"
+
+	"agentd/rpc"
 )
 
 // maxLogBytes bounds the log, of which one older file is kept.
@@ -32,4 +35,20 @@ func (l *logFile) Write(line []byte) (int, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return file.Write(line)
+}
+
+var errBug = rpc.Errorf(rpc.CodeInternal, "internal", "agentd has a bug; its log has the details")
+
+// survivePanic is deferred on a goroutine of its own, whose bug must not end the daemon.
+func (d *daemon) survivePanic(in string) {
+	if recover() != nil {
+		d.Log.Error("a goroutine panicked", "in", in, "stack", string(debug.Stack()))
+	}
+}
+
+// logFailure notes a failed write that the daemon can go on without.
+func (d *daemon) logFailure(what string, err error) {
+	if err != nil {
+		d.Log.Error(what, "error", err)
+	}
 }

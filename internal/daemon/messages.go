@@ -3,8 +3,6 @@ package daemon
 import (
 	"cmp"
 	"errors"
-	"maps"
-	"time"
 
 	"agentd/internal/agent"
 	"agentd/rpc"
@@ -65,46 +63,6 @@ func (r *runner) previewOf(id string) (rpc.Message, error) {
 	return m.Message, err
 }
 
-// overlay is what the store does not know of messages. It must be taken before the store is
-// read: a change that has left the overlay by then is in the store.
-type overlay struct {
-	runners map[string]*runner
-	unsaved map[string]*store.Message
-}
-
-func (d *daemon) overlay(runners ...*runner) overlay {
-	o := overlay{runners: map[string]*runner{}, unsaved: map[string]*store.Message{}}
-	for _, r := range runners {
-		o.runners[r.id] = r
-		maps.Copy(o.unsaved, r.saver.unsaved())
-	}
-	return o
-}
-
-func (o overlay) on(stored store.Message) store.Message {
-	if unsaved := o.unsaved[stored.ID]; unsaved != nil {
-		text, truncated, reply := stored.Text, stored.Truncated, cmp.Or(unsaved.Reply, stored.Reply)
-		stored = *unsaved
-		stored.Text, stored.Truncated, stored.Reply = text, truncated, reply
-	}
-	if stored.HeldBy = ""; stored.Status == rpc.StatusQueued {
-		// A message that has no hold yet is just being accepted, or is just going in.
-		stored.HeldBy = rpc.HoldQueue
-		if r := o.runners[stored.Agent]; r != nil {
-			if hold, ok := r.holds.Load(stored.ID); ok {
-				stored.HeldBy, _ = hold.(rpc.Hold)
-			}
-		}
-	}
-	return stored
-}
-
-func (o overlay) preview(stored store.Message) rpc.Message {
-	m := o.on(stored).Message
-	m.Reply = ""
-	return m
-}
-
 func (d *daemon) listMessages(_ *call, params rpc.MessageListParams) (rpc.MessageList, error) {
 	list := rpc.MessageList{Messages: []rpc.Message{}}
 	var id string
@@ -150,9 +108,7 @@ func (d *daemon) ownerOf(message string) (*runner, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		err = rpc.Errorf(rpc.CodeNotFound, "noMessage", "there is no message %.40q; agentd messages NAME lists them", message)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.agents[id], err
+	return d.runnerOf(id), err
 }
 
 func (d *daemon) continueQueue(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
@@ -162,50 +118,4 @@ func (d *daemon) continueQueue(_ *call, params rpc.AgentParams) (rpc.Agent, erro
 		}
 		return r.commit("the change", func() error { return d.store.Unpause(r.id) }, agent.Continued{})
 	})
-}
-
-func (d *daemon) waitForMessage(c *call, params rpc.MessageWaitParams) (rpc.Message, error) {
-	goal := cmp.Or(params.For, "delivered")
-	if goal != "delivered" && goal != "reply" {
-		return rpc.Message{}, rpc.Errorf(rpc.CodeInvalidParams, "badGoal", "cannot wait for %.40q; use delivered or reply", goal)
-	}
-	limit, err := timeoutOf(params.TimeoutMs)
-	if err != nil {
-		return rpc.Message{}, err
-	}
-	r, err := d.ownerOf(params.ID)
-	if r == nil {
-		return d.getMessage(c, rpc.MessageParams{ID: params.ID})
-	}
-	var m store.Message
-	var stranded bool
-	began := time.Now()
-	if err == nil {
-		err = r.await(c, limit, func() (done bool) {
-			var unsettled bool
-			m, unsettled = r.agent.Unsettled(params.ID)
-			snapshot := r.snapshot.Load()
-			stranded = m.Status == rpc.StatusQueued && snapshot.Agent.Process == rpc.ProcessExited && !snapshot.Changing
-			return !unsettled || stranded || (!m.Status.Pending() && (goal == "delivered" || m.Turn != rpc.TurnRunning))
-		})
-	}
-	if heir, _ := d.ownerOf(params.ID); heir != nil && heir != r {
-		// It has gone to another agent with a handoff.
-		if limit > 0 {
-			params.TimeoutMs = max(1, (limit - time.Since(began)).Milliseconds())
-		}
-		return d.waitForMessage(c, params)
-	}
-	switch shown := r.shown(); {
-	case errors.Is(err, errTimedOut) && m.HeldBy != "":
-		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is held by %s", m.ID, m.HeldBy)
-	case errors.Is(err, errTimedOut):
-		return rpc.Message{}, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out: message %s is %s, and %s is %s", m.ID, m.Status, shown.Name, standing(&shown))
-	case err != nil && rpc.AsError(err).Reason != "noAgent":
-		return rpc.Message{}, err
-	case stranded:
-		return rpc.Message{}, rpc.Errorf(rpc.CodeFailed, "exited",
-			"%s exited before message %s went in; it stays queued for agentd resume %s", shown.Name, m.ID, shown.Name)
-	}
-	return d.getMessage(c, rpc.MessageParams{ID: params.ID})
 }

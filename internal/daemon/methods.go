@@ -1,30 +1,12 @@
 package daemon
 
 import (
-	"context"
-	"os"
 	"reflect"
-	"runtime"
-	"slices"
 	"sync"
 
 	"agentd/internal/system/version"
 	"agentd/rpc"
 )
-
-// call is one request, which ends when its client cancels it or leaves.
-type call struct {
-	context.Context
-	*rpc.Request
-	// peer is the pid of the client.
-	peer int
-	// lanes are its connection's, and leaveLane lets the next request about the same agent go on.
-	lanes     *lanes
-	leaveLane func()
-	// origin is its connection's. The asker is nil unless it comes from an agent that is under the guards.
-	origin *origin
-	asker  *asker
-}
 
 // handler answers one of rpc.Requests. A test holds its types to the declared ones.
 type handler struct {
@@ -118,6 +100,8 @@ func taking[P, R any](do func(*daemon, *call, P) (R, error)) handler {
 	}}
 }
 
+// handle answers one request: it applies the guards if an agent asks, forwards what is for another machine,
+// and otherwise runs the handler in its place among the connection's requests.
 func (d *daemon) handle(c *call) (any, error) {
 	method, ok := rpc.FindRequest(c.Method)
 	if !ok {
@@ -135,57 +119,10 @@ func (d *daemon) handle(c *call) (any, error) {
 	if host != "" {
 		return d.hosts.Forward(c, host, c.Request)
 	}
-	d.awaitTurn(c)
+	d.enterLane(c)
 	defer c.leaveLane()
 	if method.Is(rpc.Waits) {
 		c.Detach()
 	}
 	return answer(d, c)
-}
-
-func (d *daemon) initialize(_ *call, params rpc.InitializeParams) (rpc.InitializeResult, error) {
-	switch theirs := params.ProtocolVersion; {
-	case theirs != nil && *theirs > rpc.ProtocolVersion:
-		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "daemonBehind",
-			"the daemon is behind: it speaks protocol %d, older than the client's %d; upgrade agentd and run agentd daemon restart, which stops no agent",
-			rpc.ProtocolVersion, *theirs)
-	case theirs != nil && *theirs < rpc.ProtocolVersion:
-		return rpc.InitializeResult{}, rpc.Errorf(rpc.CodeVersion, "clientBehind",
-			"the client is behind: it speaks protocol %d, older than the daemon's %d; upgrade the client", *theirs, rpc.ProtocolVersion)
-	}
-	capabilities := map[string]bool{rpc.CapabilityAt: true}
-	for _, method := range rpc.Requests() {
-		capabilities[method.Name] = true
-	}
-	cfg, _ := d.settings.current()
-	return rpc.InitializeResult{
-		ProtocolVersion: rpc.ProtocolVersion, Version: version.String(), Capabilities: capabilities,
-		WindowMinutes: cfg.WindowMinutes, DefaultFilter: cfg.DefaultFilter,
-	}, nil
-}
-
-func (d *daemon) status(*call, struct{}) (rpc.DaemonStatus, error) {
-	problems := d.library.Problems()
-	if _, err := d.settings.current(); err != nil {
-		problems = append(slices.Clip(problems), err.Error())
-	}
-	if err := d.store.Intact(); err != nil {
-		problems = append(slices.Clip(problems), err.Error())
-	}
-	for _, host := range d.unreachableHosts() {
-		problems = append(slices.Clip(problems), "the host "+host.Name+" cannot be reached: "+host.Error)
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return rpc.DaemonStatus{
-		PID: os.Getpid(), Socket: d.Paths.Socket, Log: d.Paths.Log, StartedAt: d.startedAt,
-		Version: version.String(), ProtocolVersion: rpc.ProtocolVersion,
-		Agents: len(d.agents), Clients: len(d.clients), Goroutines: runtime.NumGoroutine(),
-		Problems: slices.Concat(d.problems, problems),
-	}, nil
-}
-
-func (d *daemon) stopServing(c *call, _ struct{}) (struct{}, error) {
-	c.AfterReply(d.stop)
-	return struct{}{}, nil
 }

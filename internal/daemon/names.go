@@ -32,8 +32,10 @@ func checkName(name string) error {
 	return nil
 }
 
+// nameTaken reports whether an agent has a name, or is about to. The caller holds the lock.
 func (d *daemon) nameTaken(name string) bool { return d.reserved[name] || d.lookUp(name) != nil }
 
+// checkFreeName refuses a name that is invalid or taken. The caller holds the lock.
 func (d *daemon) checkFreeName(name string) error {
 	if err := checkName(name); err != nil {
 		return err
@@ -66,7 +68,7 @@ func (d *daemon) reserveName(name, fallback string) (reserved string, release fu
 func defaultName(launch store.Launch, worktree *rpc.Worktree) string {
 	if worktree != nil {
 		words := strings.FieldsFunc(worktree.Branch, func(r rune) bool { return !isNameRune(r) })
-		if name := strings.Join(words, "-"); name != "" && checkName(name+"-1000") == nil {
+		if name := strings.Join(words, "-"); name != "" && canBeNumbered(name) {
 			return name
 		}
 	}
@@ -76,12 +78,16 @@ func defaultName(launch store.Launch, worktree *rpc.Worktree) string {
 	} else if name == aca.Generic {
 		name = filepath.Base(launch.Command[0])
 	}
-	if checkName(name+"-1000") != nil {
+	if !canBeNumbered(name) {
 		return "agent"
 	}
 	return name
 }
 
+// canBeNumbered reports whether a name is valid, and still is with the number that freeName may add.
+func canBeNumbered(name string) bool { return checkName(name+"-1000") == nil }
+
+// freeName returns base, or if that is taken, the first free one of base-2, base-3 and so on.
 func freeName(base string, taken func(string) bool) string {
 	name := base
 	for n := 2; taken(name); n++ {

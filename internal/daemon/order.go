@@ -18,9 +18,9 @@ type lanes struct {
 	last map[string]chan struct{}
 }
 
-// awaitTurn returns once the connection's earlier requests about the same agent have taken effect.
+// enterLane returns once the connection's earlier requests about the same agent have taken effect.
 // The caller must end with c.leaveLane.
-func (d *daemon) awaitTurn(c *call) {
+func (d *daemon) enterLane(c *call) {
 	timer := time.AfterFunc(connectionHeldFor, c.Request.Detach)
 	c.leaveLane = func() { timer.Stop() }
 	name, known := d.subjectOf(c)
@@ -55,9 +55,7 @@ func (d *daemon) subjectOf(c *call) (name string, known bool) {
 	if c.Method == rpc.MethodAgentStart {
 		return params.Name, false
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if r := d.lookUp(params.Agent); r != nil {
+	if r := d.runnerNamed(params.Agent); r != nil {
 		return r.shown().Name, true
 	}
 	return params.Agent, false

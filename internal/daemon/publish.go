@@ -25,7 +25,7 @@ func (r *runner) publish(next agent.Snapshot) {
 	r.handOffIfLimited(&next)
 	place := d.places.of(next.Agent.Cwd)
 	setPlace(&next.Agent, place)
-	next.Agent.Question = r.diffs.addTo(next.Agent.Question, next.Asked)
+	next.Agent.Question = r.question.addTo(next.Agent.Question, next.Asked)
 	next.Asked, next.Agent.Usage = nil, d.tallies.of(r.id)
 	if place.Linked && place.Checkout != "" && place != r.noted && !next.Changing {
 		r.noted = place
@@ -58,16 +58,4 @@ func (r *runner) publishMessage(e agent.PublishMessage) {
 		defer r.d.mu.Unlock()
 		r.d.broadcastMessage(e.Message)
 	}
-}
-
-// leaveRoster ends the goroutine of an agent that has no holder and has left the store.
-func (r *runner) leaveRoster() {
-	r.step(agent.Removed{})
-	r.transcript.close()
-	r.removed = true
-	r.d.mu.Lock()
-	defer r.d.mu.Unlock()
-	delete(r.d.agents, r.id)
-	r.d.tallies.forget(r.id)
-	r.d.broadcastRemoval(r.id, everyone)
 }

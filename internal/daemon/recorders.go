@@ -11,15 +11,10 @@ import (
 	"time"
 
 	"agentd/internal/agent"
-	"agentd/internal/git"
 	"agentd/internal/git/checkpoint"
 	"agentd/internal/git/gitplace"
-	"agentd/internal/launch"
 	"agentd/rpc"
 )
-
-// gitWithin is how long git gets for a snapshot, or for the counting after one.
-const gitWithin = time.Minute
 
 var errCheckpointsOff error = rpc.Errorf(rpc.CodeRefused, "checkpointsOff", "checkpoints are off: config.toml has checkpoints = false")
 
@@ -39,14 +34,14 @@ func (d *daemon) recordedPlace(dir string) (gitplace.Place, error) {
 	return place, nil
 }
 
-// recorderKey has the program, so that a git that is installed later is used.
+// recorderKey names a recorder. It includes the path of git, so that one that is installed later is used.
 type recorderKey struct{ root, program string }
 
 // recorders has one recorder for each work tree that has an agent.
 type recorders struct {
 	// folder holds their indexes.
 	folder string
-	// work is the git that runs for no request.
+	// work counts the runs of git in the background.
 	work sync.WaitGroup
 
 	mu     sync.Mutex
@@ -69,23 +64,8 @@ func (rs *recorders) close() {
 	_ = os.RemoveAll(rs.folder)
 }
 
-// inBackground runs git for no request.
-func (d *daemon) inBackground(do func(context.Context)) {
-	d.recorders.work.Go(func() {
-		ctx, cancel := context.WithTimeout(d.ctx, gitWithin)
-		defer cancel()
-		do(ctx)
-	})
-}
-
-// gitIn returns the daemon's own git. An agent's environment is never stored, so its git cannot serve.
-func (d *daemon) gitIn(root string) (git.Git, error) {
-	program, err := launch.FindProgram("git", d.Env, "/")
-	return git.Git{Program: program, Dir: root, Env: d.Env}, err
-}
-
-// snapshot records the files of a work tree as they are now.
-func (d *daemon) snapshot(ctx context.Context, root string) (checkpoint.Snapshot, error) {
+// snapshotFiles records the files of a work tree as they are now.
+func (d *daemon) snapshotFiles(ctx context.Context, root string) (checkpoint.Snapshot, error) {
 	g, err := d.gitIn(root)
 	if err != nil {
 		return checkpoint.Snapshot{}, err
@@ -128,7 +108,7 @@ func (r *runner) recordFiles(e agent.RecordFiles) agent.Input {
 	}
 	result.Root, result.Repository = place.Checkout, place.Repository
 	d.inBackground(func(ctx context.Context) {
-		taken, err := d.snapshot(ctx, place.Checkout)
+		taken, err := d.snapshotFiles(ctx, place.Checkout)
 		if result.Tree, result.ChangedAt = taken.Tree, taken.ChangedAt; errors.Is(err, context.DeadlineExceeded) {
 			result.Missing = "git took more than a minute to record the files"
 		} else if err != nil {

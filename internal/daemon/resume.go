@@ -81,6 +81,8 @@ func (d *daemon) takeOver(c *call, observed rpc.Agent, next launch.Request, forc
 	return d.relaunch(c, record, next, force)
 }
 
+// relaunch starts an agent's next run, or the first of a session that is taken over. It makes sure that
+// nothing else has the session, and makes a worktree again that has gone.
 func (d *daemon) relaunch(c *call, record store.Agent, next launch.Request, force bool) (rpc.Agent, error) {
 	if record.Launch.Cwd == "" {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeRefused, "notResumable", "the transcript of %s does not say in which directory it ran", record.Name)

@@ -30,7 +30,8 @@ func (r *runner) marked(through int) store.Agent {
 	return record
 }
 
-// standingSince returns the turns after a mark that are not undone. Those in another repository than the latest cannot be added to it.
+// standingSince returns the turns after a mark that are not undone. It leaves out those that ran in another
+// repository than the latest, since git cannot add them to it.
 func standingSince(turns []store.CheckpointRecord, mark int) []store.CheckpointRecord {
 	return slices.DeleteFunc(slices.Clone(turns), func(t store.CheckpointRecord) bool {
 		return t.Turn <= mark || t.Undone.All || t.Repository != turns[len(turns)-1].Repository

@@ -71,7 +71,7 @@ func (d *daemon) runners() []*runner {
 	return runners
 }
 
-// current returns an agent's state. No event tells of a change of branch, so it looks.
+// current returns an agent's state with its present branch, which it reads anew because no event tells of a checkout.
 func (r *runner) current() rpc.Agent {
 	shown := r.shown()
 	if r.d.places.update(&shown) {
@@ -81,6 +81,7 @@ func (r *runner) current() rpc.Agent {
 	return shown
 }
 
+// placed completes an observed session with its place in git, its tokens and its status.
 func (d *daemon) placed(session conversation.Observed) rpc.Agent {
 	d.places.update(&session.Agent)
 	session.Agent.Usage = d.tallies.of(session.Agent.ID)
@@ -98,10 +99,7 @@ func (d *daemon) find(nameOrID string) (rpc.Agent, error) {
 	if nameOrID == "" {
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeInvalidParams, "noAgentGiven", "no agent is named; give its name or id")
 	}
-	d.mu.Lock()
-	r := d.lookUp(nameOrID)
-	d.mu.Unlock()
-	if r != nil {
+	if r := d.runnerNamed(nameOrID); r != nil {
 		return r.current(), nil
 	}
 	if session, ok := d.library.Find(nameOrID); ok {
@@ -110,7 +108,14 @@ func (d *daemon) find(nameOrID string) (rpc.Agent, error) {
 	return rpc.Agent{}, noAgent(nameOrID)
 }
 
-// lookUp returns a managed agent, or nil. The caller holds the lock.
+// runnerNamed returns the managed agent with a name or id, or nil.
+func (d *daemon) runnerNamed(nameOrID string) *runner {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.lookUp(nameOrID)
+}
+
+// lookUp is runnerNamed for a caller that holds the lock.
 func (d *daemon) lookUp(nameOrID string) *runner {
 	if r := d.agents[nameOrID]; r != nil || nameOrID == "" {
 		return r
@@ -138,10 +143,7 @@ func sessionOf(a *rpc.Agent) string {
 
 // managed returns a managed agent, or an error that says why there is none.
 func (d *daemon) managed(nameOrID string) (*runner, error) {
-	d.mu.Lock()
-	r := d.lookUp(nameOrID)
-	d.mu.Unlock()
-	if r != nil {
+	if r := d.runnerNamed(nameOrID); r != nil {
 		return r, nil
 	}
 	observed, err := d.find(nameOrID)
@@ -164,13 +166,4 @@ func (d *daemon) change(nameOrID string, act func(*runner) error) (rpc.Agent, er
 
 func noAgent(nameOrID string) error {
 	return rpc.Errorf(rpc.CodeNotFound, "noAgent", "there is no agent %.80q; agentd list shows them", nameOrID)
-}
-
-func (d *daemon) markSeen(_ *call, params rpc.AgentParams) (rpc.Agent, error) {
-	found, err := d.find(params.Agent)
-	if err == nil && !found.Managed {
-		d.library.MarkSeen(found.ID)
-		return d.find(found.ID)
-	}
-	return d.change(params.Agent, (*runner).markSeen)
 }

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -42,12 +41,14 @@ type runner struct {
 	timer      *time.Timer
 	alarm      alarm
 	transcript following
-	diffs      diffs
+	question   questionCache
 	unasked    unaskedHandoff
 	// noted is the worktree that was last noted in the store.
-	noted      gitplace.Place
+	noted gitplace.Place
+	// conditions are what requests wait for.
 	conditions map[*condition]bool
-	removed    bool
+	// removed is true once the agent has left the roster, which ends the goroutine.
+	removed bool
 }
 
 // newRunner starts an agent's goroutine. The agent joins the roster with its first step.
@@ -121,7 +122,7 @@ func (r *runner) post(job func()) {
 func (r *runner) ask(job func() error) error {
 	result := make(chan error, 1)
 	r.post(func() {
-		var err error = rpc.Errorf(rpc.CodeInternal, "internal", "agentd has a bug; its log has the details")
+		var err error = errBug // This is the answer if the job panics.
 		defer func() { result <- err }()
 		err = job()
 	})
@@ -155,51 +156,3 @@ func (r *runner) tell(input agent.Input) error {
 
 // shown returns the agent as clients see it.
 func (r *runner) shown() rpc.Agent { return r.snapshot.Load().Agent }
-
-// condition is something that a request waits for. The goroutine asks it after each job.
-type condition struct {
-	holds func() bool
-	met   chan struct{}
-}
-
-// await waits until holds, which runs on the goroutine, returns true. A limit of zero never passes.
-func (r *runner) await(ctx context.Context, limit time.Duration, holds func() bool) error {
-	c := &condition{holds, make(chan struct{})}
-	var mu sync.Mutex
-	abandoned := false
-	c.holds = func() bool {
-		mu.Lock()
-		defer mu.Unlock()
-		return abandoned || holds()
-	}
-	defer func() {
-		// From here on, holds must not touch its caller's variables.
-		mu.Lock()
-		defer mu.Unlock()
-		abandoned = true
-	}()
-	// However short the limit, the condition is asked once.
-	var met bool
-	err := r.ask(func() error {
-		if met = holds(); !met {
-			r.conditions[c] = true
-		}
-		return nil
-	})
-	if err != nil || met {
-		return err
-	}
-	if err = waitFor(ctx, limit, c.met, r.ended); err == nil && !isClosed(c.met) {
-		return r.whyEnded()
-	}
-	return err
-}
-
-func (r *runner) checkConditions() {
-	for c := range r.conditions {
-		if c.holds() {
-			delete(r.conditions, c)
-			close(c.met)
-		}
-	}
-}

@@ -24,7 +24,7 @@ type saver struct {
 
 	mu      sync.Mutex
 	pending []*write
-	// behind is true from when the agent has stopped waiting until all is written.
+	// behind is true while catchUp is at work or will try again. The agent then does not wait for further writes.
 	behind, failing, closed bool
 }
 
@@ -67,7 +67,7 @@ func (s *saver) keepUp() {
 // catchUp writes what is pending, and arranges to try again if that fails.
 func (s *saver) catchUp() {
 	for {
-		err := s.then(func() error { return nil })
+		err := s.flush()
 		s.mu.Lock()
 		if err != nil && !s.failing && !s.closed {
 			s.log.Error("saving an agent", "error", err)
@@ -83,6 +83,9 @@ func (s *saver) catchUp() {
 		}
 	}
 }
+
+// flush writes all that is pending.
+func (s *saver) flush() error { return s.then(func() error { return nil }) }
 
 // then writes all that is pending, and if that succeeds makes one more write.
 func (s *saver) then(last func() error) error {

@@ -28,9 +28,7 @@ func (d *daemon) spawn(run *launch.Run, prompt string) (rpc.Agent, error) {
 		run.Spec.Files.RemoveExtras()
 		return rpc.Agent{}, rpc.Errorf(rpc.CodeFailed, "notStarted", "%s did not start: %v", run.Spec.Args[0], err)
 	}
-	d.mu.Lock()
-	r := d.agents[run.Record.ID]
-	d.mu.Unlock()
+	r := d.runnerOf(run.Record.ID)
 	isNew := r == nil
 	if isNew {
 		r = d.newRunner(run.Record)

@@ -15,6 +15,7 @@ func (d *daemon) start(c *call, params rpc.StartParams) (rpc.Agent, error) {
 	return d.startAs(c, newID("a-"), params)
 }
 
+// startAs starts an agent under an id that the caller has chosen, so that a plan or a guard can note it beforehand.
 func (d *daemon) startAs(c *call, id string, params rpc.StartParams) (rpc.Agent, error) {
 	if _, err := d.settings.current(); err != nil {
 		return rpc.Agent{}, err

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"agentd/internal/agent"
 	"agentd/rpc"
 )
 
@@ -62,65 +61,4 @@ func (r *runner) endHolder(ctx context.Context) error {
 		r.d.files(r.id).EndLeftovers(s.Record.State.StartedAt)
 	}
 	return err
-}
-
-// beginChange starts a resume or a removal, unless one is going on or refuse says no. The caller must call end.
-func (r *runner) beginChange(refuse func(*agent.Snapshot) error) (end func(), err error) {
-	err = r.ask(func() error {
-		err := refuse(r.snapshot.Load())
-		if err == nil {
-			r.step(agent.Changing{On: true})
-		}
-		return err
-	})
-	return func() { _ = r.tell(agent.Changing{}) }, err
-}
-
-func (d *daemon) remove(c *call, params rpc.RemoveParams) (rpc.Agent, error) {
-	r, err := d.managed(params.Agent)
-	if err != nil {
-		return rpc.Agent{}, err
-	}
-	var kept string
-	last, err := r.remove(func() (err error) {
-		if params.Worktree {
-			kept, err = d.endWithWorktree(c, r, params)
-		}
-		return err
-	})
-	if err == nil && params.Worktree {
-		r.removePredecessors()
-	}
-	if kept != "" {
-		last.Warning = kept
-	}
-	return last, err
-}
-
-// remove stops and forgets an agent, unless first fails. No resume comes between the two.
-func (r *runner) remove(first func() error) (rpc.Agent, error) {
-	end, err := r.beginChange(refuseIfChanging)
-	if err != nil {
-		return rpc.Agent{}, err
-	}
-	defer end()
-	if err = first(); err == nil {
-		err = r.endHolder(r.d.ctx)
-	}
-	if err == nil {
-		err = r.ask(r.forget)
-	}
-	return r.shown(), err
-}
-
-// forget takes an agent that has no holder out of the store and the roster.
-func (r *runner) forget() error {
-	if err := r.saver.then(func() error { return r.d.store.DeleteAgent(r.id) }); err != nil {
-		return rpc.Errorf(rpc.CodeFailed, "notStored",
-			"%s has ended, but it and its queue were not removed, because the store could not be written: %v", r.shown().Name, err)
-	}
-	r.d.forgetLanding(r.id)
-	r.leaveRoster()
-	r.d.inBackground(r.d.sweepCheckpoints)
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 
 	"agentd/internal/agent"
-	"agentd/internal/conversation"
 	"agentd/rpc"
 )
 
@@ -32,6 +31,7 @@ type notification struct {
 	fields map[string]json.RawMessage
 }
 
+// tell numbers a notification and sends it, or keeps it until the client has its first list.
 func (s *subscriber) tell(n notification) {
 	if s.early != nil {
 		s.early = append(s.early, n)
@@ -85,6 +85,7 @@ func (d *daemon) subscribe(c *call, params rpc.SubscribeParams) (rpc.Subscriptio
 	return rpc.Subscription{Agents: agents, Seq: s.seq}, err
 }
 
+// broadcast sends a notification with one field to some subscribers. Like every broadcast, it needs the lock held.
 func (d *daemon) broadcast(method, field string, value any, to func(*subscriber) bool) {
 	d.broadcastFields(method, map[string]any{field: value}, to)
 }
@@ -131,24 +132,4 @@ func (d *daemon) broadcastRemoval(id string, to func(*subscriber) bool) {
 
 func (d *daemon) broadcastMessage(m rpc.Message) {
 	d.broadcast(rpc.MethodMessageDidChange, "message", m, audienceOf(m.ID))
-}
-
-func (d *daemon) observedChanged(session conversation.Observed) {
-	after := d.placed(session)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	before := d.observed[after.ID]
-	after.Usage = d.tallies.of(after.ID) // A count may have ended meanwhile.
-	d.observed[after.ID] = after
-	d.tallyObserved(after.ID)
-	d.broadcastAgent(&before, &after)
-}
-
-func (d *daemon) observedGone(id string) {
-	_, onlyOld := d.library.Find(id)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.observed, id)
-	d.tallies.forget(id)
-	d.broadcastRemoval(id, func(s *subscriber) bool { return !onlyOld || !s.keepsOld })
 }

@@ -3,7 +3,6 @@ package daemon
 import (
 	"errors"
 	"reflect"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -144,13 +143,4 @@ func (d *daemon) withUsage(c *call, found rpc.Agent) rpc.Agent {
 	}
 	found.Usage = d.tallies.of(found.ID)
 	return found
-}
-
-var errBug = rpc.Errorf(rpc.CodeInternal, "internal", "agentd has a bug; its log has the details")
-
-// survivePanic is deferred on a goroutine of its own, whose bug must not end the daemon.
-func (d *daemon) survivePanic(in string) {
-	if recover() != nil {
-		d.Log.Error("a goroutine panicked", "in", in, "stack", string(debug.Stack()))
-	}
 }

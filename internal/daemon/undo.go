@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -24,9 +23,10 @@ type undoing struct {
 	redo   bool
 	// turns are the agent's checkpoints.
 	turns []store.CheckpointRecord
+	// entry is what the journal is to say of it.
 	entry store.Undo
 	tree  undo.WorkTree
-	// held has, by work tree, what lets its agents go on.
+	// held has a function for each work tree whose agents are held back, which lets them go on.
 	held map[string]func()
 }
 
@@ -43,6 +43,7 @@ func (d *daemon) redo(c *call, params rpc.RedoParams) (rpc.Undo, error) {
 	}})
 }
 
+// runUndoing first settles an earlier undo that was cut short, and passes on the notice of how that went.
 func (d *daemon) runUndoing(u *undoing) (result rpc.Undo, err error) {
 	if u.r, err = d.managed(u.params.Agent); err != nil {
 		return result, err
@@ -83,6 +84,7 @@ func (u *undoing) repeats(latest store.Undo) bool {
 		(u.params.Turn == 0 || u.params.Turn == latest.Turn)
 }
 
+// run makes the plan, checks that it is still the one that the person was shown, and carries it out.
 func (u *undoing) run() (result rpc.Undo, err error) {
 	if _, u.turns, err = u.r.d.checkpointed(u.call, u.r.id); err != nil {
 		return result, err
@@ -130,113 +132,9 @@ func verbOf(entry store.Undo) string {
 	return "undo"
 }
 
-func (u *undoing) planUndo() (*undo.Plan, error) {
-	turn, err := u.chooseTurn()
-	if err != nil {
-		return nil, err
-	}
-	u.entry.Turn, u.entry.Root, u.entry.Before = turn.Turn, turn.Root, turn.Undone
-	what := undo.Turn{Start: turn.Start, End: turn.End, Undone: turn.Undone.Paths, Now: func(ctx context.Context) (string, error) {
-		snapshot, err := u.r.d.snapshot(ctx, turn.Root)
-		return snapshot.Tree, err
-	}}
-	for _, path := range u.params.Paths {
-		inside, err := worktreePath(turn.Root, path)
-		if err != nil {
-			return nil, err
-		}
-		what.Only = append(what.Only, inside)
-	}
-	doubts, err := u.weigh(turn)
-	if err == nil {
-		err = u.enter()
-	}
-	if err != nil {
-		return nil, err
-	}
-	plan, err := u.tree.PlanUndo(u, what)
-	if err != nil {
-		return nil, err
-	}
-	if u.entry.After.All = plan.Whole; !plan.Whole {
-		u.entry.After.Paths = slices.Concat(turn.Undone.Paths, plan.Covered)
-	}
-	plan.Notes = append(doubts, plan.Notes...)
-	return plan, nil
-}
-
-// chooseTurn returns the turn that was named, or else the latest that changed files and is not undone.
-func (u *undoing) chooseTurn() (store.CheckpointRecord, error) {
-	if u.params.Turn != 0 {
-		return checkpointOf(u.r, u.turns, u.params.Turn)
-	}
-	for _, turn := range slices.Backward(u.turns) {
-		if !turn.Whole() {
-			// It may have changed files, so an earlier turn is not taken in its place.
-			_, err := checkpointOf(u.r, u.turns, turn.Turn)
-			return turn, rpc.Errorf(rpc.CodeRefused, "noCheckpoint", "%v; --turn names an earlier one", err)
-		}
-		if !turn.Undone.All && turn.Start != turn.End {
-			return turn, nil
-		}
-	}
-	return store.CheckpointRecord{}, rpc.Errorf(rpc.CodeRefused, "nothingToUndo", "%s has no turn that changed files and is not undone", u.r.shown().Name)
-}
-
-// weigh refuses a turn that has nothing to undo, or that may hold others' changes. Where the request overrides that, it warns.
-func (u *undoing) weigh(turn store.CheckpointRecord) (warnings []string, err error) {
-	var reason, doubt string
-	switch {
-	case !turn.Whole():
-		return nil, rpc.Errorf(rpc.CodeRefused, "turnRunning", "it has not ended")
-	case turn.Undone.All:
-		return nil, rpc.Errorf(rpc.CodeRefused, "nothingToUndo", "it is undone already")
-	case turn.Start == turn.End:
-		return nil, rpc.Errorf(rpc.CodeRefused, "nothingToUndo", "it changed no file")
-	case turn.Shared:
-		reason, doubt = "shared", "is shared: another agent worked in the same work tree meanwhile, and some changes may be that one's"
-	case turn.Approximate:
-		reason, doubt = "approximate", "is approximate: its checkpoints may lack some of its changes, or hold others"
-	default:
-		return nil, nil
-	}
-	if !u.params.Force && len(u.params.Paths) == 0 {
-		return nil, rpc.Errorf(rpc.CodeRefused, reason, "the turn %s; look with agentd diff %s --turn %d, then name paths or use --force", doubt, u.r.shown().Name, turn.Turn)
-	}
-	return []string{"The turn " + doubt + "."}, nil
-}
-
-func (u *undoing) planRedo() (*undo.Plan, error) {
-	undone, err := u.r.d.store.RedoableUndo(u.r.id)
-	if err != nil {
-		return nil, err
-	}
-	if undone.Number == 0 {
-		return nil, rpc.Errorf(rpc.CodeRefused, "nothingToRedo", "%s has no undo to take back", u.r.shown().Name)
-	}
-	u.entry.Turn, u.entry.Root, u.entry.Redoes = undone.Turn, undone.Root, undone.Number
-	u.entry.Before, u.entry.After = undone.After, undone.Before
-	var files []undo.File
-	if err := json.Unmarshal(undone.Files, &files); err != nil {
-		return nil, err
-	}
-	if err := u.enter(); err != nil {
-		return nil, err
-	}
-	return u.tree.PlanRedo(u, files)
-}
-
-// enter readies the entry's work tree, which the agent may have left since the turn.
-func (u *undoing) enter() (err error) {
-	if u.tree, err = u.r.d.undoTree(u.entry.Root); err != nil {
-		return err
-	}
-	return u.hold(u.entry.Root)
-}
-
 // conclude completes a result, and tells the agent if that was asked for.
 func (u *undoing) conclude(result rpc.Undo) (rpc.Undo, error) {
-	result.DryRun, result.Notes, result.Tell = u.params.DryRun, append(result.Notes, onlyFiles), tellingOf(result, u.redo)
+	result.DryRun, result.Notes, result.Tell = u.params.DryRun, append(result.Notes, onlyFiles), undoMessage(result, u.redo)
 	if !u.params.Tell || u.params.DryRun {
 		return result, nil
 	}
@@ -248,8 +146,8 @@ func (u *undoing) conclude(result rpc.Undo) (rpc.Undo, error) {
 	return result, nil
 }
 
-// tellingOf words an undo for the agent, which knows nothing of agentd's numbers for turns.
-func tellingOf(result rpc.Undo, redo bool) string {
+// undoMessage words an undo for the agent, which knows nothing of agentd's numbers for turns.
+func undoMessage(result rpc.Undo, redo bool) string {
 	const mostFiles = 50
 	var text strings.Builder
 	if redo {

@@ -2,88 +2,13 @@ package daemon
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"agentd/internal/agent"
 	"agentd/rpc"
 )
-
-// waiter is a condition on one agent as clients see it. It is asked at every change, so it misses no state.
-type waiter struct {
-	agent string
-	holds func() bool
-	met   chan struct{}
-}
-
-var errTimedOut = errors.New("timed out")
-
-var errStopping error = rpc.Errorf(rpc.CodeCancelled, "cancelled", "the daemon is stopping")
-
-// await lets go of the lock until a condition has held. A limit of zero never passes.
-func (d *daemon) await(ctx context.Context, agent string, limit time.Duration, holds func() bool) error {
-	if holds() {
-		return nil
-	}
-	w := &waiter{agent: agent, holds: holds, met: make(chan struct{})}
-	d.waiters[w] = true
-	d.mu.Unlock()
-	err := waitFor(ctx, limit, w.met, nil)
-	d.mu.Lock()
-	if !d.waiters[w] {
-		return nil
-	}
-	delete(d.waiters, w)
-	return err
-}
-
-// waitFor waits until one of two channels closes. A nil one never does, and a limit of zero never passes.
-func waitFor(ctx context.Context, limit time.Duration, one, other <-chan struct{}) error {
-	var timeout <-chan time.Time
-	if limit > 0 {
-		timer := time.NewTimer(limit)
-		defer timer.Stop()
-		timeout = timer.C
-	}
-	select {
-	case <-one:
-	case <-other:
-	case <-timeout:
-		return errTimedOut
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return nil
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
-
-func (d *daemon) wakeWaiters(agent string) {
-	for w := range d.waiters {
-		if w.agent == agent && w.holds() {
-			delete(d.waiters, w)
-			close(w.met)
-		}
-	}
-}
-
-func timeoutOf(ms int64) (time.Duration, error) {
-	const maxMs = 1 << 42
-	if ms < 0 {
-		return 0, rpc.Errorf(rpc.CodeInvalidParams, "badTimeout", "timeoutMs must not be negative")
-	}
-	return time.Duration(min(ms, maxMs)) * time.Millisecond, nil
-}
 
 var goals = []string{"ready", "idle", "working", "waiting", "exited"}
 
@@ -106,6 +31,7 @@ func (d *daemon) wait(c *call, params rpc.WaitParams) (rpc.Agent, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var met, gone bool
+	// An observed session that has never changed is not in d.observed, so it has gone only if it was there.
 	_, told := d.observed[last.ID]
 	err = d.await(c, last.ID, limit, func() bool {
 		settled := true
@@ -151,6 +77,7 @@ func settledIn(s *agent.Snapshot, goal string) bool {
 	return true
 }
 
+// standing says in a few words what an agent is at, for the error of a wait that has timed out.
 func standing(a *rpc.Agent) string {
 	if a.HeldBy == "" {
 		return string(a.Activity)

@@ -7,16 +7,9 @@ import (
 
 	"agentd/internal/git/gitplace"
 	"agentd/internal/git/worktree"
-	"agentd/internal/launch"
 	"agentd/rpc"
 	"agentd/store"
 )
-
-// clientGit returns the git on a client's PATH.
-func clientGit(dir string, env rpc.Env) (worktree.Git, error) {
-	program, err := launch.FindProgram("git", env, "/")
-	return worktree.Git{Program: program, Dir: dir, Env: env}, err
-}
 
 // openWorktree readies the worktree for an agent that is being started, and shows the client its set-up.
 func (d *daemon) openWorktree(c *call, name string, what store.Launch, env rpc.Env, want rpc.Worktree) (dir string, release func(), err error) {
@@ -104,7 +97,8 @@ func (d *daemon) removeWorktree(ctx context.Context, r *runner, removal worktree
 	return kept, nil
 }
 
-// otherUser names an agent, but for those with these ids, that runs under root or, short of force, could be resumed there.
+// otherUser names an agent that runs under root, or nothing if there is none. Without force, one that could be
+// resumed there counts too. The agents whose ids are in but do not count.
 func (d *daemon) otherUser(root string, force bool, but ...string) string {
 	agents, _ := d.roster(rpc.ListParams{Local: true})
 	for _, other := range agents {

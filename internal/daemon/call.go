@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,23 @@ import (
 	"agentd/internal/system/proc"
 	"agentd/rpc"
 )
+
+// call is one request, which ends when its client cancels it or leaves.
+type call struct {
+	context.Context
+	*rpc.Request
+	// peer is the pid of the client.
+	peer int
+	// lanes are its connection's, and leaveLane lets the next request about the same agent go on.
+	lanes     *lanes
+	leaveLane func()
+	// origin is its connection's. The asker is nil unless it comes from an agent that is under the guards.
+	origin *origin
+	asker  *asker
+}
+
+// ownCall is a request with no client behind it.
+func ownCall(ctx context.Context) *call { return &call{Context: ctx, Request: &rpc.Request{}} }
 
 // clientEnv returns the environment that a request gives, or else that of the client's process.
 func (c *call) clientEnv(given rpc.Env) (rpc.Env, error) {

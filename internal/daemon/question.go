@@ -10,17 +10,17 @@ import (
 	"agentd/rpc"
 )
 
-// diffs remembers what an open question's tool call adds to it, since working that out reads files.
-type diffs struct {
+// questionCache remembers what an open question's tool call adds to it, since working that out reads files.
+type questionCache struct {
 	tied conversation.Tied
 	// of names the question and the pending calls that tied was made from.
 	of string
 }
 
 // addTo returns a question with the change or the plan that it would allow, or with the whole of a command that the screen cuts.
-func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
+func (q *questionCache) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 	if open == nil || open.Kind != rpc.QuestionApproval && open.Kind != rpc.QuestionPlan {
-		*d = diffs{}
+		*q = questionCache{}
 		return open
 	}
 	question := *open
@@ -34,14 +34,14 @@ func (d *diffs) addTo(open *rpc.Question, session *aca.Session) *rpc.Question {
 			ids += " " + edit.Path
 		}
 	}
-	if d.of != ids {
-		d.tied, d.of = conversation.Tie(session, &question), ids
+	if q.of != ids {
+		q.tied, q.of = conversation.Tie(session, &question), ids
 	}
-	question.Diff, question.Detail = d.tied.Diff, cmp.Or(question.Detail, d.tied.Plan)
-	if question.Cut && d.tied.Command != "" {
+	question.Diff, question.Detail = q.tied.Diff, cmp.Or(question.Detail, q.tied.Plan)
+	if question.Cut && q.tied.Command != "" {
 		unlabelled := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Label == "" })
 		refusable := slices.ContainsFunc(question.Options, func(o rpc.Option) bool { return o.Refuses })
-		question.Detail, question.Cut = d.tied.Command, unlabelled || !refusable
+		question.Detail, question.Cut = q.tied.Command, unlabelled || !refusable
 	}
 	return &question
 }
