@@ -113,9 +113,9 @@ func (h *holder) backOut(theirs string) bool {
 
 // leftover is text that is not a person's, and is to be cleared when it shows in the box.
 type leftover struct {
-	// text is a paste that was given up while the box was out of sight.
+	// text is a paste that was given up while the box was out of sight, or whose turn we have interrupted.
 	text *pasted
-	// restored is true from our interrupt, which may bring its prompt back, until a person types.
+	// restored is true from our interrupt, which may bring its prompt back, until a person types or the screen is still.
 	restored bool
 	// deaf is true while a paste has had no output after it.
 	deaf bool

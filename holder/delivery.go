@@ -214,7 +214,7 @@ func (d *delivery) enter() {
 	}
 	enteredAt := time.Now()
 	if d.enters == 0 {
-		d.firstEnteredAt = enteredAt
+		d.firstEnteredAt, d.inbox.submitted = enteredAt, &d.text
 		view := d.watch.view
 		d.report.Delivery.Turns = d.watch.turns
 		d.report.Delivery.Joined = d.watch.verdict().InTurn && !view.Moving

@@ -15,6 +15,8 @@ type inbox struct {
 	withdrawn bool
 	// interruptedFor is the message for which the interrupt keys have been pressed.
 	interruptedFor string
+	// submitted is the latest text for which Enter has been pressed.
+	submitted *pasted
 }
 
 // accept starts a delivery, whose outcome later reports tell. An offer that has been

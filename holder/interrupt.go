@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"cmp"
 	"time"
 
 	"agentd/aca"
@@ -83,10 +84,17 @@ func (h *holder) interruptTurn() bool {
 	if ended && nothingOfAPerson && input.NotesInterrupts {
 		h.awaitScreen(redrawLimit, func(now aca.Reading) bool { return now.Ended != "" || now.Box == state.BoxDraft })
 	}
-	if nothingOfAPerson && h.awaitScreen(restoreWithin, func(now aca.Reading) bool { return now.Box == state.BoxDraft }) {
-		h.clearBox()
-	} else {
-		h.leftover.restored = nothingOfAPerson
+	if h.leftover.restored = false; nothingOfAPerson {
+		h.clearRestored()
 	}
 	return ended
+}
+
+// clearRestored clears the prompt that an interrupt brings back to the box, or leaves that to a later sweep.
+func (h *holder) clearRestored() {
+	if h.awaitScreen(restoreWithin, func(now aca.Reading) bool { return now.Box == state.BoxDraft }) && h.clearBox() {
+		return
+	}
+	// On a busy machine it may come after the screen has long been still. Then only its words tell that it is ours.
+	h.leftover.restored, h.leftover.text = true, cmp.Or(h.leftover.text, h.inbox.submitted)
 }
