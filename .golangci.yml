@@ -32,7 +32,7 @@ linters:
         the-rules-do-no-io:
           list-mode: strict
           files: ["**/internal/agent/*.go", "**/internal/state/*.go", "!$test"]
-          allow: [cmp, fmt, reflect, slices, strings, syscall, time, golang.org/x/sys/unix,
+          allow: [cmp, fmt, reflect, slices, strconv, strings, syscall, time, golang.org/x/sys/unix,
             agentd/aca$, agentd/holder, agentd/internal/client/display, agentd/internal/state, agentd/rpc, agentd/store]
         nothing-below-knows-the-rules:
           files: ["!**/internal/daemon/**"]

@@ -33,7 +33,7 @@ func (p pane) boxEndingAt(bottom, left int) (b box, ok bool) {
 		return b, false
 	}
 	b.top, b.bottom = bottom-1, bottom
-	for b.top >= 0 && !(p.isEdge(b.top, left+1, upper) && strings.ContainsRune("─▄╻", rows.At(p.rows[b.top], left).Rune)) {
+	for b.top >= 0 && (!p.isEdge(b.top, left+1, upper) || !strings.ContainsRune("─▄╻", rows.At(p.rows[b.top], left).Rune)) {
 		b.top--
 	}
 	if b.top < 0 || b.top == bottom-1 {

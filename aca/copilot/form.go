@@ -83,7 +83,9 @@ func readChoices(field []screen.Row, q *rpc.Question) (first int) {
 	}
 	// Only a list of checkboxes has a mark before every option.
 	q.Kind = rpc.QuestionMulti
-	if slices.ContainsFunc(q.Options, func(o rpc.Option) bool { return !strings.HasPrefix(o.Label, "• ") && !strings.HasPrefix(o.Label, "✓ ") }) {
+	if slices.ContainsFunc(q.Options, func(o rpc.Option) bool {
+		return !strings.HasPrefix(o.Label, "• ") && !strings.HasPrefix(o.Label, "✓ ")
+	}) {
 		q.Kind = rpc.QuestionChoice
 	}
 	for i := range q.Options {

@@ -167,11 +167,11 @@ func (d daemon) outcome(id string, reply rpc.Reply) (string, error) {
 	if len(said) < len(reply.Text) {
 		said += fmt.Sprintf("\n[Cut short. read_log with turn %d has the rest.]", reply.TurnNumber)
 	}
-	switch {
-	case reply.Turn == rpc.TurnInterrupted:
+	switch reply.Turn {
+	case rpc.TurnInterrupted:
 		return "", fmt.Errorf("the turn of %s was interrupted, or the person refused what it asked; do not try another way before you have asked them. Its last words: %s",
 			agent.Name, cmp.Or(said, "none"))
-	case reply.Turn == rpc.TurnError:
+	case rpc.TurnError:
 		failure := cmp.Or(reply.Failure, &rpc.Failure{Kind: rpc.FailureOther})
 		why := cmp.Or(failure.Text, said, "it gave no reason")
 		if failure.IsLimit() {

@@ -3,8 +3,9 @@ package brief
 import "fmt"
 
 const (
-	// MaxBytes bounds a brief, and MaxNoteBytes the person's part of it, which is never cut.
-	MaxBytes     = 16_000
+	// MaxBytes bounds a brief.
+	MaxBytes = 16_000
+	// MaxNoteBytes bounds the person's part of it, which is never cut.
 	MaxNoteBytes = 8_000
 
 	openingWords = "You are taking over a task from another coding agent"
