@@ -54,10 +54,13 @@ func agentDir(env rpc.Env, args []string, cwd string) string {
 
 // sessionDirIn returns the sessionDir of the settings in that folder, if any.
 func sessionDirIn(folder string) string {
+	if !filepath.IsAbs(folder) {
+		return ""
+	}
 	var settings struct {
 		SessionDir string `json:"sessionDir"`
 	}
-	if data, err := os.ReadFile(filepath.Join(folder, "settings.json")); err == nil && filepath.IsAbs(folder) {
+	if data, err := os.ReadFile(filepath.Join(folder, "settings.json")); err == nil {
 		_, _ = entry.Decode(data, &settings) // Pi reports its own broken settings
 	}
 	return settings.SessionDir

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -131,7 +132,11 @@ func open(opts Options, delays delays, watches int) *Library {
 // AddRoots adds folders in which a kind of CLI keeps its sessions.
 func (l *Library) AddRoots(kind string, roots []string) {
 	if cli := l.opts.CLIs.ByKind(kind); cli != nil && cli.Transcripts != nil {
-		l.loop.add(func() { l.addRoots(cli, roots) })
+		l.loop.add(func() {
+			// Every list names its client's roots, and following their links would take most of its time.
+			known := func(path string) bool { return slices.Contains(l.roots, root{cli, path, transcripts}) }
+			l.addRoots(cli, slices.DeleteFunc(slices.Clone(roots), known))
+		})
 	}
 }
 
