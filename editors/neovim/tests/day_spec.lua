@@ -20,10 +20,21 @@ func main() {
 }
 ]]
 
+local TIMEOUTS = "Handler: mux,\n\t\tReadTimeout: 5 * time.Minute,\n\t\tIdleTimeout: time.Hour,"
 local FIRST = [[
-sed -e 's|^\t"net/http"|&\n\t"time"|' -e 's|^\t\tHandler: mux,|&\n\t\tReadTimeout: 5 * time.Minute,\n\t\tIdleTimeout: time.Hour,|' server.go > new
+sed -e 's|^\t"net/http"|&\n\t"time"|' server.go > new
 mv new server.go; echo 'Slow clients are now cut off.' > CHANGES.md]]
 local SECOND = "sed -e 's/time.Minute/time.Second/' -e 's/time.Hour/time.Minute/' server.go > new; mv new server.go"
+
+--- Gives the pictures' list more to show than one agent.
+local function bystanders(world)
+  if vim.env.PICTURES then
+    world:start({ "docs", "--worktree", "docs" }, { "tests", "--worktree", "flaky" })
+    world:turn("docs", { ["README.md"] = "# Server\n\nIt listens on port 8080.\n" })
+    world:prompt("tests", "work 1h", "working")
+    world:run("send", "tests", "then run them all")
+  end
+end
 
 return {
   {
@@ -32,7 +43,11 @@ return {
     function(world, open)
       world:write("server.go", SERVER)
       world:commit()
+      bystanders(world)
+      local tree = world.work .. ".worktrees/timeouts"
       world:script("Add timeouts", {
+        { ["do"] = "read", path = tree .. "/server.go" },
+        { ["do"] = "edit", path = tree .. "/server.go", old = "Handler: mux,", text = TIMEOUTS },
         { ["do"] = "shell", command = FIRST },
         { ["do"] = "say", text = "I added **two timeouts** in `server.go:14`:\n\n- one for reading\n- one for idling" },
       })
@@ -44,20 +59,24 @@ return {
       editor:command(
         "Agentd start --name=api --worktree=timeouts --prompt='Add timeouts to the server' --background claude"
       )
+      editor:is_told("api asks")
+      editor:go_to("api")
+      editor:type("<CR>")
+      editor:sees("api asks.*make this edit.*ReadTimeout.* 1 Yes.*d diff")
+      picture(editor, "0-question")
+      editor:press("1")
       editor:is_told("api has finished")
-      local tree = world:run("get", "api").cwd
 
-      editor:command("Agentd")
       editor:sees("api +✓ done[^\n]*%+4 %-0")
       picture(editor, "1-list")
-      editor:type("q")
-      editor:command("Agentd log")
-      editor:sees("## Turn 1.*> Add timeouts to the server.*%- Bash.*I added %*%*two timeouts")
+      editor:press("q")
+      editor:command("Agentd log api")
+      editor:sees("## Turn 1.*> Add timeouts to the server.*%- Read server.go.*%- Edit server.go.*%- Bash.*I added %*%*two timeouts")
       picture(editor, "2-log")
       editor:type("I")
-      editor:sees("%- Bash.*command: *\n.*│ +mv new server.go.*description: Run a command.*I added")
+      editor:sees("command: *\n.*│ +mv new server.go.*description: Run a command.*I added")
       editor:type("I")
-      editor:misses("mv new server.go")
+      editor:misses("description: ")
 
       editor:type("d")
       editor:sees("A %+1 +CHANGES.md.* M %+3 +server.go")

@@ -86,7 +86,7 @@ function Log:redraw(came)
   for _, shown in ipairs(vim.fn.win_findbuf(self.buffer)) do
     rows[shown] = vim.api.nvim_win_get_cursor(shown)[1]
   end
-  self.view = page.render(self.feed.entries, self:remark())
+  self.view = page.render(self.feed.entries, self:remark(), self.agent.cwd)
   window.draw(self.buffer, self.view.lines, earlier.lines)
   for shown, row in pairs(rows) do
     vim.api.nvim_win_call(shown, function()
@@ -187,6 +187,7 @@ local function show(buffer)
   local shown = window.split(buffer, "right", math.floor(vim.o.columns / 2))
   local options = vim.wo[shown][0]
   options.wrap, options.breakindent, options.smoothscroll, options.conceallevel = true, true, true, 0
+  options.breakindentopt = "list:-1"
   options.foldexpr, options.foldtext = "v:lua.require'agentd.log'.fold()", "v:lua.require'agentd.log'.fold_text()"
   options.foldmethod, options.foldenable, options.foldlevel, options.fillchars = "expr", true, 0, "fold: ,eob: "
   return shown

@@ -52,16 +52,25 @@ local function readable(input)
   return table.concat(parts, "\n")
 end
 
+--- Tools take whole paths, of which the agent's own folder says nothing.
+---@param subject string
+---@param cwd string?
+---@return string
+local function shortened(subject, cwd)
+  return cwd and vim.startswith(subject, cwd .. "/") and subject:sub(#cwd + 2) or subject
+end
+
 ---@param entry agentd.LogEntry
+---@param cwd string?
 ---@return agentd.Line[]
-local function lines_of(entry)
+local function lines_of(entry, cwd)
   local lines = {}
   if entry.role == "user" then
     add(lines, entry.text, "> ", "AgentdPrompt")
   elseif entry.role == "tool" then
     local state = entry.failed and " (failed)" or entry.pending and " …" or ""
-    local call = text.fit(text.line(vim.trim((entry.tool or "") .. " " .. entry.text)), CALL_WIDTH) .. state
-    add(lines, call, "- ", entry.failed and "AgentdFailed" or "AgentdMuted")
+    local call = text.line(vim.trim((entry.tool or "") .. " " .. shortened(entry.text, cwd)))
+    add(lines, text.fit(call, CALL_WIDTH) .. state, "- ", entry.failed and "AgentdFailed" or "AgentdMuted")
     for _, detail in ipairs({ readable(entry.input or ""), entry.result or "" }) do
       lines[#lines + 1] = detail ~= "" and {} or nil
       add(lines, detail, "      ")
@@ -88,8 +97,9 @@ end
 
 ---@param entries agentd.LogEntry[]
 ---@param remark string? A line to stand above them.
+---@param cwd string? The agent's folder.
 ---@return agentd.LogView
-function M.render(entries, remark)
+function M.render(entries, remark, cwd)
   local lines, turns, rows, turn = { remark and { { remark, "AgentdMuted" } } }, {}, {}, nil
   local function put(line)
     lines[#lines + 1] = line
@@ -106,7 +116,7 @@ function M.render(entries, remark)
       put({ { heading, "AgentdHeading" }, { entry.at and "  " .. describe.clock(entry.at) or "", "AgentdMuted" } })
       put({})
     end
-    rows[entry.id], drawn[entry] = #lines + 1, drawn[entry] or lines_of(entry)
+    rows[entry.id], drawn[entry] = #lines + 1, drawn[entry] or lines_of(entry, cwd)
     for _, line in ipairs(drawn[entry]) do
       put(line)
     end
