@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -110,4 +111,15 @@ func skipAloud(t *testing.T, why string) {
 	t.Helper()
 	fmt.Fprintln(os.Stderr, "SKIPPED:", t.Name()+":", why)
 	t.Skip(why)
+}
+
+// shell runs a script in the folder of the sandbox, and returns what it printed.
+func shell(s *testrig.Sandbox, script string) string {
+	command := exec.Command("sh", "-ec", script)
+	command.Dir, command.Env = s.Work, s.Env.Pairs()
+	out, err := command.CombinedOutput()
+	if err != nil {
+		s.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
 }

@@ -3,7 +3,6 @@ package faults
 import (
 	"database/sql"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,16 +10,6 @@ import (
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/fake"
 )
-
-func shell(s *testrig.Sandbox, script string) string {
-	command := exec.Command("sh", "-ec", script)
-	command.Dir, command.Env = s.Work, s.Env.Pairs()
-	out, err := command.CombinedOutput()
-	if err != nil {
-		s.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return string(out)
-}
 
 func turnWith(s *testrig.Sandbox, agent *testrig.Fake, gate, script string) {
 	agent.Send("hold " + gate).AwaitDelivered()
