@@ -3,7 +3,7 @@ Set Shell bash
 Set FontFamily "DejaVu Sans Mono"
 Set FontSize 14
 Set Width 900
-Set Height 340
+Set Height 400
 Set LetterSpacing 0
 Set LineHeight 1.15
 Set Padding 16
