@@ -39,6 +39,11 @@ func TestOnlyAPersonsWordEndsAnExchange(t *testing.T) {
 	want("a typed prompt", 0)
 	send("a", "b")
 	want("one more", 1)
+	must(t, s.SaveTurn("a", Turn{Number: 1, StartedAt: later()}))
+	must(t, s.SaveTurn("a", Turn{Number: 2, StartedAt: later(), Unprompted: true}))
+	want("a turn that the CLI began by itself", 1)
+	must(t, s.AddMessage(&Message{Message: rpc.Message{ID: "own", Agent: "a", Key: OwnKey + "limit:1", Status: rpc.StatusQueued, CreatedAt: later()}}))
+	want("agentd's own word to go on", 1)
 	send("", "a")
 	want("a person's message", 0)
 }

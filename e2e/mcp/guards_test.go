@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,6 +31,7 @@ func TestOnlyAPersonAnswersOrPressesKeys(t *testing.T) {
 	for _, command := range []string{
 		"insert asking yes", "peek asking", "plan run plan.toml", "undo helper", "redo helper", "land helper", "prune", "rm helper",
 		"rename helper other", "resume helper", "continue asking", "trust --revoke", "review asking --accept", "daemon stop",
+		"daemon restart", "serve --replace", "retry helper", "record helper", "comment helper sub/readme:1 why",
 		"handoff helper --to fake",
 	} {
 		w.mayNot("lead", forAPerson, strings.Fields(command)...)
@@ -66,6 +68,51 @@ func TestAnAgentCannotHaveAnotherGiveAnApproval(t *testing.T) {
 	w.Release("release")
 	w.MustCall(rpc.MethodMessageWait, rpc.MessageWaitParams{ID: w.messages(peer.ID)[0].ID, For: "reply"}, &rpc.Message{})
 	w.may("peer", "answer", "asking", "1")
+}
+
+func TestTheGuardsHoldWhenAnAgentsRequestIsTakenUpAgain(t *testing.T) {
+	w := newWorld(t)
+	w.onLimit("continue")
+	lead, peer := w.start("lead", "--delegate"), w.start("peer")
+	w.may("lead", "send", "peer", "limit 1s")
+	w.Eventually("the word to go on", func() bool { return len(w.messages("peer")) == 2 })
+	repo.Equal(t, "whose word it is", w.messages("peer")[1].From, lead.ID)
+
+	w.shell("lead", "agentd send --reply peer fail")
+	var retry rpc.Message
+	w.MustCall(rpc.MethodMessageRetry, rpc.MessageEditParams{ID: w.messages("peer")[2].ID, Text: "hold"}, &retry)
+	peer.Await("at work on the retry", func(a rpc.Agent) bool { return a.TurnNumber == 4 })
+	w.mayNot("peer", forAPerson, "keys", "lead", "Left")
+}
+
+// Each method is asked about another project's agent, with every parameter that could name it.
+func TestNoMethodLeadsOutOfTheProject(t *testing.T) {
+	w := newWorld(t)
+	w.start("lead", "--delegate")
+	stranger := w.start("stranger", "--cwd", w.Home)
+	secret := stranger.Send("a secret").AwaitReply()
+	params := args{"agent": stranger.ID, "id": secret.ID, "text": "hello", "query": "secret", "project": w.Home, "cwd": w.Home, "kind": "puppet", "all": true}
+	conn := rpc.NewClient(w.pipeTo("lead", "serve", "--stdio"), nil)
+	defer conn.Close()
+
+	got := map[string][]string{}
+	for _, method := range rpc.Requests() {
+		var answer json.RawMessage
+		var reason string
+		if err := conn.Call(t.Context(), method.Name, params, &answer); err != nil {
+			reason = rpc.AsError(err).Reason
+		}
+		got[reason] = append(got[reason], method.Name)
+		if text := string(answer); strings.Contains(text, stranger.ID) || strings.Contains(text, "secret") {
+			t.Errorf("%s gives %s", method.Name, text)
+		}
+	}
+	delete(got, "personOnly")
+	repo.Equal(t, "the methods that an agent has", got, map[string][]string{
+		"": strings.Fields("initialize daemon/status daemon/asAgent kind/list agent/list agent/subscribe session/search"),
+		"otherProject": strings.Fields(`agent/get agent/wait agent/explain agent/trace agent/reply agent/turns agent/log agent/diff agent/file
+			agent/markSeen agent/start agent/interrupt agent/stop agent/send message/list message/get message/wait message/cancel session/usage review/get`),
+	})
 }
 
 func TestAHandoffIsNoDelegationAndEndsNone(t *testing.T) {

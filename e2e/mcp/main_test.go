@@ -4,7 +4,9 @@ package mcp_test
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -48,6 +50,11 @@ func newWorld(t *testing.T) world {
 func (w world) configure(more string) {
 	path := filepath.Join(w.AgentdHome, "config.toml")
 	w.WriteFile(path, w.Read(path)+more)
+}
+
+func (w world) onLimit(value string) {
+	path := filepath.Join(w.AgentdHome, "config.toml")
+	w.WriteFile(path, fmt.Sprintf("on_limit = %q\n", value)+w.Read(path))
 }
 
 func (w world) must(err error) {
@@ -128,18 +135,33 @@ type model struct {
 
 type args = map[string]any
 
-// modelOf runs agentd mcp from below an agent.
-func (w world) modelOf(agent string, flags ...string) *model {
+// pipes are a command's output and input.
+type pipes struct {
+	io.ReadCloser
+	io.WriteCloser
+}
+
+func (p pipes) Close() error { return errors.Join(p.WriteCloser.Close(), p.ReadCloser.Close()) }
+
+// pipeTo runs agentd from below an agent, for the test to talk to.
+func (w world) pipeTo(agent string, args ...string) pipes {
 	w.t.Helper()
 	path := w.scratch()
 	w.must(syscall.Mkfifo(path+".in", 0o600))
 	w.must(syscall.Mkfifo(path+".out", 0o600))
-	w.launch(agent, path, "exec agentd mcp --wait 80s "+script.Quote(flags)+` <"$0.in" >"$0.out"`)
+	w.launch(agent, path, "exec agentd "+script.Quote(args)+` <"$0.in" >"$0.out"`)
 	in, err := os.OpenFile(path+".in", os.O_WRONLY, 0)
 	w.must(err)
 	out, err := os.Open(path + ".out")
 	w.must(err)
-	return w.connect(&sdk.IOTransport{Reader: out, Writer: in})
+	return pipes{out, in}
+}
+
+// modelOf runs agentd mcp from below an agent.
+func (w world) modelOf(agent string, flags ...string) *model {
+	w.t.Helper()
+	server := w.pipeTo(agent, append([]string{"mcp", "--wait", "80s"}, flags...)...)
+	return w.connect(&sdk.IOTransport{Reader: server.ReadCloser, Writer: server.WriteCloser})
 }
 
 // outsideModel runs agentd mcp as a CLI does that agentd has not started.

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"agentd/rpc"
+	"agentd/store"
 )
 
 // GoOnText is the message by which agentd has an agent go on after a limit.
 const GoOnText = "The usage limit has reset. Continue the task where you stopped, and do not repeat what is done."
 
 const (
-	goOnPrefix = "limit:"
+	goOnPrefix = store.OwnKey + "limit:"
 	// resetMargin allows for a provider's clock that is behind ours.
 	resetMargin = 2 * time.Second
 	// ownWithin is how long after the reset a CLI that has said that it will go on gets to do so.

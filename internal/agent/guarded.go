@@ -10,8 +10,7 @@ import (
 // while it works on another agent's message, which could otherwise ask it to give an approval.
 func (a *Agent) guarded() bool {
 	fromAgent := func(m *message) bool {
-		// The brief of a handoff is from the agent that a person has replaced.
-		return m != nil && m.From != "" && m.From != a.record.StartedBy && (m.Status == rpc.StatusSending || m.Turn == rpc.TurnRunning)
+		return m != nil && m.From != "" && (m.Status == rpc.StatusSending || m.Turn == rpc.TurnRunning)
 	}
 	return a.record.Launch.Guarded() || fromAgent(a.queue.sending) || slices.ContainsFunc(a.queue.followed, fromAgent)
 }

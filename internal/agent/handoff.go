@@ -10,7 +10,7 @@ import (
 )
 
 // BriefKey is the key of the message that tells an agent of the work that it takes over.
-const BriefKey = "handoff"
+const BriefKey = store.OwnKey + "brief"
 
 // The two sides of a handoff, once the store has it.
 type (

@@ -225,3 +225,15 @@ func TestALateCountOfARefusedTurnDoesNotLetTheQueueGo(t *testing.T) {
 		t.Errorf("the agent is %s after turn %d", w.shown.Status, w.shown.TurnNumber)
 	}
 }
+
+func TestATurnThatTheCLIBeginsByItselfIsStoredAsUnprompted(t *testing.T) {
+	w := newWorld(cliWithTranscript())
+	w.recordedTurn("typed")
+	w.wait(time.Second)
+	w.session.Begin(w.now)
+	w.beginTurn()
+	w.readTranscript()
+	if len(w.turns) != 2 || w.turns[1].Unprompted || !w.turns[2].Unprompted {
+		t.Errorf("the turns are %+v", w.turns)
+	}
+}

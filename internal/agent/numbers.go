@@ -60,6 +60,7 @@ func (a *Agent) placeTurns() {
 			a.numberTurn()
 		}
 		latest.SessionID, latest.RecordedAt = s.binding.SessionID, recorded.StartedAt.UTC()
+		latest.Unprompted = len(recorded.Prompts) == 0
 	}
 }
 

@@ -16,7 +16,9 @@ func (s *settings) continuesAfterLimit() bool {
 
 // goOn queues the word to go on after a limit. By its key, a daemon that dies here leaves it queued once.
 func (r *runner) goOn(e agent.GoOn) {
-	if _, err := r.enqueue(rpc.SendParams{Text: agent.GoOnText, Key: e.Key}); err != nil {
+	// Work that an agent asked for stays that agent's, and so under the guards. A typed prompt is no stored message.
+	asked, _ := r.d.store.Message(r.agent.Record().State.Limit.Message)
+	if _, err := r.enqueue(rpc.SendParams{Text: agent.GoOnText, Key: e.Key, From: asked.From}); err != nil {
 		r.d.logFailure("queuing the message to go on after a limit", err)
 		return
 	}

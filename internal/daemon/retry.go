@@ -33,7 +33,8 @@ func (d *daemon) retryMessage(_ *call, params rpc.MessageEditParams) (retry rpc.
 			return err
 		}
 		retry, err = r.enqueue(rpc.SendParams{
-			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command, At: params.At, Key: agent.RetryKey + old.ID,
+			Text: cmp.Or(params.Text, old.Text), When: cmp.Or(params.When, old.When), Command: old.Command,
+			At: params.At, Key: agent.RetryKey + old.ID, From: old.From,
 		})
 		if err == nil && old.Status != rpc.StatusDelivered {
 			// The retry is on disk and will go in, so a failure here must not read as its own.
