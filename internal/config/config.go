@@ -1,10 +1,7 @@
 // Package config reads config.toml.
 package config
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // Config is the content of config.toml, with defaults filled in.
 type Config struct {
@@ -41,7 +38,7 @@ func (c *Config) HandsTo() string {
 // CheckHandsTo refuses an OnLimit that names neither a profile nor a kind that isKind knows.
 func (c *Config) CheckHandsTo(isKind func(string) bool) error {
 	to := c.HandsTo()
-	if _, isProfile := c.Agents[to]; to == "" || isProfile || isKind(strings.ToLower(to)) {
+	if _, isProfile := c.Agents[to]; to == "" || isProfile || isKind(to) {
 		return nil
 	}
 	return fmt.Errorf(badOnLimit, to)

@@ -27,6 +27,10 @@ func Load(path string) (*Config, error) {
 		return nil, err
 	}
 	c.DefaultFilter = strings.ToLower(c.DefaultFilter)
+	// Only a profile's name has a case of its own.
+	if _, isProfile := c.Agents[c.OnLimit]; !isProfile {
+		c.OnLimit = strings.ToLower(c.OnLimit)
+	}
 	c.check(file)
 	for name, profile := range c.Agents {
 		profile.Kind = strings.ToLower(profile.Kind)

@@ -52,6 +52,16 @@ ssh = "me@lab"
 	})
 }
 
+func TestOnLimitTakesAnyLetterCase(t *testing.T) {
+	for given, want := range map[string]string{"Continue": OnLimitContinue, "WAIT": OnLimitWait, "Codex": "codex", "Work": "Work"} {
+		loadVariants(t, "on_limit = '"+given+"'\n[agents.Work]\nDelegate = true\n", func(c *Config, err error) {
+			if err != nil || c.OnLimit != want || !c.Agents["Work"].Delegate {
+				t.Errorf("%s gives %+v, %v", given, c, err)
+			}
+		})
+	}
+}
+
 func TestTildeIsTheHomeFolder(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
 	const text = `notify_command = ["~/tell", "~/as is"]
