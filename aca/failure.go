@@ -12,16 +12,23 @@ import (
 // Diagnose sorts a failure by the words that providers and CLIs use for it, and finds a limit's reset in them.
 // At is when they were written, in the time zone of the machine.
 func Diagnose(text string, at time.Time) rpc.Failure {
-	words := strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), diagnosedBytes)]), " "))
-	failure := rpc.Failure{Kind: kindOf(words), Text: text}
+	text = startOf(text)
+	failure := rpc.Failure{Kind: kindOf(strings.ToLower(strings.Join(strings.Fields(text), " "))), Text: text}
 	if failure.IsLimit() && !at.IsZero() {
-		failure.ResetsAt = resetIn(text[:min(len(text), diagnosedBytes)], at)
+		failure.ResetsAt = resetIn(text, at)
 	}
 	return failure
 }
 
-// diagnosedBytes bounds the work on an error that quotes a whole page.
-const diagnosedBytes = 4 << 10
+// failureBytes bounds an error that quotes a whole page, since every change of its agent carries it to every client.
+const failureBytes = 4 << 10
+
+func startOf(failure string) string {
+	if len(failure) <= failureBytes {
+		return failure
+	}
+	return strings.ToValidUTF8(failure[:failureBytes], "")
+}
 
 // kindOf asks in an order that matters: a passing 429 may speak of a quota, and a used-up plan is a 429 too.
 func kindOf(words string) rpc.FailureKind {
@@ -75,7 +82,7 @@ func (t *Turn) Why() *rpc.Failure {
 	if t.State != rpc.TurnError {
 		return nil
 	}
-	return &rpc.Failure{Kind: cmp.Or(t.Cause, rpc.FailureOther), Text: t.Failure, ResetsAt: t.ResetsAt.UTC()}
+	return &rpc.Failure{Kind: cmp.Or(t.Cause, rpc.FailureOther), Text: startOf(t.Failure), ResetsAt: t.ResetsAt.UTC()}
 }
 
 // LimitOf makes a limit from the numbers in which the CLIs tell of one.

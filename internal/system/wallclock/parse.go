@@ -58,15 +58,22 @@ func read(text string, now time.Time) (time.Time, error) {
 	}
 	if !dated {
 		face = time.Date(now.Year(), now.Month(), now.Day(), face.Hour(), face.Minute(), face.Second(), 0, time.UTC)
+		return Next(now, face, face.Add(day)), nil
 	}
-	moments := momentsOf(face, now.Location())
-	if !dated {
-		moments = append(moments, momentsOf(face.Add(day), now.Location())...)
+	return Next(now, face), nil
+}
+
+// Next returns the first moment after now at which the clocks of now's zone show one of the faces, or else
+// the last at which they did. A face is a time in UTC that stands for what a calendar and a clock show.
+func Next(now time.Time, faces ...time.Time) (at time.Time) {
+	for _, face := range faces {
+		for _, at = range momentsOf(face, now.Location()) {
+			if at.After(now) {
+				return at
+			}
+		}
 	}
-	if i := slices.IndexFunc(moments, now.Before); i >= 0 {
-		return moments[i], nil
-	}
-	return moments[len(moments)-1], nil
+	return at
 }
 
 // readLength reads what time.ParseDuration does, with whole days in front.
