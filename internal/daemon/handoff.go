@@ -35,12 +35,17 @@ func (d *daemon) handOff(c *call, params rpc.HandoffParams) (rpc.Agent, error) {
 	if source, err = d.find(source.ID); err != nil {
 		return rpc.Agent{}, err
 	}
-	next := d.successorOf(&source)
-	if next != nil {
-		if repeats := next.snapshot.Load(); !sameCLI(repeats.Record.Launch, what) || cmp.Or(params.Name, repeats.Agent.Name) != repeats.Agent.Name {
-			return rpc.Agent{}, errHandedOver(source.Name, next)
-		} else if !repeats.Record.State.TakingOver {
+	if next := d.successorOf(&source); next != nil {
+		switch s := next.snapshot.Load(); {
+		case s.Record.State.TakingOver:
+			// No handoff is under way, so this agent is left from one that failed while the store took no writes.
+			if err := next.abandon(); err != nil {
+				return rpc.Agent{}, err
+			}
+		case sameCLI(s.Record.Launch, what) && cmp.Or(params.Name, s.Agent.Name) == s.Agent.Name:
 			return next.shown(), nil
+		default:
+			return rpc.Agent{}, errHandedOver(source.Name, next)
 		}
 	}
 	old := d.runnerOf(source.ID)
@@ -52,9 +57,10 @@ func (d *daemon) handOff(c *call, params rpc.HandoffParams) (rpc.Agent, error) {
 		defer end()
 	}
 	warning, err := d.vetSource(&source, params.Force)
-	if err == nil && next == nil {
-		next, err = d.startSuccessor(c, &source, what, env, params)
+	if err != nil {
+		return rpc.Agent{}, err
 	}
+	next, err := d.startSuccessor(c, &source, what, env, params)
 	if err == nil {
 		err = d.finishHandoff(old, next)
 	}
@@ -183,19 +189,30 @@ func (d *daemon) finishHandoff(old, next *runner) error {
 	}
 	err = next.awaitStart()
 	line := d.lineOf(next)
-	if err == nil && old != nil {
+	stops := err == nil && old != nil
+	if stops {
 		err = old.comeToRest(&line[len(line)-1])
 	}
 	if err == nil {
 		err = d.moveWork(old, next, line)
 	}
-	if end(); err != nil && d.ctx.Err() == nil {
-		_, notRemoved := next.remove(func() error { return nil })
-		d.logFailure("removing an agent that could not take over", notRemoved)
-	}
-	if err != nil && d.ctx.Err() != nil {
+	switch end(); {
+	case err == nil:
+		return nil
+	case d.ctx.Err() != nil:
 		return errStopping
 	}
+	d.logFailure("removing an agent that could not take over", next.abandon())
+	if stops && old.shown().Process == rpc.ProcessExited {
+		cause := rpc.AsError(err)
+		return rpc.Errorf(cause.Code, cause.Reason, "%v; %s has stopped and keeps its queue, so hand it over again, or use agentd resume %[2]s", err, old.shown().Name)
+	}
+	return err
+}
+
+// abandon stops and removes an agent that has not got the work for which it was started.
+func (r *runner) abandon() error {
+	_, err := r.remove(func() error { return nil })
 	return err
 }
 

@@ -33,6 +33,9 @@ func (d *daemon) resume(c *call, params rpc.ResumeParams) (rpc.Agent, error) {
 		if s.Agent.Process != rpc.ProcessExited || s.Changing {
 			return rpc.Errorf(rpc.CodeRefused, "running", "%s is still running; only an exited agent can be resumed", found.Name)
 		}
+		if s.Record.State.TakingOver {
+			return rpc.Errorf(rpc.CodeRefused, "notResumable", "the handoff to %s failed, so it has no work; remove it with agentd rm %[1]s", found.Name)
+		}
 		return nil
 	})
 	if err != nil {

@@ -76,9 +76,6 @@ func (d *daemon) checkSoleWorker(record store.Agent) error {
 		if r.id == record.ID || workOf(s.Record) != workOf(record) || len(s.Record.Launch.HandedFrom)+len(record.Launch.HandedFrom) == 0 {
 			continue
 		}
-		if s.Record.State.TakingOver && s.Record.StartedBy == record.ID {
-			continue
-		}
 		if s.Changing || s.Agent.Process != rpc.ProcessExited {
 			return rpc.Errorf(rpc.CodeRefused, "handedOver",
 				"%s has the work of %s through a handoff, and two agents must not do it at once; stop it first with agentd stop %[1]s", s.Agent.Name, record.Name)
