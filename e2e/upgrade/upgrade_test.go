@@ -140,3 +140,17 @@ func TestEitherClientWorksWithEitherDaemon(t *testing.T) {
 		use(released, "old client, new daemon")
 	})
 }
+
+func TestADaemonThatKeepsNoTimesIsSentNoTimedMessage(t *testing.T) {
+	eachRelease(t, func(t *testing.T, s *testrig.Sandbox, _, present string) {
+		agent := s.StartFake(fake.Faults{})
+		install(t, s, present)
+		for _, at := range []string{"+1h", "15:30", "reset"} {
+			if out := s.Try("send", agent.Name, "later", "--at", at); out.Code == 0 || !strings.Contains(out.Stderr, "agentd daemon restart") {
+				t.Errorf("--at %s gives %+v", at, out)
+			}
+		}
+		s.Run("send", agent.Name, "now", "--reply")
+		agent.WantPrompts("now")
+	})
+}
