@@ -31,7 +31,7 @@ func TestOnlyAPersonAnswersOrPressesKeys(t *testing.T) {
 	for _, command := range []string{
 		"insert asking yes", "peek asking", "plan run plan.toml", "undo helper", "redo helper", "land helper", "prune", "rm helper",
 		"rename helper other", "resume helper", "continue asking", "trust --revoke", "review asking --accept", "daemon stop",
-		"daemon restart", "serve --replace", "retry helper", "record helper", "comment helper sub/readme:1 why",
+		"daemon restart", "serve --replace", "retry helper", "record helper a.cast", "comment helper sub/readme:1 why",
 		"handoff helper --to fake",
 	} {
 		w.mayNot("lead", forAPerson, strings.Fields(command)...)
@@ -91,7 +91,7 @@ func TestNoMethodLeadsOutOfTheProject(t *testing.T) {
 	w.start("lead", "--delegate")
 	stranger := w.start("stranger", "--cwd", w.Home)
 	secret := stranger.Send("a secret").AwaitReply()
-	params := args{"agent": stranger.ID, "id": secret.ID, "text": "hello", "query": "secret", "project": w.Home, "cwd": w.Home, "kind": "puppet", "all": true}
+	params := args{"agent": stranger.ID, "id": secret.ID, "text": "hello", "query": "secret", "project": w.Home, "cwd": w.Home, "command": []string{"puppet"}, "all": true}
 	conn := rpc.NewClient(w.pipeTo("lead", "serve", "--stdio"), nil)
 	defer conn.Close()
 

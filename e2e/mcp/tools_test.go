@@ -40,7 +40,11 @@ func TestAHelperInAWorktreeAsksThePersonWhileItsStarterWaits(t *testing.T) {
 	m.call("list_agents", nil, "writer: practice; idle; started by you")
 	m.call("start_agent", task, "repeats an earlier one", "writer has ended turn 1")
 
-	m.refused("send_message", args{"agent": "writer", "text": "fail"}, "the turn of writer failed")
+	m.refused("send_message", args{"agent": "writer", "text": "fail"}, "the turn of writer failed", "it failed, as you asked")
+	failed := w.messages("writer")[1]
+	helper.Send("hello").AwaitReply()
+	m.refused("wait_for_agent", args{"handle": failed.ID}, "it failed, as you asked")
+	w.Refuses(4, "it failed, as you asked", "reply", "writer", "--turn", "2")
 	m.call("stop_agent", args{"agent": "writer"}, "writer has stopped")
 	m.refused("send_message", args{"agent": "writer", "text": "more"}, "writer has exited; start another")
 	repo.Equal(t, "the agents", w.AgentNames(), []string{"lead", "writer"})

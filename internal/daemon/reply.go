@@ -37,6 +37,8 @@ func (d *daemon) replyOfTurn(c *call, params rpc.TurnParams) (rpc.Reply, error) 
 		return rpc.Reply{}, err
 	case len(turns) == 0:
 		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noTurn", "%s has no turn %d; agentd turns lists them", params.Agent, params.Turn)
+	case turns[0].Reply == "" && turns[0].Failure != nil && turns[0].Failure.Text != "":
+		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "turn %d of %s has no reply, because it failed: %s", params.Turn, params.Agent, turns[0].Failure.Text)
 	case turns[0].Reply == "":
 		return rpc.Reply{}, rpc.Errorf(rpc.CodeNotFound, "noReply", "turn %d of %s has no reply in a transcript; its state is %s", params.Turn, params.Agent, turns[0].State)
 	}

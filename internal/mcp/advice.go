@@ -21,7 +21,7 @@ func forModel(err error) string {
 	case "noMessage":
 		advice = "give the agent's name in place of a handle"
 	default:
-		return clip(err.Error(), maxResultBytes)
+		return err.Error()
 	}
 	cause, _, _ := strings.Cut(err.Error(), "; ")
 	return cause + "; " + advice

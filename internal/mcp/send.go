@@ -18,7 +18,7 @@ func (c *toolCall) startAgent(args startArgs) (string, error) {
 	if args.Worktree != "" {
 		params.Worktree = &rpc.Worktree{Branch: args.Worktree}
 	}
-	c.doing("starting " + args.Kind)
+	c.doing("starting " + clip(args.Kind, maxLineBytes))
 	return c.sendOnce(args, func() (first rpc.Message, earlier bool, err error) {
 		tried := false
 		err = c.withDaemon(c.life, func(d daemon) (err error) {
@@ -118,7 +118,14 @@ func (d daemon) says(m rpc.Message, text string) bool {
 }
 
 func (c *toolCall) stopAgent(args agentArgs) (string, error) {
-	stopped, err := askOnce[rpc.Agent](c, rpc.MethodAgentStop, rpc.StopParams{Agent: args.Agent, Helpers: true})
+	var stopped rpc.Agent
+	err := c.withDaemon(c, func(d daemon) error {
+		worker, err := d.worker(args.Agent)
+		if err == nil {
+			stopped, err = ask[rpc.Agent](d, rpc.MethodAgentStop, rpc.StopParams{Agent: worker.ID, Helpers: true})
+		}
+		return err
+	})
 	if err != nil {
 		return "", err
 	}

@@ -41,7 +41,7 @@ func Serve(ctx context.Context, paths home.Paths, wait time.Duration, in io.Read
 	s := &server{paths: paths, wait: wait, life: ctx}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "agentd", Version: version.String()}, &sdk.ServerOptions{Instructions: instructions})
 	s.addTools(protocol)
-	protocol.AddReceivingMiddleware(s.announcing)
+	protocol.AddReceivingMiddleware(s.announcing, boundingErrors)
 	return protocol.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
 }
 

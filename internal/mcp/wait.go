@@ -1,11 +1,8 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
 
 	"agentd/internal/client"
@@ -24,11 +21,11 @@ func (c *toolCall) waitForAgent(args waitArgs) (string, error) {
 			awaited, err = ask[rpc.Message](d, rpc.MethodMessageGet, rpc.MessageParams{ID: args.Handle})
 			return err
 		}
-		if agent, err = ask[rpc.Agent](d, rpc.MethodAgentGet, rpc.AgentParams{Agent: args.Agent}); err != nil {
+		if agent, err = d.worker(args.Agent); err != nil {
 			return err
 		}
 		mine, err := d.myMessages(agent.ID)
-		if len(mine) > 0 {
+		if len(mine) > 0 && !goesOnAfter(&agent, mine[len(mine)-1]) {
 			awaited = mine[len(mine)-1]
 		}
 		return err
@@ -42,6 +39,22 @@ func (c *toolCall) waitForAgent(args waitArgs) (string, error) {
 	return c.awaitIdle(agent.ID)
 }
 
+// worker returns the agent that has the work of the one named, which a handoff may have given to another.
+func (d daemon) worker(name string) (rpc.Agent, error) {
+	agent, err := ask[rpc.Agent](d, rpc.MethodAgentGet, rpc.AgentParams{Agent: name})
+	if err == nil && agent.HandedTo != "" {
+		if heir, err := d.worker(agent.HandedTo); err == nil {
+			return heir, nil
+		}
+	}
+	return agent, err
+}
+
+// goesOnAfter reports whether a message's failure is not the agent's last word, as after a limit.
+func goesOnAfter(a *rpc.Agent, m rpc.Message) bool {
+	return m.Turn == rpc.TurnError && (a.TurnNumber > m.TurnNumber || !a.ContinuesAt.IsZero())
+}
+
 // awaitReply waits for the end of a message's turn.
 func (c *toolCall) awaitReply(m rpc.Message) (string, error) {
 	text, over, err := c.await(m.Agent, m.ID, func(d daemon) (string, error) {
@@ -53,10 +66,6 @@ func (c *toolCall) awaitReply(m rpc.Message) (string, error) {
 			return "", notDelivered(ended)
 		}
 		reply := rpc.Reply{Text: ended.Reply, Turn: ended.Turn, TurnNumber: ended.TurnNumber}
-		if ended.Turn == rpc.TurnError && ended.TurnNumber > 0 {
-			failed, _ := ask[rpc.Reply](d, rpc.MethodAgentReply, rpc.TurnParams{Agent: ended.Agent, Turn: ended.TurnNumber})
-			reply.Failure = failed.Failure
-		}
 		return d.outcome(ended.Agent, reply)
 	})
 	// After a ring's refusal the message is still on its way.
@@ -66,20 +75,26 @@ func (c *toolCall) awaitReply(m rpc.Message) (string, error) {
 	return text, err
 }
 
-// awaitIdle waits for an agent to which the caller has sent nothing.
+// awaitIdle waits until an agent has nothing left to do, also after a limit's reset.
 func (c *toolCall) awaitIdle(id string) (string, error) {
 	text, _, err := c.await(id, "", func(d daemon) (string, error) {
 		agent, err := ask[rpc.Agent](d, rpc.MethodAgentWait, rpc.WaitParams{Agent: id, For: "idle"})
+		for err == nil && !agent.ContinuesAt.IsZero() {
+			if _, err = ask[rpc.Agent](d, rpc.MethodAgentWait, rpc.WaitParams{Agent: id, For: "working"}); err == nil {
+				agent, err = ask[rpc.Agent](d, rpc.MethodAgentWait, rpc.WaitParams{Agent: id, For: "idle"})
+			}
+		}
 		if err != nil {
 			return "", err
 		}
 		reply, err := ask[rpc.Reply](d, rpc.MethodAgentReply, rpc.TurnParams{Agent: id})
-		if err != nil && rpc.AsError(err).Code == rpc.CodeNotFound {
-			return agent.Name + " is idle, and has no reply.", nil
-		} else if err != nil {
+		if err != nil && rpc.AsError(err).Code != rpc.CodeNotFound {
 			return "", err
 		}
-		reply.TurnNumber = agent.TurnNumber
+		if !agent.Turn.Ended() {
+			return agent.Name + " is idle, and has no reply.", nil
+		}
+		reply.Turn, reply.TurnNumber = agent.Turn, agent.TurnNumber
 		return d.outcome(id, reply)
 	})
 	return text, err
@@ -88,17 +103,20 @@ func (c *toolCall) awaitIdle(id string) (string, error) {
 // await gives what wait comes to. If the agent asks something new first, or time is up, it says how to go on, and over is false.
 func (c *toolCall) await(id, handle string, wait func(daemon) (string, error)) (text string, over bool, err error) {
 	ctx, cancel := context.WithCancel(c)
-	last := rpc.Agent{Name: id}
+	last, seen := rpc.Agent{Name: id}, map[string]rpc.Agent{}
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		// The wait itself reports any fault.
 		_ = client.Watch(ctx, c.paths, rpc.SubscribeParams{Local: true}, client.Watcher{OnAgent: func(agent rpc.Agent) {
-			if agent.ID != id || ctx.Err() != nil {
+			if seen[agent.ID] = agent; seen[id].ID == "" || ctx.Err() != nil {
 				return
 			}
-			last = agent
-			c.doing(display.Style{}.Summary(&agent))
-			if told, _ := c.told.Load(id); questionOf(&agent) != "" && told != questionOf(&agent) {
+			// A queued message goes along with a handoff.
+			for last = seen[id]; seen[last.HandedTo].ID != ""; {
+				last = seen[last.HandedTo]
+			}
+			c.doing(display.Style{}.Summary(&last))
+			if told, _ := c.told.Load(last.ID); questionOf(&last) != "" && told != questionOf(&last) {
 				cancel()
 			}
 		}})
@@ -114,7 +132,7 @@ func (c *toolCall) await(id, handle string, wait func(daemon) (string, error)) (
 		return text, true, err
 	}
 	if c.client.Err() == nil {
-		c.told.Store(id, questionOf(&last))
+		c.told.Store(last.ID, questionOf(&last))
 	}
 	return stillWaiting(&last, handle), false, nil
 }
@@ -128,66 +146,4 @@ func questionOf(a *rpc.Agent) string {
 		return a.StateSince.String()
 	}
 	return ""
-}
-
-func stillWaiting(a *rpc.Agent, handle string) string {
-	var why string
-	switch q := a.Question; {
-	case q != nil:
-		why = fmt.Sprintf("%s asks the person: %s\nOnly the person can answer, and agentd has told them.",
-			a.Name, clip(display.Line(q.Text+" "+q.Detail), maxLineBytes))
-	case a.Unreadable:
-		why = a.Name + " asks the person something. Only the person can answer, and agentd has told them."
-	case a.Stuck != "" || a.Paused:
-		why = fmt.Sprintf("%s takes no message until the person sees to it (%s).", a.Name, cmp.Or(a.Stuck, rpc.HoldPaused))
-	default:
-		why = fmt.Sprintf("%s has not replied yet; its state is %s.", a.Name, a.Word())
-	}
-	arguments := fmt.Sprintf(`"agent": %q`, a.Name)
-	if handle != "" {
-		arguments += fmt.Sprintf(`, "handle": %q`, handle)
-	}
-	return why + "\nTo go on waiting, call wait_for_agent with {" + arguments + "}. You may do other work first."
-}
-
-func notDelivered(m rpc.Message) error {
-	if m.Status == rpc.StatusUnconfirmed {
-		return fmt.Errorf("the message may or may not have gone in (%s); look with read_log before you send it again", m.Reason)
-	}
-	return fmt.Errorf("the message did not go in; it is %s: %s", m.Status, cmp.Or(m.Reason, "the person withdrew it"))
-}
-
-// outcome words the end of a turn. A turn that went wrong is an error, so that its last words are not taken for an answer.
-func (d daemon) outcome(id string, reply rpc.Reply) (string, error) {
-	agent, err := ask[rpc.Agent](d, rpc.MethodAgentGet, rpc.AgentParams{Agent: id})
-	if err != nil {
-		return "", err
-	}
-	said := clip(reply.Text, maxResultBytes)
-	if len(said) < len(reply.Text) {
-		said += fmt.Sprintf("\n[Cut short. read_log with turn %d has the rest.]", reply.TurnNumber)
-	}
-	switch reply.Turn {
-	case rpc.TurnInterrupted:
-		return "", fmt.Errorf("the turn of %s was interrupted, or the person refused what it asked; do not try another way before you have asked them. Its last words: %s",
-			agent.Name, cmp.Or(said, "none"))
-	case rpc.TurnError:
-		failure := cmp.Or(reply.Failure, &rpc.Failure{Kind: rpc.FailureOther})
-		why := cmp.Or(failure.Text, said, "it gave no reason")
-		if failure.IsLimit() {
-			why += "\nThe person's settings may let it go on later, or hand its work to another agent; see list_agents before you start the task again."
-		}
-		return "", fmt.Errorf("the turn of %s failed (%s): %s", agent.Name, failure.Kind, why)
-	}
-	if agent.HelperOf == d.me.ID && agent.TurnNumber == reply.TurnNumber {
-		// The reply is the starter's to read, so the helper does not need the person.
-		_, _ = ask[rpc.Agent](d, rpc.MethodAgentMarkSeen, rpc.AgentParams{Agent: id})
-	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s has ended turn %d, in %s.", agent.Name, reply.TurnNumber, agent.Cwd)
-	if changes := display.Changes(agent.Changes); changes != "" {
-		fmt.Fprintf(&text, " Its changes so far are %s; read_diff shows them.", changes)
-	}
-	text.WriteString(" Its reply:\n\n" + cmp.Or(said, "(none)"))
-	return text.String(), nil
 }
