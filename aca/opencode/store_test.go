@@ -89,6 +89,10 @@ func TestTurns(t *testing.T) {
 		{"interrupted a >", [][]string{a, called(`"status":"error","error":"The user rejected permission to use this specific tool call."`)}},
 		{"interrupted a >", [][]string{a, called(`"status":"error","error":"The user dismissed this question"`)}},
 		{"interrupted a >", [][]string{a, done(`,"error":{"name":"MessageAbortedError"}`)}},
+		{"interrupted a >|completed b > ok", [][]string{a, done(""), b, stop}},
+		{"interrupted a >|completed  >", [][]string{a, done(""), compaction, summary}},
+		{"completed a > ok", [][]string{a, done(""), user(`{"type":"compaction","auto":true}`), summary, synthetic, stop}},
+		{"completed a > ok", [][]string{a, done("", text("ok"), `{"type":"step-finish"}`)}},
 		{"error a >", [][]string{a, done(`,"error":{"name":"APIError"}`)}},
 		{"completed a > ok", [][]string{a, called(`"status":"completed"`), compaction, summary, synthetic, stop}},
 		{"completed a > ok|completed  >", [][]string{a, stop, compaction, summary}},
@@ -98,6 +102,14 @@ func TestTurns(t *testing.T) {
 		if got := strings.Join(acatest.Turns(only(t, store(t, c.messages...))), "|"); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
+	}
+}
+
+func TestAContextThatCannotBeCompactedIsFull(t *testing.T) {
+	failed := done(`,"mode":"compaction","finish":"error","error":{"name":"ContextOverflowError","data":{"message":"Session too large to compact"}}`)
+	session := only(t, store(t, user(text("a")), done(""), user(`{"type":"compaction","auto":true}`), failed))
+	if turn := session.Latest(); len(session.Turns) != 1 || turn.Cause != rpc.FailureContext {
+		t.Errorf("the turns are %+v", session.Turns)
 	}
 }
 

@@ -69,9 +69,11 @@ type part struct {
 	Type      string `json:"type"`
 	Text      string `json:"text"`
 	Synthetic bool   `json:"synthetic"`
-	Tool      string `json:"tool"`
-	CallID    string `json:"callID"`
-	State     struct {
+	// Auto is true for a compaction that OpenCode has begun by itself.
+	Auto   bool   `json:"auto"`
+	Tool   string `json:"tool"`
+	CallID string `json:"callID"`
+	State  struct {
 		Status string         `json:"status"`
 		Input  jsontext.Value `json:"input"`
 		Error  string         `json:"error"`
@@ -138,10 +140,23 @@ func (m *message) text() string {
 	return strings.Join(texts, "\n")
 }
 
+func (m *message) has(partType string) bool {
+	return slices.ContainsFunc(m.parts, func(p part) bool { return p.Type == partType })
+}
+
+// givenUp reports whether a request has ended with neither an answer nor an error. OpenCode leaves
+// that when it is stopped while it waits to try again, and when it goes on to compact a full context.
+func (m *message) givenUp() bool {
+	return m.Time.Completed != 0 && m.Finish == "" && m.Error.Name == "" && !m.has("step-finish") && !m.has("tool")
+}
+
 // prompt joins a running turn, as a queued prompt is stored at once. Compaction and a "!"
 // command also start with a message in the person's role, but with no text of theirs.
 func prompt(m *message, session *aca.Session) {
 	at := millis(m.created)
+	if latest := session.Latest(); latest.Guessed && !slices.ContainsFunc(m.parts, func(p part) bool { return p.Auto }) {
+		session.End(latest.State, latest.EndedAt)
+	}
 	if text := m.text(); text != "" {
 		session.Prompted(text, at)
 	} else {
@@ -158,7 +173,7 @@ func step(m *message, session *aca.Session, last bool) {
 	if m.Mode == "compaction" {
 		session.Context.Used = 0 // not known until the next reply
 		session.Called(aca.Call{ID: m.id, Doing: rpc.DoingCompacting}, at)
-		if m.Error.Name == "" && m.Time.Completed != 0 {
+		if m.Error.Name == "" && m.Time.Completed != 0 && !m.givenUp() {
 			session.Compacted(ended)
 			if len(turn.Prompts) > 0 {
 				return // the turn that ran out of room goes on
@@ -168,7 +183,7 @@ func step(m *message, session *aca.Session, last bool) {
 		session.Context.Used = cmp.Or(m.Tokens.total(), session.Context.Used)
 		session.Model = cmp.Or(m.ModelID, session.Model)
 		if text := m.text(); text != "" {
-			partial := m.Time.Completed == 0 && !slices.ContainsFunc(m.parts, func(p part) bool { return p.Type == "tool" })
+			partial := m.Time.Completed == 0 && !m.has("tool")
 			session.Apply(aca.Event{Kind: aca.EventText, Text: text, Partial: partial, At: at})
 		}
 	}
@@ -178,6 +193,10 @@ func step(m *message, session *aca.Session, last bool) {
 	case !last || m.Time.Completed == 0:
 	case m.Error.Name == "MessageAbortedError" || refused:
 		session.End(rpc.TurnInterrupted, ended)
+	case m.Error.Name == "ContextOverflowError":
+		session.Apply(aca.Event{Kind: aca.EventFailure, Cause: rpc.FailureContext, Text: cmp.Or(m.Error.Data.Message, m.Error.Name), At: ended})
+	case m.givenUp():
+		session.Apply(aca.Event{Kind: aca.EventEnd, How: rpc.TurnInterrupted, Guessed: true, At: ended})
 	case m.Error.Name != "":
 		session.Fail(cmp.Or(m.Error.Data.Message, m.Error.Name), ended)
 	case m.Finish == "" || m.Finish != "tool-calls" && !usedTools:
