@@ -40,6 +40,9 @@ type Session struct {
 	Results []string
 	// Retrying is true from an EventRetry until the next sign of work.
 	Retrying bool
+	// Resent is true from when a request is made again until its answer, for a CLI that records no refusal.
+	// That comes later than its screen shows a retry, and lasts longer, so it serves only where no screen is read.
+	Resent bool
 	// Limits are those of the plan, as the CLI last wrote them. Clones share the list, so it is never changed in place.
 	Limits []rpc.Limit
 

@@ -154,4 +154,9 @@ func irrelevant(line []byte) bool {
 		!bytes.HasPrefix(line[brace:], []byte(`{"type":"queued_command"`))
 }
 
+// isMainRequest spots the record of a request in the conversation itself, without decoding all of it.
+func isMainRequest(line []byte) bool {
+	return bytes.HasPrefix(line, []byte(`{"type":"api-request",`)) && bytes.Contains(line, []byte(`"querySource":"repl_main_thread`))
+}
+
 func trimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }

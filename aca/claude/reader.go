@@ -21,6 +21,8 @@ type reader struct {
 	named bool
 	// begun is true after the first message, which settles whose file this is.
 	begun bool
+	// requested is true while the latest request to the model has no answer.
+	requested bool
 	// dequeued counts the queued prompts that are about to go in as one turn, and joining
 	// those of them that follow the first.
 	dequeued, joining int
@@ -45,6 +47,9 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 	if r.parent != "" {
 		session.Sidechain, session.Parent = true, r.parent
 	}
+	if isMainRequest(line) {
+		session.Resent, r.requested = r.requested, true
+	}
 	var e entry
 	if err := e.parse(line); err != nil {
 		return err
@@ -53,7 +58,7 @@ func (r *reader) read(line []byte, session *aca.Session) error {
 		if !r.begun && e.Sidechain {
 			session.Sidechain, session.Parent = true, cmp.Or(r.parent, e.SessionID)
 		}
-		r.begun = true
+		r.begun, r.requested, session.Resent = true, false, false
 	}
 	if e.Sidechain && !session.Sidechain {
 		countTokens(&e, session)

@@ -35,21 +35,28 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 		// To a second daemon with the same HOME, the session is an observed one.
 		outside := testrig.New(t)
 		outside.Env["HOME"] = s.Home
-		awaitObserved := func(want rpc.FailureKind) {
-			outside.Eventually("the observed session to have failed by "+string(want), func() bool {
+		awaitObserved := func(what string, holds func(rpc.Agent) bool) {
+			outside.Eventually("the observed session to be "+what, func() bool {
 				var list rpc.AgentList
 				outside.MustCall(rpc.MethodAgentList, rpc.ListParams{}, &list)
-				return slices.ContainsFunc(list.Agents, func(a rpc.Agent) bool {
-					return a.Failure != nil && a.Failure.Kind == want && (a.Status == rpc.AgentLimited) == (want == rpc.FailureLimit)
-				})
+				return slices.ContainsFunc(list.Agents, holds)
+			})
+		}
+		awaitObservedFailure := func(want rpc.FailureKind) {
+			awaitObserved("failed by "+string(want), func(a rpc.Agent) bool {
+				return a.Failure != nil && a.Failure.Kind == want && (a.Status == rpc.AgentLimited) == (want == rpc.FailureLimit)
 			})
 		}
 
-		s.Model.On("passing", model.Throttled(2), model.Used(82, time.Hour))
+		s.Model.On("passing", model.Throttled(2), model.Used(82, time.Hour), model.Stall("seen"))
 		passing := agent.Send("passing")
 		agent.Await("retrying", func(a rpc.Agent) bool {
 			return (cli.HidesRetries || a.Doing == rpc.DoingRetrying) && a.Status == rpc.AgentWorking && a.Failure == nil
 		})
+		if cli.RecordsRetries {
+			awaitObserved("retrying", func(a rpc.Agent) bool { return a.Doing == rpc.DoingRetrying })
+		}
+		s.Release("seen")
 		if passing.AwaitReply().Turn != rpc.TurnCompleted {
 			s.Fatalf("a passing 429 ended the turn")
 		}
@@ -71,7 +78,7 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 			agent.Await("failed by "+string(refusal.kind), func(a rpc.Agent) bool {
 				return a.Status == rpc.AgentFailed && a.Failure.Kind == refusal.kind && a.Failure.Text != "" && a.Ready
 			})
-			awaitObserved(refusal.kind)
+			awaitObservedFailure(refusal.kind)
 		}
 
 		agent.Send("last [[limit 3h]]")
@@ -87,7 +94,37 @@ func TestEachRefusalIsToldApart(t *testing.T) {
 			})
 		}
 		if cli.RecordsLimit {
-			awaitObserved(rpc.FailureLimit)
+			awaitObservedFailure(rpc.FailureLimit)
+		}
+	})
+}
+
+// These two record no error for a request that they give up, whether for a person or to compact.
+func TestARequestThatIsGivenUpCompletesNoTurn(t *testing.T) {
+	inEachCLI(t, []string{"opencode", "kilo"}, func(t *testing.T, kind string) {
+		t.Parallel()
+		s := testrig.New(t)
+		agent := s.StartCLI(kind, clis.Options{})
+		agent.Send("hello").AwaitReply()
+		if got := agent.Send("now [[full]]").AwaitReply(); got.Reply == "" || got.Turn != rpc.TurnCompleted || agent.AwaitReady().TurnNumber != 2 {
+			s.Fatalf("a turn that was compacted midway gives %+v", got)
+		}
+
+		stopped := agent.Send("last [[limit 3h]]")
+		awaitLimited(agent)
+		behind := agent.Send("behind")
+		agent.Do(rpc.MethodAgentInterrupt)
+		if got := stopped.AwaitReply().Turn; got != rpc.TurnInterrupted {
+			s.Fatalf("a turn that was interrupted in its wait is %s", got)
+		}
+		behind.AwaitHeld(rpc.HoldPaused)
+
+		agent.Do(rpc.MethodAgentContinue)
+		behind.AwaitDelivered()
+		awaitLimited(agent)
+		agent.Do(rpc.MethodAgentStop)
+		if got := behind.AwaitReply(); got.Turn != rpc.TurnInterrupted || got.TurnNumber != 4 {
+			s.Fatalf("a turn that was stopped in its wait gives %+v", got)
 		}
 	})
 }

@@ -203,7 +203,9 @@ func (l *Library) judge(agent *rpc.Agent, e *entry, c *clock) {
 		set(rpc.ActivityWaiting, rpc.HoldQuestion, s.LastActivity)
 	case running:
 		set(rpc.ActivityWorking, rpc.HoldTurn, turn.StartedAt)
-		agent.Doing = s.Doing()
+		if agent.Doing = s.Doing(); s.Resent {
+			agent.Doing = rpc.DoingRetrying
+		}
 	case live.Signal == state.SignalWorking && live.At.After(turn.EndedAt):
 		set(rpc.ActivityWorking, rpc.HoldTurn, live.At)
 		agent.Doing = rpc.DoingThinking

@@ -65,6 +65,8 @@ type Refusals struct {
 	Outlasts []rpc.FailureKind
 	// HidesRetries is true if nothing shows that it waits after a passing 429.
 	HidesRetries bool `toml:"hides_retries"`
+	// RecordsRetries is true if its transcript shows that too.
+	RecordsRetries bool `toml:"records_retries"`
 	// TellsUse is true if it tells how much of the plan is used, and RecordsLimit if its transcript has a limit at once.
 	TellsUse     bool `toml:"tells_use"`
 	RecordsLimit bool `toml:"records_limit"`
