@@ -91,7 +91,7 @@ func TestNoMethodLeadsOutOfTheProject(t *testing.T) {
 	w.start("lead", "--delegate")
 	stranger := w.start("stranger", "--cwd", w.Home)
 	secret := stranger.Send("a secret").AwaitReply()
-	params := args{"agent": stranger.ID, "id": secret.ID, "text": "hello", "query": "secret", "project": w.Home, "cwd": w.Home, "command": []string{"puppet"}, "all": true}
+	params := args{"agent": stranger.ID, "id": secret.ID, "text": "hello", "query": "secret", "project": w.Home, "cwd": w.Home, "kind": "claude", "all": true}
 	conn := rpc.NewClient(w.pipeTo("lead", "serve", "--stdio"), nil)
 	defer conn.Close()
 
