@@ -110,12 +110,30 @@ func messagesV1(db *sql.DB, session string, which reach) (folds []func(*aca.Sess
 		}
 		switch m.Role {
 		case "user":
+			if lostItsStep(messages[:i], m) {
+				folds = append(folds, func(s *aca.Session) { s.Begin(millis(m.created)) })
+			}
 			folds = append(folds, func(s *aca.Session) { prompt(m, s) })
 		case "assistant":
 			folds = append(folds, func(s *aca.Session) { step(m, s, lastStep) })
 		}
 	}
 	return folds, nil
+}
+
+// lostItsStep reports whether the prompt before the next one has had its turn, though no step is there to show that.
+// At a new prompt, Kilo deletes a step that has failed or was given up before it said anything.
+func lostItsStep(earlier []message, next *message) bool {
+	if len(earlier) == 0 || earlier[len(earlier)-1].text() == "" || earlier[len(earlier)-1].Role != "user" || next.text() == "" {
+		return false
+	}
+	for _, m := range slices.Backward(earlier) {
+		if m.Role == "assistant" {
+			// Otherwise both prompts were queued behind this step.
+			return m.Time.Completed != 0 && m.Time.Completed < next.created
+		}
+	}
+	return true
 }
 
 func (m *message) readParts(db *sql.DB) error {
@@ -154,7 +172,11 @@ func (m *message) givenUp() bool {
 // command also start with a message in the person's role, but with no text of theirs.
 func prompt(m *message, session *aca.Session) {
 	at := millis(m.created)
-	if latest := session.Latest(); latest.Guessed && !slices.ContainsFunc(m.parts, func(p part) bool { return p.Auto }) {
+	latest := session.Latest()
+	if latest.Guessed && len(m.parts) == 0 {
+		return // Its parts are yet to be stored, and tell whether the turn goes on.
+	}
+	if latest.Guessed && !slices.ContainsFunc(m.parts, func(p part) bool { return p.Auto }) {
 		session.End(latest.State, latest.EndedAt)
 	}
 	if text := m.text(); text != "" {
