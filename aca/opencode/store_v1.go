@@ -29,11 +29,13 @@ const (
 		JOIN message m ON m.session_id = s.id AND m.id = CASE WHEN json_valid(s.revert) THEN s.revert ->> 'messageID' END
 		WHERE s.id = ?`
 
-	// The messages since so many prompts before a time.
+	// The messages since so many prompts before a time. What a compaction stores in the person's role is no prompt.
 	latestMessages = `
 		SELECT id, time_created, time_updated, data FROM message
-		WHERE session_id = ?1 AND time_created < ?2 AND time_created >= (SELECT min(time_created) FROM (
-			SELECT time_created FROM message WHERE session_id = ?1 AND time_created < ?2 AND instr(data, '"role":"user"')
+		WHERE session_id = ?1 AND time_created < ?2 AND time_created >= (SELECT coalesce(min(time_created), 0) FROM (
+			SELECT time_created FROM message m WHERE session_id = ?1 AND time_created < ?2 AND instr(data, '"role":"user"') AND NOT EXISTS (
+				SELECT 1 FROM part WHERE message_id = m.id AND instr(data, '"type":"compaction"')
+				UNION ALL SELECT 1 FROM part WHERE message_id = m.id GROUP BY message_id HAVING min(instr(data, '"synthetic":true')))
 			ORDER BY time_created DESC LIMIT ?3))
 		ORDER BY time_created, id`
 
