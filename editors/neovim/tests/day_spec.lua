@@ -26,6 +26,13 @@ sed -e 's|^\t"net/http"|&\n\t"time"|' server.go > new
 mv new server.go; echo 'Slow clients are now cut off.' > CHANGES.md]]
 local SECOND = "sed -e 's/time.Minute/time.Second/' -e 's/time.Hour/time.Minute/' server.go > new; mv new server.go"
 
+--- Runs in the editor. It gives the first number on each line of the buffer that has a highlight.
+local COLOURED = [[(function(group)
+  return vim.iter(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })):map(function(mark)
+    return mark[4].hl_group == group and vim.fn.getline(mark[2] + 1):match("%d+") or nil
+  end):totable()
+end)(...)]]
+
 --- Gives the pictures' list more to show than one agent.
 local function bystanders(world)
   if vim.env.PICTURES then
@@ -63,6 +70,7 @@ return {
       editor:go_to("api")
       editor:type("<CR>")
       editor:sees("api asks.*make this edit.*ReadTimeout.* 1 Yes.*d diff")
+      check.equal(editor:eval(COLOURED, "AgentdAdded"), { "13", "14" })
       picture(editor, "0-question")
       editor:press("1")
       editor:is_told("api has finished")

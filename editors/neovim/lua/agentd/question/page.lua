@@ -6,6 +6,20 @@ local M = {}
 --- What a yes allows beyond the question.
 local GRANTS = { session = "for the whole session", always = "saved in its settings", mode = "changes its mode" }
 
+--- Returns the colour of a numbered line with a sign in an edit's detail. The sign might be the start of the
+--- line's own text, so the line must also be in that side of the edit.
+---@param line string
+---@param diff agentd.FileDiff[]?
+---@return string?
+local function change_colour(line, diff)
+  local sign, code = line:match("^%s*%d+ ([+-])%s*(.*)")
+  for _, file in ipairs(sign and diff or {}) do
+    if (sign == "+" and file.after or file.before):find(code, 1, true) then
+      return sign == "+" and "AgentdAdded" or "AgentdRemoved"
+    end
+  end
+end
+
 ---@param asking agentd.Asking
 ---@param number integer
 ---@return agentd.Line
@@ -40,7 +54,7 @@ function M.render(asking)
       table.insert(lines, {})
     end
     for _, line in ipairs(text.lines(words)) do
-      table.insert(lines, { { margin, "AgentdMuted" }, { line, group } })
+      table.insert(lines, { { margin, "AgentdMuted" }, { line, group or change_colour(line, question.diff) } })
     end
   end
   paragraph(question.text, " ", "AgentdHeading")
