@@ -85,7 +85,7 @@ function pickStep(form: Form, hasHosts: boolean): Promise<Step | undefined> {
     ? row("delegate", "circle-slash", "Do not let it start other agents")
     : row("delegate", "organization", "Let it start other agents", "and ask them, in this project");
   const placeholder = "Type its first task, or leave this empty";
-  Object.assign(picker, { title: "Start an agent", placeholder, value: form.task, ignoreFocusOut: true });
+  Object.assign(picker, { title: "Start an agent", placeholder, ignoreFocusOut: true });
   picker.items = [
     row("start", "play", `Start ${kind.name} in ${cwd ? basename(cwd) : "a folder…"}`, notes),
     row("worktree", "git-branch", "Start in a worktree…", "on a branch of its own"),
@@ -106,6 +106,8 @@ function pickStep(form: Form, hasHosts: boolean): Promise<Step | undefined> {
       picker.dispose();
     });
     picker.show();
+    // A value that the picker opens with is selected, so the next key would erase the task.
+    picker.value = form.task;
   });
 }
 

@@ -307,7 +307,8 @@ export class Editor {
     );
     await this.page.keyboard.press("F1");
     await this.input.fill(`>${title}`);
-    await this.pick(title);
+    // One command's title may begin with another's.
+    await this.pick(new RegExp(`^${title}(…|\\.{3})?$`));
   }
 
   get picker(): Locator {

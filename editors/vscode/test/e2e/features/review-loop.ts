@@ -39,10 +39,12 @@ export async function reviewLoop(box: Sandbox, editor: Editor, step: (name: stri
 
   await editor.command("agentd: Start Agent");
   await editor.awaitTitle("Start an agent");
-  await editor.input.fill("Round the tax to whole cents");
+  await editor.input.fill("Round the tax");
   await editor.pick("Change the agent");
   await editor.pick("Claude Code", "Start which agent?");
   await editor.shows(editor.picker, "Start Claude Code in demo");
+  await eventually(async () => assert.equal(await editor.input.inputValue(), "Round the tax"));
+  await editor.page.keyboard.insertText(" to whole cents");
   await step("start");
   await editor.pick("Start in a worktree…");
   await editor.awaitTitle("Worktree: branch");
