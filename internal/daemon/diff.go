@@ -1,11 +1,13 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentd/internal/git"
 	"agentd/internal/git/checkpoint"
@@ -157,21 +159,36 @@ func (c comparison) carryOut(ctx context.Context, lister *checkpoint.Lister, par
 		return diff, err
 	}
 	difference = difference.Only(paths)
-	if c.Files, err = lister.Files(ctx, difference); err != nil {
+	if c.Files, err = listFiles(ctx, lister, difference, params.Hunks); err != nil {
 		return diff, err
 	}
 	c.noteFiles(difference.Mixed)
 	c.Changes, c.Truncated = checkpoint.Total(c.Files), len(c.Files) > rpc.MaxDiffFiles
 	c.Files = c.Files[:min(len(c.Files), rpc.MaxDiffFiles)]
-	if params.Hunks {
-		err = difference.AddHunks(ctx, c.Files)
-	}
-	if params.Patch && err == nil {
+	if params.Patch {
 		var patch string
 		patch, err = difference.Patch(ctx)
 		*c.Patch = rpc.ContentOf(patch)
 	}
 	return c.Diff, err
+}
+
+// listFiles has git count the lines and find the hunks at the same time, since for each it compares every file in full.
+func listFiles(ctx context.Context, lister *checkpoint.Lister, difference checkpoint.Difference, withHunks bool) ([]rpc.FileChange, error) {
+	var (
+		hunks    map[string][]rpc.Hunk
+		hunksErr error
+		finding  sync.WaitGroup
+	)
+	if withHunks {
+		finding.Go(func() { hunks, hunksErr = difference.Hunks(ctx) })
+	}
+	files, err := lister.Files(ctx, difference)
+	finding.Wait()
+	for i := range files {
+		files[i].Hunks = hunks[files[i].Path]
+	}
+	return files, cmp.Or(err, hunksErr)
 }
 
 func (c *comparison) noteFiles(mixed []string) {

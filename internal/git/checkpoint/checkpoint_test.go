@@ -229,8 +229,8 @@ func TestAPatchMakesTheSameFiles(t *testing.T) {
 	span := r.turn(`mv d e; chmod +x a; printf 'x\r\ny' >> a; printf '\0\1' > zero; ln -s a link; touch empty; printf 'caf\351\n' > "$(printf 'é "\t')"`)
 	difference := r.compose(span)
 	files := must(difference.Files(t.Context()))
-	if err := difference.AddHunks(t.Context(), files); err != nil || files[len(files)-1].Hunks[0].Text != "caf" {
-		t.Fatalf("the hunks: %v, %v", files, err)
+	if hunks, err := difference.Hunks(t.Context()); err != nil || hunks[files[len(files)-1].Path][0].Text != "caf" {
+		t.Fatalf("the hunks: %v, %v", hunks, err)
 	}
 	r.sh("git stash -qu")
 	must(r.git.Reading(must(difference.Patch(t.Context()))).Run(t.Context(), "apply"))

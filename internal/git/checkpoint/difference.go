@@ -122,11 +122,11 @@ func (d Difference) Patch(ctx context.Context) (string, error) {
 	return d.run(ctx, "--patch", "--binary")
 }
 
-// AddHunks gives each of its files its hunks.
-func (d Difference) AddHunks(ctx context.Context, files []rpc.FileChange) error {
+// Hunks returns the hunks of each file, by its path.
+func (d Difference) Hunks(ctx context.Context) (map[string][]rpc.Hunk, error) {
 	patch, err := d.run(ctx, "--patch", "--unified=0")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	parsed, _, err := gitdiff.Parse(strings.NewReader(patch))
 	hunks := map[string][]rpc.Hunk{}
@@ -135,10 +135,7 @@ func (d Difference) AddHunks(ctx context.Context, files []rpc.FileChange) error 
 		path := cmp.Or(file.NewName, file.OldName)
 		hunks[path] = append(hunks[path], hunksOf(file.TextFragments)...)
 	}
-	for i := range files {
-		files[i].Hunks = hunks[files[i].Path]
-	}
-	return err
+	return hunks, err
 }
 
 func hunksOf(fragments []*gitdiff.TextFragment) (hunks []rpc.Hunk) {
@@ -180,5 +177,7 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	if b.full = b.text.Len()+len(data) > rpc.MaxContentBytes; b.full {
 		return 0, ErrTooLarge
 	}
+	// Grow doubles the room. Write would add a quarter, and so copy a large file five times over.
+	b.text.Grow(len(data))
 	return b.text.Write(data)
 }
