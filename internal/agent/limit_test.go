@@ -9,6 +9,7 @@ import (
 	"agentd/holder"
 	"agentd/internal/state"
 	"agentd/rpc"
+	"agentd/store"
 )
 
 func limitedWorld(continues bool) *world {
@@ -235,5 +236,21 @@ func TestATurnThatTheCLIBeginsByItselfIsStoredAsUnprompted(t *testing.T) {
 	w.readTranscript()
 	if len(w.turns) != 2 || w.turns[1].Unprompted || !w.turns[2].Unprompted {
 		t.Errorf("the turns are %+v", w.turns)
+	}
+}
+
+func TestATryPassesTheMessagesThatALimitHolds(t *testing.T) {
+	for name, mark := range map[string]func(*rpc.Message){
+		"a retry":   func(m *rpc.Message) { m.Key = RetryKey + "m-0" },
+		"a command": func(m *rpc.Message) { m.Command = true },
+		"a time":    func(m *rpc.Message) { m.At = m.CreatedAt },
+	} {
+		w := limitedWorld(false)
+		w.wait(time.Minute)
+		try := store.Message{Kind: w.cli.Kind, Message: rpc.Message{ID: "try", Text: name, When: rpc.WhenReady, Status: rpc.StatusQueued, CreatedAt: w.now}}
+		mark(&try.Message)
+		w.messages = append(w.messages, try)
+		w.step(Accepted{try})
+		w.wantRun(t, name, "one", "two")
 	}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"time"
 
 	"agentd/holder"
@@ -18,6 +19,10 @@ func (a *Agent) takeNext() *MarkSending {
 		q.retryAt, q.retryAfter = time.Time{}, 0
 	}
 	m := q.next()
+	if a.limit.holds {
+		// A person's try does not wait behind the messages that wait for the reset.
+		m = cmp.Or(q.nextOf(func(m *message) bool { return limitGate(a, m) == "" }), m)
+	}
 	if q.front = m; m == nil || !a.link.connected || a.changing || a.holdOn(m) != "" || !a.passed(q.retryAt) {
 		return nil
 	}

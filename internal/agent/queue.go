@@ -53,10 +53,13 @@ func (q *queue) find(id string) *message {
 }
 
 // next returns the message that is to go in next: the first that may overtake, or else the first in line.
-func (q *queue) next() *message {
+func (q *queue) next() *message { return q.nextOf(func(*message) bool { return true }) }
+
+// nextOf is next among some of the messages.
+func (q *queue) nextOf(counts func(*message) bool) *message {
 	var first *message
 	for _, m := range q.waiting {
-		if m.Paused || m.early || m == q.sending || m == q.marking {
+		if m.Paused || m.early || m == q.sending || m == q.marking || !counts(m) {
 			continue
 		}
 		if m.When != rpc.WhenReady {
