@@ -99,7 +99,7 @@ func (f *sendFlags) await(cmd *cobra.Command, paths home.Paths, name string, sen
 	message, err := client.AwaitMessage(cmd.Context(), paths, params, deadline)
 	stop()
 	if err == nil {
-		return message, f.outcome(message)
+		return message, f.outcome(cmd, message)
 	}
 	if rpc.AsError(err).Code != rpc.CodeTimeout {
 		return message, err
@@ -119,20 +119,29 @@ func (f *sendFlags) await(cmd *cobra.Command, paths home.Paths, name string, sen
 	case message.Status == rpc.StatusDelivered && f.reply && !message.Turn.Ended():
 		fate = "was delivered, but its turn has not ended; agentd reply " + name + " prints the reply later"
 	default:
-		return message, f.outcome(message)
+		return message, f.outcome(cmd, message)
 	}
 	return message, rpc.Errorf(rpc.CodeTimeout, "timeout", "timed out after %v: message %s %s", f.timeout.Duration, message.ID, fate)
 }
 
 // outcome is the error, if any, for a message whose wait is over.
-func (f *sendFlags) outcome(message rpc.Message) error {
+func (f *sendFlags) outcome(cmd *cobra.Command, message rpc.Message) error {
 	switch {
 	case message.Status != rpc.StatusDelivered:
 		return fmt.Errorf("message %s is %s: %s", message.ID, message.Status, cmp.Or(message.Reason, "it was not delivered"))
 	case f.reply && message.Turn == rpc.TurnInterrupted:
 		return fmt.Errorf("message %s was delivered, but its turn was interrupted", message.ID)
 	case f.reply && message.Turn == rpc.TurnError:
-		return fmt.Errorf("message %s was delivered, but its turn ended in an error", message.ID)
+		return fmt.Errorf("message %s was delivered, but its turn ended in an error%s", message.ID, whyFailed(cmd, message))
 	}
 	return nil
+}
+
+// whyFailed returns the CLI's words for the failure of a message's turn, to end a sentence with, if they are known.
+func whyFailed(cmd *cobra.Command, message rpc.Message) string {
+	agent, err := callDaemon[rpc.Agent](cmd, rpc.MethodAgentGet, rpc.AgentParams{Agent: message.Agent})
+	if err != nil || agent.TurnNumber != message.TurnNumber || agent.Failure == nil || agent.Failure.Text == "" {
+		return ""
+	}
+	return ": " + display.Line(agent.Failure.Text)
 }

@@ -30,7 +30,7 @@ func TestReplyIsAllThatIsPrinted(t *testing.T) {
 	if latest := w.Run("reply", "api"); out.Stdout != latest {
 		t.Errorf("send printed %q, and reply %q", out.Stdout, latest)
 	}
-	expect(t, w.Try("send", "api", "fail", "--reply"), 1, "ended in an error")
+	expect(t, w.Try("send", "api", "fail", "--reply"), 1, "ended in an error: it failed, as you asked")
 	w.expectPrompts("hello there", "fail")
 }
 
