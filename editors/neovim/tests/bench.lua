@@ -59,7 +59,7 @@ end)(...)]]
 
 local function report_opening(editor, what, command, shown)
   local times, stalls = {}, {}
-  for run = 1, 3 do
+  for run = 1, 5 do
     editor:eval(OPEN, command, shown)
     times[run], stalls[run] = unpack(check.await(what, function()
       return editor:eval("vim.g.timed or false")
