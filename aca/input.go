@@ -34,6 +34,8 @@ type Input struct {
 	// Submit is the key that sends the box, and Erase the one that removes the character before
 	// the cursor. Empty means Enter and Backspace.
 	Submit, Erase string
+	// Insert is pressed before a paste in a modal editor's normal mode, where Enter would not send a paste whole.
+	Insert string
 	// SubmitGap is the time that Enter must keep from the last paste.
 	SubmitGap time.Duration
 	// Raw is true if the CLI takes keys only in raw mode. A box on a terminal that echoes is then a dead one.

@@ -76,7 +76,7 @@ func (h *holder) clearBox() bool {
 		h.press(clearing(before))
 		if !h.awaitEffect(redrawLimit, func(now aca.Reading) bool {
 			// The tail of a tall draft may look the same after a part has gone.
-			return now.Box != before.Box || now.Text != before.Text || now.Mode != before.Mode ||
+			return now.Box != before.Box || now.Text != before.Text || now.Mode != before.Mode || now.Normal != before.Normal ||
 				(now.Clipped && h.watch.lastOutput.After(pressedAt))
 		}) {
 			return false

@@ -83,6 +83,9 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 	d.empty = d.watch.texts()
 	d.earlier, d.leftover = d.leftover.text, leftover{}
 	d.pastedAt = time.Now()
+	if d.watch.reading.Normal && keys.Insert != "" {
+		d.press(keys.Insert)
+	}
 	d.paste(pastes...)
 	d.awaitPaste()
 	return OutcomePending, ""

@@ -101,6 +101,9 @@ func readEntry(r *aca.Reading, entry []screen.Row, whole bool) bool {
 		heading, entry = strings.TrimSpace(strings.TrimSuffix(heading, focusSign)), entry[n:]
 	}
 	page := rows.Columns(entry, dialogColumn, cols)
+	if y := slices.IndexFunc(entry, isKeysHint); y >= 0 {
+		page[y] = entry[y] // The hint counts without its margin too.
+	}
 	if slices.ContainsFunc(page, isKeysHint) {
 		r.Question = readAsked(&r.Dialog, page, width-2, whole)
 		return r.Question != nil

@@ -18,12 +18,17 @@ import (
 // fieldWidth is the columns of a question's text field.
 const fieldWidth = 50
 
+// appendKey leaves Vim's normal mode at the end of the line. In that mode Backspace erases nothing,
+// and Enter sends a long paste's label in place of its text.
+const appendKey = "A"
+
 func input() aca.Input {
 	return aca.Input{
 		Compose:         compose,
 		PasteLabel:      pasteLabel(),
 		Raw:             true,
-		Clear:           geminilike.ClearKeys,
+		Clear:           clearKeys,
+		Insert:          appendKey,
 		Interrupt:       []string{aca.Escape},
 		NotesInterrupts: true,
 		// In Vim mode, the Escape that leaves insert mode must not count as the first of a pair.
@@ -33,6 +38,13 @@ func input() aca.Input {
 		StepGap:     60 * time.Millisecond,
 		DialogDelay: 200 * time.Millisecond,
 	}
+}
+
+func clearKeys(reading aca.Reading) string {
+	if reading.Normal && reading.Text != "" {
+		return appendKey
+	}
+	return geminilike.ClearKeys(reading)
 }
 
 // runsAsCommand reports whether Qwen Code would keep the text from the conversation. It trims a prompt
@@ -96,10 +108,16 @@ func answer(reading aca.Reading, _ *screen.Snapshot, given aca.Answer) (aca.Step
 	if options[want].Takes != rpc.TakesText {
 		return rows.Decide(aca.Enter), nil
 	}
-	// The field shows only the last row of a text that it wraps.
-	field, wraps := aca.Squeeze(reading.Dialog.Field), displaywidth.String(given.Text) >= fieldWidth || strings.Contains(given.Text, "\n")
-	if wraps && field != "" && strings.HasSuffix(aca.Squeeze(given.Text), field) {
+	if showsRowOf(reading.Dialog.Field, given.Text) {
 		return rows.Decide(aca.Enter), nil
 	}
 	return rows.Fill(reading.Dialog.Field, given.Text, nil, rows.Decide(aca.Enter))
+}
+
+// showsRowOf reports whether a field shows a text that it wraps: by its last row, or for a moment by its first.
+func showsRowOf(field, text string) bool {
+	const shortestStart = 12
+	wraps := displaywidth.String(text) >= fieldWidth || strings.Contains(text, "\n")
+	field, text = aca.Squeeze(field), aca.Squeeze(text)
+	return wraps && field != "" && (strings.HasSuffix(text, field) || len(field) >= shortestStart && strings.HasPrefix(text, field))
 }

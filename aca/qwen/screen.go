@@ -16,11 +16,12 @@ const (
 	signColumn = 2
 	// boxRows is the most rows of a draft that the box shows.
 	boxRows = 10
+	// modeLabel keeps Enter off a long paste in Vim's normal mode.
+	modeLabel aca.Mode = "only the label of its paste"
 )
 
 func read(s *screen.Snapshot) (r aca.Reading) {
-	sign, _, _ := strings.Cut(s.Title, " ")
-	r.Signal = titleSignal(sign)
+	r.Signal = titleSignal(s.Title)
 	if !s.Modes.BracketedPaste {
 		r.Why = "Qwen Code does not hold the terminal"
 		return r
@@ -120,12 +121,15 @@ func hintsAt(box []screen.Row, cursor screen.Cursor) bool {
 
 // readFooter reads what lies below the box: the status line, the mode and the list of background agents.
 func readFooter(r *aca.Reading, footer []screen.Row, cols int) {
-	if r.Box == state.BoxDraft && r.Text != "" && !slices.ContainsFunc(footer, func(row screen.Row) bool { return signOf(row) == '➜' }) {
-		r.Inserting = strings.Contains(rows.Line(footer), insertBadge)
+	text := rows.Line(footer)
+	r.Inserting, r.Normal = strings.Contains(text, insertBadge), strings.Contains(text, normalBadge)
+	if r.Normal && r.Mode == aca.ModePrompt && pasteLabel().MatchString(aca.Squeeze(r.Text)) {
+		r.Mode = modeLabel
+	}
+	if r.Text != "" && !slices.ContainsFunc(footer, func(row screen.Row) bool { return signOf(row) == '➜' }) {
 		return // Completions may stand in the footer's place.
 	}
-	text := rows.Line(footer)
-	r.Inserting, r.Turn = strings.Contains(text, insertBadge), strings.Contains(text, " "+queuedSign+" ")
+	r.Turn = strings.Contains(text, " "+queuedSign+" ") || strings.Contains(text, queueKey)
 	if task := runningTask().FindStringSubmatch(text); task != nil {
 		r.Background = task[2] == ""
 	}

@@ -49,6 +49,7 @@ func screens() []sketch.Case {
 		at("loading", "unknown starting", boxed("", emptyBox, "  ⠦ Initializing...")),
 		at("the spinner of tmux", "working turn", boxed("\n  .. 思考中", emptyBox, "")),
 		at("a prompt in its own queue", "working turn", boxed("", emptyBox, "  plan mode ⏳ 1 queued")),
+		at("the footer's hint alone", "working turn", boxed("", emptyBox, "  Enter 追加到当前任务 · Ctrl+Q 排到下一轮")),
 		at("compression", "working turn", boxed("  ⠋ Compressing chat history\n", emptyBox, "")),
 		at("an error", "idle ready error", boxed("  ✕ [API Error: 400 no] (Press Ctrl+Y to retry)\n", emptyBox, "")),
 		at("the error of an earlier turn", "idle ready", boxed("  ✕ [API Error: 400 no]\n", emptyBox, "")),
@@ -67,6 +68,21 @@ func TestACountdownGivesTheRefusalsWords(t *testing.T) {
 	above := "  > go\n  ✕ [API Error: 429 Rate limit\n    reached] (Retrying in 59s… (attempt 1/10))\n\n  ⠹ Working... (4s · esc to cancel)"
 	if r := read(sketch.Draw(60, boxed(above, emptyBox, ""))); r.Doing != rpc.DoingRetrying || r.Failure != "[API Error: 429 Rate limit reached]" {
 		t.Errorf("it is %s, with the failure %q", r.Doing, r.Failure)
+	}
+}
+
+func TestOnlyASpinnerWithoutAClockIsCompression(t *testing.T) {
+	for spinner, want := range map[string]rpc.Doing{"⠋ Compressing chat history": rpc.DoingCompacting, "⠙A phrase that fills its row (0s · esc to cancel)": ""} {
+		if r := read(sketch.Draw(60, boxed("  "+spinner+"\n", emptyBox, ""))); !r.Turn || r.Doing != want {
+			t.Errorf("below %q the turn is %t, doing %q", spinner, r.Turn, r.Doing)
+		}
+	}
+}
+
+func TestVimsNormalModeIsLeftBeforeAnythingIsErasedOrSent(t *testing.T) {
+	r := read(sketch.Draw(60, boxed("", "> [Pasted Content 1200 chars]{cursor}", "  -- NORMAL --")))
+	if r.Mode == aca.ModePrompt || clearKeys(r) != appendKey {
+		t.Errorf("its mode is %q, and it is cleared with %q", r.Mode, clearKeys(r))
 	}
 }
 

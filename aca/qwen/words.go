@@ -2,6 +2,7 @@ package qwen
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 
 	"agentd/internal/state"
@@ -12,15 +13,18 @@ import (
 // This file has all the words and glyphs that Qwen Code draws and the parser relies on. It speaks
 // nine languages, so whether it is ready rests on glyphs and places, and on words that it never translates.
 
-// titleSignal reads the sign that starts the title. At rest there is none, as when a setting turns them off.
-func titleSignal(sign string) state.Signal {
-	switch sign {
+// titleSignal reads the sign that starts the title. At rest there is none. Where a setting turns the
+// signs off, the signal is older than any turn, and so says nothing about one.
+func titleSignal(title string) state.Signal {
+	switch sign, _, _ := strings.Cut(title, " "); sign {
+	case "":
+		return state.SignalNone
 	case "◐\ufe0e":
 		return state.SignalWorking
 	case "✳\ufe0e":
 		return state.SignalBlocked
 	}
-	return state.SignalNone
+	return state.SignalIdle
 }
 
 // The input box and its footer.
@@ -34,8 +38,11 @@ const (
 	commentStart = "/*"
 
 	insertBadge = "-- INSERT --"
+	normalBadge = "-- NORMAL --"
 	queuedSign  = "⏳"
 	panelCursor = '▸'
+	// queueKey is in the hint that the footer has during a turn.
+	queueKey = "Ctrl+Q"
 	// teammatePlaceholder is in the box that talks to another agent than the main one.
 	teammatePlaceholder = "Send a message to this agent"
 	ellipsis            = "…"
@@ -73,6 +80,8 @@ var (
 	// retryHint follows an error until the next prompt.
 	retryHint = pattern(`\s*\([^()]*Ctrl\s*\+\s*Y[^()]*\)$`)
 	countdown = pattern(`\s*\(Retrying in \d+s…`)
+	// clock follows the phrase of a turn's spinner.
+	clock = pattern(`\(\d[\d.]*[smh]\b`)
 )
 
 // Dialogs.

@@ -28,6 +28,10 @@ func readWork(r *aca.Reading, above []screen.Row) {
 	}
 	words := rows.Line(rows.Columns(above[last:end], signColumn+1, len(above[last].Cells)))
 	switch sign := signOf(above[last]); {
+	case spins(above[last]) && clock().MatchString(words):
+		// A phrase that just fills its row leaves a blank one below it.
+		r.Turn = true
+		readRetry(r, above[:last])
 	case spins(above[last]):
 		// Only compression leaves the box as it is, and draws its spinner as an entry.
 		if !r.Turn {
