@@ -35,7 +35,7 @@ func readDialog(r *aca.Reading, all []screen.Row) bool {
 func readFrame(r *aca.Reading, all []screen.Row) bool {
 	framed := func(row screen.Row) bool {
 		left := rows.Indent(row.Text)
-		return left >= signColumn && left <= dialogColumn && strings.ContainsRune(frameSigns, rows.At(row, left).Rune)
+		return left <= dialogColumn && strings.ContainsRune(frameSigns, rows.At(row, left).Rune)
 	}
 	end := rows.Last(all) + 1
 	if y := rows.Above(all, end-1, framed); y >= 0 && strings.HasPrefix(rows.Line(all[y+1:]), restarting) {
@@ -47,8 +47,10 @@ func readFrame(r *aca.Reading, all []screen.Row) bool {
 		return false
 	}
 	start := 1 + rows.Above(all, end-1, func(row screen.Row) bool { return !framed(row) })
-	left := rows.Indent(all[end-1].Text) + 2
-	inside := rows.Columns(all[start:end], left, len(all[start].Cells))
+	inside := slices.Clone(all[start:end])
+	for y, row := range inside {
+		inside[y] = rows.Cut(row, rows.Indent(row.Text)+2, len(row.Cells))
+	}
 	inside = slices.DeleteFunc(inside, func(row screen.Row) bool { return strings.HasPrefix(row.Text, ruleStart) })
 	options, first := readOptions(inside)
 	switch {
