@@ -18,6 +18,9 @@ var pasteLabel = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[Paste#\d+(-\d+lines)?\]|\[Savedpastedcontenttoworkspace\([^)]+\)id=\d+\]`)
 })
 
+// imagePath matches a text that the CLI replaces by the image, if there is one. It joins pastes, so cutting the text up does not help.
+var imagePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\S+\.(png|jpe?g|gif|webp)$`) })
+
 func input() aca.Input {
 	return aca.Input{
 		Compose:    compose,
@@ -47,6 +50,8 @@ func compose(text string, command bool) ([]string, error) {
 		return nil, errors.New("text that starts with & hands the session to GitHub; put a word first, or send it with --command")
 	case slices.Contains([]string{"exit", "exitprint", "quit", "help"}, strings.ToLower(start)):
 		return nil, errors.New("exit, quit and help alone are commands; put another word first, or send it with --command")
+	case imagePath().MatchString(trimmed):
+		return nil, errors.New("text that is only the path of an image attaches that image; put a word first")
 	case rows.NamesCommand(text):
 		return nil, errors.New("text that starts with /NAME may run as a command; put a word first, or send it with --command")
 	}

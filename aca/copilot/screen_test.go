@@ -100,6 +100,7 @@ func TestCompose(t *testing.T) {
 	acatest.CheckCompose(t, New(), false, map[string][]string{
 		"!ls": nil, " \n!ls": nil, "\u200b\ufeff!ls": nil, "$": nil, " & fix it": nil, " /new x": nil, "Exit": nil, "exit print": nil, "help": nil,
 		"$ ls": {"$ ls"}, "/etc/hosts": {"/etc/hosts"}, "see @main": {"see @main  "}, "help me": {"help me"},
+		"shot.png": nil, "/a/b.JPG\n": nil, "look at shot.png": {"look at shot.png"},
 	})
 	acatest.CheckCompose(t, New(), true, map[string][]string{" /new\n": {"/new"}})
 }
