@@ -63,9 +63,20 @@ func (h *holder) withdraw(id string) {
 	h.await(2*redrawLimit, func() bool { return h.report.Delivery.Outcome != OutcomePending })
 }
 
+// awaitPersonsTurn gives a prompt that a person has just entered the time to show as a turn.
+func (h *holder) awaitPersonsTurn() {
+	if h.watch.cli == nil || h.watch.draftAt.IsZero() {
+		return
+	}
+	if wait := time.Until(h.keyboard.enteredAt.Add(h.watch.cli.TurnLag)); wait > 0 {
+		h.awaitScreen(wait, func(aca.Reading) bool { return h.watch.draftAt.IsZero() })
+	}
+}
+
 // holdOn returns what keeps a message from going in at this instant, if anything does.
 func (h *holder) holdOn(inTurnToo bool) rpc.Hold {
 	h.awaitListening()
+	h.awaitPersonsTurn()
 	current := h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	h.checkForeground()
 	h.refreshReport()
