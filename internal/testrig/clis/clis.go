@@ -32,7 +32,7 @@ type Place = offline.Place
 type Options struct {
 	// Untrusted brings the trust dialog, in the CLIs that have one.
 	Untrusted bool
-	// Inline picks the renderer without the alternate screen (Claude Code, Codex, Pi).
+	// Inline picks the renderer without the alternate screen (Claude Code, Codex, Pi, Qwen Code).
 	Inline bool
 	// Subscribed signs in to a made-up plan in place of the key (Claude Code).
 	Subscribed bool
