@@ -27,33 +27,32 @@ func finish(agent *testrig.Agent, sent *testrig.Message, over func(rpc.Message) 
 func completed(m rpc.Message) bool { return m.Turn == rpc.TurnCompleted }
 
 func TestATaskIsFinishedInAnotherCLI(t *testing.T) {
-	for _, c := range []struct {
-		from, to string
-		unasked  bool
-	}{{"claude", "codex", true}, {"codex", "pi", false}, {"pi", "gemini", true}, {"gemini", "opencode", true}, {"opencode", "claude", true}} {
-		t.Run(c.from+" to "+c.to, func(t *testing.T) {
-			testrig.LeaveSlowToSoak(t, c.from)
-			testrig.LeaveSlowToSoak(t, c.to)
+	for i, from := range clis.Kinds {
+		// Each CLI hands over to the next, and one of them only when it is asked to.
+		to, unasked := clis.Kinds[(i+1)%len(clis.Kinds)], i != 1
+		t.Run(from+" to "+to, func(t *testing.T) {
+			testrig.LeaveSlowToSoak(t, from)
+			testrig.LeaveSlowToSoak(t, to)
 			s := scene{repo.New(t), t}
 			s.Model.On("greeting", model.Write(s.Path("hello.txt"), "hello\n"), model.Say("The first half is written."))
 			s.Model.On("farewell", model.UsedUp(time.Hour))
 			s.Model.On("You are taking over", model.Write(s.Path("bye.txt"), "bye\n"), model.Say("The second half is written."))
-			s.Setup(c.to, clis.Options{})
-			if c.unasked {
-				s.configure("on_limit = '"+c.to+"'", "")
+			s.Setup(to, clis.Options{})
+			if unasked {
+				s.configure("on_limit = '"+to+"'", "")
 			}
 			// The request is longer than a brief may be.
 			first := "write a greeting\n" + strings.Repeat("and mind that it is a kind one, 親切に\n", 500) + "that is all"
-			params := s.Setup(c.from, clis.Options{Subscribed: true})
+			params := s.Setup(from, clis.Options{Subscribed: true})
 			params.Name = "api"
 			old := s.Start(params)
 			finish(old, old.Send(first), completed)
 			old.Send("now a farewell")
 			old.Send("queued one")
 			last := old.Send("queued two")
-			if !c.unasked {
+			if !unasked {
 				old.Await("limited", func(a rpc.Agent) bool { return a.Status == rpc.AgentLimited })
-				s.handOff("api", "--to", c.to)
+				s.handOff("api", "--to", to)
 			}
 			next := s.Agent(old.Await("handed over", func(a rpc.Agent) bool { return a.HandedTo != "" }).HandedTo)
 			finish(next, last, completed)
@@ -71,7 +70,7 @@ func TestATaskIsFinishedInAnotherCLI(t *testing.T) {
 				line, _, _ := strings.Cut(text, "\n")
 				got = append(got, prompt.CLI+": "+line)
 			}
-			want := []string{c.from + ": write a greeting", c.from + ": now a farewell", c.to + ": BRIEF", c.to + ": queued one", c.to + ": queued two"}
+			want := []string{from + ": write a greeting", from + ": now a farewell", to + ": BRIEF", to + ": queued one", to + ": queued two"}
 			if !slices.Equal(got, want) {
 				s.Fatalf("the model got %q, want %q", got, want)
 			}

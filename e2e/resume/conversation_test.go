@@ -39,10 +39,10 @@ func TestAConversationIsResumedOrRefusedButNeverReplaced(t *testing.T) {
 		agent.Resume()
 		w.remembers(agent, "which word")
 
-		if kind == "opencode" {
+		if store := map[string]string{"opencode": "OpenCode", "kilo": "Kilo"}[kind]; store != "" {
 			agent.Do(rpc.MethodAgentStop)
-			w.sh(`XDG_DATA_HOME=~/moved opencode session delete "$1"`, session.SessionID)
-			w.refusesResume(agent.ID, "noConversation", "was deleted from OpenCode's store")
+			w.sh(`XDG_DATA_HOME=~/moved "$1" session delete "$2"`, kind, session.SessionID)
+			w.refusesResume(agent.ID, "noConversation", "was deleted from "+store+"'s store")
 		}
 	})
 }

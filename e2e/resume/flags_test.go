@@ -25,6 +25,8 @@ func TestArgumentsThatMoveACLI(t *testing.T) {
 		{command: "gemini -w", dir: ".gemini/worktrees/*"},
 		{command: "opencode sub", dir: "sub"},
 		{command: "kilo --worktree side", dir: ".kilo/worktrees/side"},
+		{command: "qwen --worktree side", dir: ".qwen/worktrees/side"},
+		{command: "copilot -C sub", dir: "sub"},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			words := strings.Fields(c.command)
@@ -60,7 +62,7 @@ func TestArgumentsThatMoveACLI(t *testing.T) {
 }
 
 func TestAResumeBeforeAnyTurnMakesNoSecondWorktree(t *testing.T) {
-	for _, kind := range []string{"claude", "codex", "gemini"} {
+	for _, kind := range []string{"claude", "codex", "gemini", "qwen"} {
 		t.Run(kind, func(t *testing.T) {
 			testrig.LeaveSlowToSoak(t, kind)
 			options := clis.Options{Args: []string{"--worktree"}}

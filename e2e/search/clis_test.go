@@ -45,8 +45,8 @@ var realCLIs = map[string]realCLI{
 		fork:      func(s *rpc.Transcript) []string { return words("fork", s.SessionID) },
 		oracle:    true,
 	},
-	"pi":     {fork: func(s *rpc.Transcript) []string { return words("--fork", s.Path) }},
-	"gemini": {},
+	"pi":   {fork: func(s *rpc.Transcript) []string { return words("--fork", s.Path) }},
+	"qwen": {fork: func(s *rpc.Transcript) []string { return words("--resume", s.SessionID, "--fork-session") }},
 }
 
 // spent is what the model reports for so many requests of a size. The sizes are powers of ten,
@@ -64,7 +64,8 @@ func TestRealCLIsCountOnceAcrossResumesForksAndSubagents(t *testing.T) {
 	if os.Getenv("AGENTD_TEST_SOAK") == "" {
 		t.Skip("left to make soak")
 	}
-	for kind, cli := range realCLIs {
+	for _, kind := range clis.Kinds {
+		cli := realCLIs[kind]
 		t.Run(kind, func(t *testing.T) {
 			s := testrig.New(t)
 			maps.Copy(s.Env, cli.env)

@@ -47,8 +47,9 @@ func (r *run) questions(agent *testrig.Agent) {
 func (r *run) editApproval(agent *testrig.Agent) {
 	path := agent.Name + ".txt"
 	r.s.WriteFile(path, "one\ntwo\n")
-	message, question := r.ask(agent, model.Edit(path, "two", "2"))
-	diff := agent.Await("showing a diff", func(a rpc.Agent) bool { return a.Question != nil && len(a.Question.Diff) == 1 }).Question.Diff[0]
+	message, _ := r.ask(agent, model.Read(r.s.Path(path)), model.Edit(r.s.Path(path), "two", "2"))
+	question := *agent.Await("showing a diff", func(a rpc.Agent) bool { return a.Question != nil && len(a.Question.Diff) == 1 }).Question
+	diff := question.Diff[0]
 	if diff.Before != "one\ntwo\n" || diff.After != "one\n2\n" || !strings.Contains(question.Detail, path) {
 		r.Errorf("got %+v for %+v", diff, question)
 	}
@@ -59,9 +60,9 @@ func (r *run) editApproval(agent *testrig.Agent) {
 	}
 }
 
-func (r *run) ask(agent *testrig.Agent, step model.Step) (*testrig.Message, rpc.Question) {
-	prompt := agent.Name + " " + step.Do
-	r.s.Model.On(prompt, step)
+func (r *run) ask(agent *testrig.Agent, steps ...model.Step) (*testrig.Message, rpc.Question) {
+	prompt := agent.Name + " " + steps[len(steps)-1].Do
+	r.s.Model.On(prompt, steps...)
 	message := agent.Send(prompt)
 	// Gemini CLI's first drawing of a list may have room for only one option.
 	return message, *agent.Await("asking", func(a rpc.Agent) bool { return a.Question != nil && len(a.Question.Options) > 1 }).Question

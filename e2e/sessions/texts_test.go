@@ -44,3 +44,19 @@ func (r *run) awkwardTexts() {
 		r.Error("a text ran as a shell command")
 	}
 }
+
+// waitsForDraft has a person paste a draft that wraps, and send it while a message waits.
+func (r *run) waitsForDraft() {
+	const draft = "这是一份还没有写完的草稿，它比窗口更宽一些\nsecond line"
+	r.narrow.AwaitReady()
+	r.narrow.Type("\x1b[200~" + draft + "\x1b[201~")
+	r.narrow.AwaitHeld(rpc.HoldDraft)
+	before := len(r.s.Model.Texts())
+	message := r.narrow.Send("behind the draft")
+	message.AwaitHeld(rpc.HoldDraft)
+	r.narrow.Press("Enter")
+	r.expectReply(message, "behind the draft")
+	if got := r.s.Model.Texts()[before:]; len(got) != 2 || strings.TrimSpace(got[0]) != draft {
+		r.Errorf("the model got %q", got)
+	}
+}
