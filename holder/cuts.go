@@ -13,7 +13,7 @@ type cuts struct {
 	latest aca.Cut
 	// offered is true from a dialog that can rewind until the screen shows how it ended.
 	offered bool
-	// conversing is true if the latest input box was not that of a new conversation.
+	// conversing is true if the latest empty input box was not that of a new conversation.
 	conversing bool
 }
 
@@ -38,7 +38,8 @@ func (c *cuts) observe(cli *aca.CLI, snapshot *screen.Snapshot, reading *aca.Rea
 			c.latest = aca.Cut{At: now.UTC(), Cleared: true}
 		}
 	}
-	if reading.Box != state.BoxAbsent {
+	// A draft may hide that nothing has been said yet, and the empty box after its Enter is then no second clearing.
+	if reading.Box == state.BoxEmpty || turning == aca.TurningCleared {
 		c.conversing = turning != aca.TurningCleared
 	}
 }
