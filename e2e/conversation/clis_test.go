@@ -10,6 +10,7 @@ import (
 	"agentd/internal/selftest/model"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
+	"agentd/internal/testrig/profile"
 	"agentd/rpc"
 )
 
@@ -26,18 +27,18 @@ func TestThreeTurnsOfEachCLI(t *testing.T) {
 }
 
 func checkConversation(s *testrig.Sandbox, kind string) {
-	agent := threeTurns(s, kind)
+	agent, dropsFailures := threeTurns(s, kind), profile.Of(kind).DropsFailures
 	// Once the agent has been removed, the transcript alone must tell the same.
 	for _, removed := range []bool{false, true} {
 		if removed {
 			s.Run("rm", agent.Name)
 		}
-		entries := checkLog(s, agent.Name)
+		entries := checkLog(s, agent.Name, dropsFailures)
 		checkHits(s, kind, entries)
 		checkSum(s, "usage", agent.Name)
 		checkSum(s, "usage", "--by", "kind")
 		if !removed {
-			checkTurns(s, agent.Name)
+			checkTurns(s, agent.Name, dropsFailures)
 		}
 	}
 }
@@ -104,15 +105,18 @@ func threeTurns(s *testrig.Sandbox, kind string) *testrig.Agent {
 	return agent
 }
 
-func checkLog(s *testrig.Sandbox, name string) []rpc.LogEntry {
+func checkLog(s *testrig.Sandbox, name string, dropsFailures bool) []rpc.LogEntry {
 	entries := logOf(s, name, "--tools")
 	if len(entries) != 8 {
 		s.Fatalf("the log is %+v", entries)
 	}
 	call, failure := entries[2], entries[5]
+	noted := failure.Note == rpc.NoteFailed && strings.Contains(failure.Text, "scripted failure")
+	if dropsFailures {
+		noted = failure.Note == rpc.NoteInterrupted
+	}
 	if call.Tool == "" || !strings.Contains(call.Text, "notes.txt") || !strings.Contains(call.Input, "notes.txt") ||
-		!strings.Contains(call.Result, "pangolin") || call.Failed || call.Pending ||
-		failure.Note != rpc.NoteFailed || !strings.Contains(failure.Text, "scripted failure") {
+		!strings.Contains(call.Result, "pangolin") || call.Failed || call.Pending || !noted {
 		s.Fatalf("the call is %+v, and the failure %+v", call, failure)
 	}
 	wantLog(s, entries, "1 user read about the aardvark", "1 agent Looking.", "1 tool "+call.Text, "1 agent It names a **mammal**.",
@@ -121,7 +125,7 @@ func checkLog(s *testrig.Sandbox, name string) []rpc.LogEntry {
 	return entries
 }
 
-func checkTurns(s *testrig.Sandbox, name string) {
+func checkTurns(s *testrig.Sandbox, name string, dropsFailures bool) {
 	var turns []rpc.TurnSummary
 	s.RunJSON(&turns, "turns", name)
 	var got []string
@@ -129,7 +133,7 @@ func checkTurns(s *testrig.Sandbox, name string) {
 		if used := cmp.Or(turn.Usage, &rpc.Usage{}); i < len(spent) && *used != spent[i] {
 			s.Fatalf("turn %d used %+v, and the model reported %+v", turn.Number, used, spent[i])
 		}
-		if turn.Failure != nil && strings.Contains(turn.Failure.Text, "scripted failure") {
+		if turn.Failure != nil && strings.Contains(turn.Failure.Text, "scripted failure") || dropsFailures && turn.State == rpc.TurnError {
 			turn.Reply = "the failure"
 		}
 		got = append(got, string(turn.State)+": "+turn.Prompt+": "+turn.Reply)

@@ -24,6 +24,8 @@ type Profile struct {
 	NotOffered []string `toml:"not_offered"`
 	// Rewind takes back the latest turn and leaves its prompt in the box. Clear begins a new conversation.
 	Rewind, Clear []Step
+	// DropsFailures is true if the next prompt deletes a failure from the transcript.
+	DropsFailures bool `toml:"drops_failures"`
 	// Reopen is the argument before a session's id that opens it again.
 	Reopen string
 	// Announces is a script that prints something once a running CLI has shown that it has
