@@ -30,6 +30,6 @@ func offline(stage aca.Stage) aca.Offline {
 	return aca.Offline{
 		Files: files, Settings: settings,
 		PlanKey: "S-Tab", PlanSign: `plan mode \(`,
-		Env: rpc.Env{"OPENAI_API_KEY": stage.Key, "OPENAI_BASE_URL": stage.URL + "/v1", "OPENAI_MODEL": "qwen3-coder-plus"},
+		Env: rpc.Env{"OPENAI_API_KEY": stage.Key, "OPENAI_BASE_URL": stage.URL + "/compatible-mode/v1", "OPENAI_MODEL": "qwen3-coder-plus"},
 	}
 }

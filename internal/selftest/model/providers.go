@@ -115,6 +115,17 @@ func (chat) refuse(why string, resetsAt time.Time) refusal {
 	return answer
 }
 
+// alibaba is chat completions as Alibaba Cloud serves them, with its own words for a used-up plan.
+type alibaba struct{ chat }
+
+func (a alibaba) refuse(why string, resetsAt time.Time) refusal {
+	if why != usedUp {
+		return a.chat.refuse(why, resetsAt)
+	}
+	message := "Your token-plan 1-week quota has been exhausted. The quota will reset at " + resetsAt.UTC().Format("01-02 15:04:05") + " UTC."
+	return failure(http.StatusTooManyRequests, object{"error": object{"message": message}})
+}
+
 func (chat) planHeader(plan) map[string]string { return nil }
 
 func (gemini) refuse(why string, resetsAt time.Time) refusal {

@@ -66,6 +66,7 @@ func Start() (*Server, error) {
 	mux.Handle("POST /{cli}/v1/messages", s.speak(anthropic{}))
 	mux.Handle("POST /{cli}/v1/responses", s.speak(responses{}))
 	mux.Handle("POST /{cli}/v1/chat/completions", s.speak(chat{}))
+	mux.Handle("POST /{cli}/compatible-mode/v1/chat/completions", s.speak(alibaba{}))
 	mux.Handle("POST /{cli}/v1beta/models/{call}", s.speak(gemini{}))
 	s.control(mux)
 	s.URL, s.http = "http://"+listener.Addr().String(), &http.Server{Handler: mux, ErrorLog: log.New(io.Discard, "", 0)}
