@@ -24,10 +24,14 @@ func (r *run) quotedScreens(agent *testrig.Agent) {
 	message.AwaitReply()
 
 	gate, prompt := "quoted-"+agent.Name, "quote for "+agent.Name
-	// Of a tall reply that is still open, some CLIs show the start and others the end.
-	r.s.Model.On(prompt, model.Say("So far.\n\n"+atRest+"\n\nSo far."), model.Stall(gate), model.Say("\n\n"+dialog))
+	r.s.Model.On(prompt, model.Say(atRest+"\n\nSo far."), model.Stall(gate), model.Say("\n\n"+dialog))
 	quoting, next := agent.Send(prompt), agent.Send("behind the quotation")
-	agent.AwaitScreen("So far.")
+	r.s.AwaitPrompt(prompt)
+	// Qwen Code holds back the end of a tall reply, which has pushed its prompt out of sight by then.
+	r.s.Eventually("the quotation to show", func() bool {
+		screen := agent.Peek()
+		return strings.Contains(screen, "So far.") || !strings.Contains(screen, prompt)
+	})
 	next.AwaitHeld(rpc.HoldTurn)
 	r.s.Release(gate)
 	if got := quoting.AwaitReply(); got.Turn != rpc.TurnCompleted {
