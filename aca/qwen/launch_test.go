@@ -56,7 +56,7 @@ func TestTheUsersOwnServersStay(t *testing.T) {
 		if err != nil || len(run.Args) != 3 {
 			t.Fatalf("%s: %q, %v", theirs, run.Args, err)
 		}
-		const want = `{"mcpServers":{"agentd":{"args":["mcp"],"command":"agentd","env":null},"own":{"command":"x"}}}`
+		const want = `{"mcpServers":{"agentd":{"alwaysLoadTools":true,"args":["mcp"],"command":"agentd","env":null},"own":{"command":"x"}}}`
 		if got, _ := os.ReadFile(run.Args[1]); string(got) != want {
 			t.Errorf("%s became %s", theirs, got)
 		}

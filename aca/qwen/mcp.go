@@ -37,7 +37,10 @@ func addServer(l aca.Launch, run aca.Launched, server aca.Server) (aca.Launched,
 			servers = wrapped
 		}
 	}
-	servers[server.Name] = server.Entry()
+	entry := server.Entry()
+	// Otherwise the model has to search for the tools before it can call them.
+	entry["alwaysLoadTools"] = true
+	servers[server.Name] = entry
 	data, err := json.Marshal(aca.Table{"mcpServers": servers})
 	if err != nil {
 		return run, err

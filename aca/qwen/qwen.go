@@ -21,7 +21,7 @@ func New() *aca.CLI {
 		Input:       input(),
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}},
-		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
+		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit, ConnectsLate: true},
 		Variables:   variables,
 		Transcripts: transcripts(),
 	}
