@@ -41,8 +41,8 @@ func TestATaskIsFinishedInAnotherCLI(t *testing.T) {
 			if unasked {
 				s.configure("on_limit = '"+to+"'", "")
 			}
-			// The request is longer than a brief may be.
-			first := "write a greeting\n" + strings.Repeat("and mind that it is a kind one, 親切に\n", 500) + "that is all"
+			// The request is longer than a brief may be, but short of the 20 kB that Copilot would put into a file.
+			first := "write a greeting\n" + strings.Repeat("and mind that it is a kind one, 親切に\n", 450) + "that is all"
 			params := s.Setup(from, clis.Options{Subscribed: true})
 			params.Name = "api"
 			old := s.Start(params)
