@@ -83,6 +83,8 @@ type (
 	}
 	// RecheckSession has the binding looked at again.
 	RecheckSession struct{}
+	// ReadSession has the transcript read to its end. The TranscriptRead that follows has At as its AsOf.
+	ReadSession struct{ At time.Time }
 	// LeaveSession says that the followed process has ended.
 	LeaveSession struct{}
 	// InspectProgram reads the arguments and environment of a CLI that a shell or a wrapper has started.
@@ -114,6 +116,7 @@ func (PublishMessage) effect() {}
 func (FollowSession) effect()  {}
 func (HintSession) effect()    {}
 func (RecheckSession) effect() {}
+func (ReadSession) effect()    {}
 func (LeaveSession) effect()   {}
 func (InspectProgram) effect() {}
 func (FindDirectory) effect()  {}

@@ -76,6 +76,8 @@ type (
 		Session aca.Session
 		// Signal is the state in the CLI's per-pid file.
 		Signal state.Signal
+		// AsOf is the time of the latest ReadSession that has been carried out.
+		AsOf time.Time
 	}
 	// ProgramInspected answers InspectProgram.
 	ProgramInspected struct {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/holder"
 	"agentd/internal/state"
 	"agentd/rpc"
 )
@@ -39,6 +40,38 @@ func TestATurnsEndWaitsForATranscriptThatLags(t *testing.T) {
 		}
 		if c.then(w); w.shown.Turn != c.want {
 			t.Errorf("%s: the turn is %s", name, w.shown.Turn)
+		}
+	}
+}
+
+func TestAReplyIsGivenUpOnlyOnceTheTranscriptHasBeenRead(t *testing.T) {
+	for name, c := range map[string]struct {
+		then func(*world)
+		want string
+	}{
+		"the reading was late": {func(w *world) {
+			w.session.Prompted("go", w.message("m-0").SentAt)
+			w.session.Said("done", w.now)
+			w.session.End(rpc.TurnCompleted, w.now)
+			w.readTranscript()
+		}, "done"},
+		"the file lacks it": {func(w *world) { w.asOf = w.askedAt; w.readTranscript() }, ""},
+		"the disk hangs":    {func(w *world) { w.wait(readWithin) }, ""},
+	} {
+		w := newWorld(cliWithTranscript())
+		w.path = "/session.jsonl"
+		w.readTranscript()
+		id := w.send("go", rpc.WhenReady)
+		w.takeOffer(holder.OutcomeSubmitted)
+		w.beginTurn()
+		w.endTurn(rpc.TurnCompleted)
+		w.wait(4 * ReplyWithin)
+		// This update was on its way before the question.
+		if w.readTranscript(); w.message(id).Turn != rpc.TurnRunning {
+			t.Errorf("%s: the reply was given up with the transcript unread", name)
+		}
+		if c.then(w); w.message(id).Turn != rpc.TurnCompleted || w.message(id).Reply != c.want {
+			t.Errorf("%s: the message is %+v", name, w.message(id).Message)
 		}
 	}
 }

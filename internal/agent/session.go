@@ -11,6 +11,9 @@ import (
 	"agentd/store"
 )
 
+// readWithin bounds the wait for a ReadSession, since the transcript's disk may hang.
+const readWithin = 30 * time.Second
+
 // session is an agent's tie to its CLI's transcript.
 type session struct {
 	aca.Session
@@ -31,6 +34,8 @@ type session struct {
 	cwd      string
 	// readBy is when a new daemon stops waiting for its first look at the transcript.
 	readBy time.Time
+	// askedAt is the time of the latest ReadSession, and asOf that of the latest to be answered.
+	askedAt, asOf time.Time
 
 	// announced was read from announcement, the CLI's word of a tool call that is about to run.
 	announced    aca.Call
@@ -39,7 +44,7 @@ type session struct {
 
 func (in TranscriptRead) apply(a *Agent) {
 	s := &a.session
-	s.Session, s.why, s.signal, s.readBy = in.Session, in.Why, in.Signal, time.Time{}
+	s.Session, s.why, s.signal, s.asOf, s.readBy = in.Session, in.Why, in.Signal, in.AsOf, time.Time{}
 	if in.Binding != s.binding {
 		a.bind(in.Binding)
 	}
@@ -103,6 +108,7 @@ func (in ProgramInspected) apply(a *Agent) {
 func (a *Agent) follow(pid int) {
 	s, stored := &a.session, &a.record.State
 	cli := a.clis(s.kind)
+	s.askedAt, s.asOf = time.Time{}, time.Time{}
 	if s.pid, s.cwd, s.followed = pid, a.sessionDir(), cli.Transcripts != nil; !s.followed {
 		return
 	}
@@ -112,6 +118,23 @@ func (a *Agent) follow(pid int) {
 	if pid != 0 {
 		a.emit(HintSession{a.report.Session, a.report.Status})
 	}
+}
+
+// readThrough reports whether a time has come, and all that the transcript had by then has been read.
+// Waiting alone does not show that, since on an overloaded machine the reading can lag by many seconds.
+func (a *Agent) readThrough(at time.Time) bool {
+	s := &a.session
+	if !a.passed(at) {
+		return false
+	}
+	if s.binding.Path == "" || !s.followed || !s.asOf.Before(at) {
+		return true
+	}
+	if s.askedAt.Before(at) {
+		s.askedAt = a.now
+		a.emit(ReadSession{a.now})
+	}
+	return a.passed(at.Add(readWithin))
 }
 
 // sessionAhead returns the session with the call that the CLI has announced but not yet written.

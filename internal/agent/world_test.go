@@ -34,8 +34,10 @@ type world struct {
 	// shots are the snapshots that git has not ended. Unless inGit, there are none.
 	shots []RecordFiles
 	inGit bool
-	// session is the transcript.
-	session aca.Session
+	// session is the transcript, and path its file. The agent asked at askedAt to have it read, and gets the answer asOf.
+	session       aca.Session
+	path          string
+	askedAt, asOf time.Time
 
 	shown rpc.Agent
 	holds map[string]rpc.Hold
@@ -92,6 +94,8 @@ func (w *world) step(input Input) {
 			w.holds[e.Message.ID] = e.Message.HeldBy
 		case RecordFiles:
 			w.shots = append(w.shots, e)
+		case ReadSession:
+			w.askedAt = e.At
 		case SaveCheckpoint:
 			w.checkpoints[e.Checkpoint.Turn] = e.Checkpoint
 		case Offer:
@@ -164,7 +168,7 @@ func (w *world) tell() {
 
 func (w *world) readTranscript() {
 	if w.agent != nil {
-		w.step(TranscriptRead{Binding: rpc.Transcript{SessionID: "s-1"}, Why: "a test", Session: w.session.Clone()})
+		w.step(TranscriptRead{Binding: rpc.Transcript{SessionID: "s-1", Path: w.path}, Why: "a test", Session: w.session.Clone(), AsOf: w.asOf})
 	}
 }
 

@@ -265,3 +265,18 @@ func TestAgentWithoutTranscriptsIsToldWhy(t *testing.T) {
 	}
 	f.Close()
 }
+
+func TestAReadIsAnsweredWithAllThatTheFileHas(t *testing.T) {
+	w := newWorld(t).open()
+	path, at := w.home+"/chat.log", time.Now()
+	w.put(path, now("id:s", "prompt:a"), 0)
+	m := w.follow(Managed{Known: rpc.Transcript{Path: path}})
+	m.has("a> running")
+	// The file's event can only come after the question.
+	w.call(func() {
+		m.Read(at)
+		w.put(path, strings.Repeat("\n", 3*step)+now("end"), os.O_APPEND)
+	})
+	w.expect("true", func() string { return fmt.Sprint(m.latest.AsOf.Equal(at)) })
+	m.has("a> completed")
+}

@@ -45,8 +45,8 @@ func (l *Library) readLater(e *entry) {
 	})
 }
 
-// read takes in a file's new lines, and tells whoever cares.
-func (l *Library) read(e *entry) {
+// read takes in a file's new lines, and tells whoever cares. It reports whether more are still to be read.
+func (l *Library) read(e *entry) bool {
 	t := e.tail
 	if t == nil {
 		t = l.newTail(e, glance)
@@ -59,6 +59,7 @@ func (l *Library) read(e *entry) {
 		l.attach(e, t)
 		l.changed(e)
 	}
+	return more
 }
 
 // glanceAt makes sure that an entry has been read, if it can be, and tells nobody.

@@ -32,6 +32,8 @@ type Update struct {
 	Session aca.Session
 	// Signal is the state in the CLI's per-pid file.
 	Signal state.Signal
+	// AsOf is the time that was given to the latest Read.
+	AsOf time.Time
 }
 
 // Follower follows one agent's session. Its methods never block and never call back.
@@ -45,6 +47,7 @@ type Follower struct {
 	binding rpc.Transcript
 	why     string
 	signal  state.Signal
+	asOf    time.Time
 	// entry is nil while the session has no file.
 	entry *entry
 	// earlier has the sessions that the agent has left.
@@ -129,6 +132,19 @@ func (f *Follower) Recheck() {
 	})
 }
 
+// Read reads the session's file to its end without waiting for an event, and gives an update even if nothing is new.
+func (f *Follower) Read(at time.Time) {
+	f.do(func() {
+		if e := f.entry; e != nil && e.store == nil && f.l.read(e) {
+			// Other files get their turn first.
+			f.Read(at)
+			return
+		}
+		f.asOf = at
+		f.notify()
+	})
+}
+
 // Sending tells of a message that is about to be typed. Where the CLI does not name its
 // session, the one in which that text appears is the agent's.
 func (f *Follower) Sending(text string) {
@@ -186,7 +202,7 @@ func (l *Library) claimed(e *entry) bool {
 }
 
 func (f *Follower) notify() {
-	update := Update{Binding: f.binding, Why: f.why, Signal: f.signal}
+	update := Update{Binding: f.binding, Why: f.why, Signal: f.signal, AsOf: f.asOf}
 	if f.entry != nil && f.entry.session != nil {
 		update.Session = f.entry.session.Clone()
 	}

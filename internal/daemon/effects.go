@@ -73,7 +73,7 @@ func (r *runner) carryOut(effect agent.Effect) agent.Input {
 		r.post(r.recountInBackground)
 	case agent.FollowSession:
 		r.follow(e)
-	case agent.HintSession, agent.RecheckSession, agent.LeaveSession:
+	case agent.HintSession, agent.RecheckSession, agent.ReadSession, agent.LeaveSession:
 		r.transcript.pass(effect)
 	case agent.InspectProgram:
 		return r.inspectProgram(e)

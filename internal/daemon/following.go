@@ -57,6 +57,8 @@ func (f following) pass(effect agent.Effect) {
 		f.follower.Hint(e.Session, e.Status)
 	case agent.RecheckSession:
 		f.follower.Recheck()
+	case agent.ReadSession:
+		f.follower.Read(e.At)
 	case agent.LeaveSession:
 		f.follower.Exited()
 	}
