@@ -40,6 +40,10 @@ func (d *daemon) undoTree(root string) (undo.WorkTree, error) {
 // apply puts the files into git and the entry into the journal, and only then changes the files.
 func (u *undoing) apply(plan *undo.Plan) error {
 	r, d, entry := u.r, u.r.d, u.entry
+	if old := entry.Number - store.KeptUndos; old > 0 {
+		// This comes first, because no later undo would drop a ref that a killed daemon had left.
+		d.logFailure("dropping an old undo", checkpoint.Drop(context.WithoutCancel(u), u.tree.Git, undoRef(r.id, old)))
+	}
 	subject := fmt.Sprintf("agentd %s of turn %d", verbOf(entry), entry.Turn)
 	if err := checkpoint.Keep(u, u.tree.Git, undoRef(r.id, entry.Number), subject, plan.Before, plan.After); err != nil {
 		return err
@@ -56,9 +60,6 @@ func (u *undoing) apply(plan *undo.Plan) error {
 	}
 	entry.Finished = err == nil
 	r.closeUndo(ctx, entry)
-	if old := entry.Number - store.KeptUndos; old > 0 {
-		d.logFailure("dropping an old undo", checkpoint.Drop(ctx, u.tree.Git, undoRef(r.id, old)))
-	}
 	return err
 }
 
