@@ -23,7 +23,7 @@ func offline(stage aca.Stage) aca.Offline {
 				// Onboarding would call the vendor, whatever the base URL.
 				"hasCompletedOnboarding":  true,
 				"hasSeenAutoDefaultNudge": true,
-				"customApiKeyResponses":   aca.Table{"approved": []string{stage.Key[len(stage.Key)-20:]}, "rejected": []string{}},
+				"customApiKeyResponses":   aca.Table{"approved": []string{stage.Key[max(0, len(stage.Key)-20):]}, "rejected": []string{}},
 				"projects":                aca.Table{stage.Work: aca.Table{"hasTrustDialogAccepted": !stage.Untrusted}},
 			},
 		},

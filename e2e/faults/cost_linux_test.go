@@ -61,10 +61,11 @@ func ourProcesses(t *testing.T, s *testrig.Sandbox) []int {
 	t.Helper()
 	var status rpc.DaemonStatus
 	s.MustCall(rpc.MethodDaemonStatus, nil, &status)
-	holders := proc.Children(status.PID)
-	if len(holders) != status.Agents {
-		t.Fatalf("%d agents have %d holders", status.Agents, len(holders))
-	}
+	var holders []int
+	s.Eventually("the daemon to have no child but its holders, such as git", func() bool {
+		holders = proc.Children(status.PID)
+		return len(holders) == status.Agents
+	})
 	return append(holders, status.PID)
 }
 
