@@ -16,13 +16,14 @@ func New() *aca.CLI {
 		ParentEnv: []string{
 			"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_CLI_BINARY_VERSION", "COPILOT_CLI_RESOLVED_DIST_DIR", "COPILOT_LOADER_PID",
 		},
-		Read:        read,
-		ShowsTurns:  true,
-		Input:       input(),
-		Launch:      launch,
-		Optional:    []aca.Optional{{Flag: "--session-id"}},
-		MCP:         &aca.MCP{Add: addServer, CallLimit: callLimit},
-		Variables:   variables,
-		Transcripts: transcripts(),
+		Read:            read,
+		ShowsTurns:      true,
+		NarrowGraphemes: true,
+		Input:           input(),
+		Launch:          launch,
+		Optional:        []aca.Optional{{Flag: "--session-id"}},
+		MCP:             &aca.MCP{Add: addServer, CallLimit: callLimit},
+		Variables:       variables,
+		Transcripts:     transcripts(),
 	}
 }

@@ -62,17 +62,26 @@ func TestEveryCLITakesAnyScriptAndShowsItsMode(t *testing.T) {
 			params.Cols, params.Rows = cols, rows
 			agent := s.Start(params)
 			for i, text := range messages {
+				text = drawable(kind, text)
 				agent.Send(text).AwaitReply()
 				if got := s.Model.Texts(); len(got) != i+1 || !holds(got[i], text) || !holds(text, got[i]) {
 					s.Fatalf("the model got %+q, want %+q", got[min(i, len(got)):], text)
 				}
 			}
 			for _, text := range answers {
-				answerInWords(s, agent, kind, text)
+				answerInWords(s, agent, kind, drawable(kind, text))
 			}
 			checkModes(t, s, agent, all.CLIs(config.Default()).ByKind(kind))
 		})
 	}
+}
+
+// drawable leaves out half a flag for Copilot, whose box shows nothing behind one. Such a message rightly fails.
+func drawable(kind, text string) string {
+	if kind == "copilot" {
+		return strings.ReplaceAll(text, "🇺 ", "")
+	}
+	return text
 }
 
 // holds allows for a CLI that composes characters.
