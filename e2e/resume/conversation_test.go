@@ -85,6 +85,10 @@ func TestAWorktreeIsMadeAgain(t *testing.T) {
 		w := newWorld(t, kind, clis.Options{})
 		w.params.Cwd, w.params.Worktree = w.Path("sub"), &rpc.Worktree{Branch: "fix/login", Setup: []string{`echo ran >>"$HOME/setups"`}}
 		agent := w.Start(w.params)
+		// Some CLIs do not carry their trust of a project over to its worktrees.
+		if agent.Await("started", func(a rpc.Agent) bool { return a.Ready || a.Question != nil }).Question != nil {
+			w.Run("answer", agent.ID, "1")
+		}
 		before := w.converse(agent)
 		w.Run("rm", agent.ID, "--worktree")
 		w.RestartDaemon()
