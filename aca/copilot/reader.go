@@ -53,6 +53,7 @@ type data struct {
 
 	Message   string `json:"message"`
 	ErrorType string `json:"errorType"`
+	InfoType  string `json:"infoType"`
 
 	Usage        usage     `json:"usage"`
 	Accounting   *struct{} `json:"accountingSnapshot"`
@@ -196,6 +197,11 @@ func (r *reader) session(l *line, session *aca.Session, at time.Time) {
 	case "session.compaction_complete":
 		if d.Success {
 			session.Compacted(at)
+		}
+	case "session.info":
+		if d.InfoType == "rewind" {
+			// The turns that were taken back have been cut out of the file, so all that comes before is kept.
+			session.Rewind(session.Branch(), at)
 		}
 	case "session.error":
 		if running {

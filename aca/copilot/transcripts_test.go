@@ -63,6 +63,18 @@ func readLines(t *testing.T, path string, lines ...string) (session aca.Session,
 	return session, used
 }
 
+func TestARewindKeepsAllThatIsLeftOfTheFile(t *testing.T) {
+	const rewind = `{"type":"session.info","data":{"infoType":"rewind"},"timestamp":"2026-01-02T03:04:05Z"}`
+	for want, lines := range map[string][]string{
+		"":     {rewind},
+		"kept": {`{"type":"user.message","data":{"content":"go"}}`, `{"type":"assistant.message","data":{"content":"kept"}}`, `{"type":"assistant.turn_end"}`, rewind},
+	} {
+		if session, _ := readLines(t, "x", lines...); !session.Rewound() || session.RewoundAt.IsZero() || session.Current().Reply != want {
+			t.Errorf("%q gives %+v", lines, session)
+		}
+	}
+}
+
 func TestTokensCountOnce(t *testing.T) {
 	const tokens = `"usage":{"inputTokens":100,"outputTokens":5,"cacheReadTokens":30}`
 	const record, sums = `{"type":"session.usage_record","data":{` + tokens + `}}`, `{"type":"session.shutdown","data":{"modelMetrics":{"m":{` + tokens + `}}}}`
