@@ -243,6 +243,19 @@ func TestSessionsStayClaimedAfterExitAndOutOfTheWindowAfterRemoval(t *testing.T)
 	m.has("a> completed")
 }
 
+func TestANewSessionIsFoundAsSoonAsItsAgentIsRemoved(t *testing.T) {
+	w := newWorld(t)
+	w.delays.claim = time.Hour
+	m := w.open().manage("")
+	m.Sending("hello")
+	w.begin("s", "prompt:hello")
+	m.has("hello> running")
+	m.Close()
+	if _, found := w.Find("s"); !found {
+		t.Error("the session still waits for an agent to claim it")
+	}
+}
+
 func TestFollowsAFileOutsideTheRoots(t *testing.T) {
 	w := newWorld(t).open()
 	path := w.home + "/.kept/chat.log"

@@ -186,7 +186,13 @@ func (f *Follower) leave(key sessionKey) {
 	if !slices.Contains(f.earlier, key) {
 		f.earlier = append(f.earlier, key)
 	}
-	f.l.retired[key] = time.Now()
+	now := time.Now()
+	f.l.retired[key] = now
+	for _, e := range f.l.sessions[key] {
+		if e.withheld.After(now) {
+			e.withheld = now // It has had its owner, so it waits for none.
+		}
+	}
 	f.l.settleSession(key)
 }
 
