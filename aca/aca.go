@@ -41,6 +41,9 @@ type CLI struct {
 	// NarrowGraphemes is true if the CLI lays a grapheme out as wide as its first character, so that
 	// a Devanagari vowel sign, say, has no column of its own.
 	NarrowGraphemes bool
+	// NeedsFocus is true if Read cannot tell the CLI's state once it has heard that its terminal
+	// has lost the focus. It is then never told so.
+	NeedsFocus bool
 
 	Input Input
 

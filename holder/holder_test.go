@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -51,5 +52,22 @@ func TestAnAgentOutlivesItsParsersPanic(t *testing.T) {
 	}
 	if h.report.PID != h.pty.pid || h.report.Process != rpc.ProcessRunning {
 		t.Errorf("the agent was touched: %+v", h.report)
+	}
+}
+
+func TestACLIThatNeedsTheFocusIsNotToldOfItsLoss(t *testing.T) {
+	for needs, want := range map[bool]string{false: "EOEI.", true: "EI."} {
+		cli := *toy
+		cli.NeedsFocus = needs
+		h := running(t, &cli, `stty -echo; printf box; read -r line; printf '\n<%s>' "$line" | tr '\033' E | tr -d '['; exec cat`)
+		h.mu.Unlock()
+		viewers{h}.Report([]byte(focusOut))
+		viewers{h}.Report([]byte(focusIn))
+		h.mu.Lock()
+		h.personTypes([]byte(".\n"))
+		h.await(time.Minute, func() bool { return strings.HasSuffix(h.watch.texts()[1], ">") })
+		if got := h.watch.texts()[1]; got != "<"+want+">" {
+			t.Errorf("with NeedsFocus %t, the program got %s", needs, got)
+		}
 	}
 }

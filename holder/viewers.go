@@ -7,7 +7,7 @@ import (
 	"agentd/rpc"
 )
 
-const focusIn = "\x1b[I"
+const focusIn, focusOut = "\x1b[I", "\x1b[O"
 
 // viewers is the holder as attached terminals see it.
 type viewers struct{ *holder }
@@ -28,6 +28,9 @@ func (v viewers) Type(keys []byte) {
 func (v viewers) Report(p []byte) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if cli := v.watch.cli; cli != nil && cli.NeedsFocus && string(p) == focusOut {
+		return
+	}
 	v.pty.write(p)
 	v.watch.typed(time.Now())
 	if string(p) == focusIn {

@@ -18,6 +18,7 @@ func New() *aca.CLI {
 		ParentEnv:   []string{"QWEN_CODE", "QWEN_CODE_SESSION_ID", "QWEN_CODE_PROJECT_DIR", "QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LAUNCHER_PID"},
 		Read:        read,
 		ShowsTurns:  true,
+		NeedsFocus:  true, // Without it the box has no cursor, by which a hint is told from a draft.
 		Input:       input(),
 		Launch:      launch,
 		Optional:    []aca.Optional{{Flag: "--session-id"}},

@@ -25,7 +25,8 @@ func severalCalls(c scene) {
 	case "pi":
 		// Only a command asks there.
 		calls = calls[:1]
-	case "claude":
+	case "claude", "qwen":
+		// They edit only what they have read.
 		steps = append([]model.Step{model.Together(model.Read(top), model.Read(nested))}, steps...)
 	}
 	message := c.begin(steps...)
@@ -49,7 +50,9 @@ func severalCalls(c scene) {
 		for _, diff := range q.Diff {
 			// Some CLIs run nothing until all is answered, so the dialog's own rows are the check.
 			changed := slices.DeleteFunc(strings.Fields(diff.After), func(word string) bool { return strings.Contains(diff.Before, word) })
-			if len(changed) != 1 || (diff.Path == nested) != strings.Contains(q.Detail, "sub/") ||
+			// Copilot gives a file's folder a row of its own.
+			showsNested := strings.Contains(q.Detail, "sub/") || strings.Contains(q.Detail, "/sub\n")
+			if len(changed) != 1 || (diff.Path == nested) != showsNested ||
 				c.kind != "codex" && !strings.Contains(aca.Squeeze(q.Detail), "+"+changed[0]) {
 				c.Fatalf("%q has the diff %+v", q.Detail, diff)
 			}

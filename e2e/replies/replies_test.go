@@ -108,6 +108,8 @@ func newConversation(r *run) {
 	r.ask("before clearing")
 	r.perform(r.profile.Clear)
 	r.Eventually("the old reply to go", func() bool { return r.Try("reply", r.agent.ID).Code != 0 })
+	// A CLI may show its work on the command as a turn, which has no reply for another reason.
+	r.agent.AwaitReady()
 	r.hasNoReply("present conversation")
 	r.ask("afresh")
 	if log := r.Run("log", r.agent.ID, "--last", "2"); !strings.Contains(log, "Reply to: before clearing\n\n[Went on in another session]\n") {

@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"agentd/aca"
+	"agentd/internal/terminal/attach/attachtest"
 	"agentd/internal/testrig"
 	"agentd/internal/testrig/clis"
 	"agentd/rpc"
 )
 
-func TestQwenCodesVimMode(t *testing.T) {
+func TestQwenCodesVimModeAndFocus(t *testing.T) {
 	testrig.LeaveSlowToSoak(t, "qwen")
 	s := testrig.New(t)
 	agent := s.StartCLI("qwen", clis.Options{Inline: true, Settings: aca.Table{"general": aca.Table{"vimMode": true}}})
@@ -35,4 +36,16 @@ func TestQwenCodesVimMode(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	r.expectReply(agent.Send("once more"), "once more")
+
+	// Qwen Code would hide its cursor if it heard that the focus had gone, and the message would be held.
+	window := attachtest.NewWindow(t, attachtest.Options{Cols: 100, Rows: 30})
+	window.Shell(s.Command("attach", agent.ID))
+	s.Eventually("the window to be attached", func() bool { return strings.Contains(window.Received(), "\x1b[?1004h") })
+	stalled := agent.Send("[[stall detached]]")
+	s.AwaitPrompt("[[stall detached]]")
+	window.Type("\x1b[O\x1c")
+	window.AwaitEnd(0)
+	s.Release("detached")
+	stalled.AwaitReply()
+	r.expectReply(agent.Send("after the detach"), "after the detach")
 }
