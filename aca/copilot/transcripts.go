@@ -43,11 +43,13 @@ func identify(path string) (id string, ok bool) {
 }
 
 // heldBy knows the file inuse.PID.hold, which a process keeps open in each of its sessions' folders.
+// It has another in the folder of its own program.
 func heldBy(open string) (transcript string) {
-	if name := filepath.Base(open); !strings.HasPrefix(name, "inuse.") || !strings.HasSuffix(name, ".hold") {
+	folder, name := filepath.Dir(open), filepath.Base(open)
+	if !strings.HasPrefix(name, "inuse.") || !strings.HasSuffix(name, ".hold") || filepath.Base(filepath.Dir(folder)) != stateFolder {
 		return ""
 	}
-	return filepath.Join(filepath.Dir(open), eventsFile)
+	return filepath.Join(folder, eventsFile)
 }
 
 // locate takes the session that was opened or prompted last. After /new the earlier one stays open, and may go on working.

@@ -97,7 +97,7 @@ func TestFilesBesideTheTranscript(t *testing.T) {
 }
 
 func TestTheSessionLastOpenedOrPromptedIsTheAgents(t *testing.T) {
-	root, now := t.TempDir(), time.Now()
+	root, now := t.TempDir()+"/"+stateFolder, time.Now()
 	open := []string{write(t, root+"/old/inuse.7.hold", ""), write(t, root+"/new/inuse.7.hold", ""), root + "/session-store.db"}
 	if err := os.Chtimes(open[0], now, now.Add(-time.Hour)); err != nil {
 		t.Fatal(err)
@@ -112,6 +112,14 @@ func TestTheSessionLastOpenedOrPromptedIsTheAgents(t *testing.T) {
 		if got, _ := locate(aca.Process{OpenFiles: func() []string { return open }}); got.SessionID != want {
 			t.Errorf("after %s it is in %+v", events, got)
 		}
+	}
+}
+
+// A resumed session has no mark until its next prompt, so this is then the only one.
+func TestTheMarkOnTheProgramsFolderIsNoSession(t *testing.T) {
+	open := []string{write(t, t.TempDir()+"/pkg/linux-x64/1.0.102/inuse.7.hold", "")}
+	if got, found := locate(aca.Process{OpenFiles: func() []string { return open }}); found {
+		t.Errorf("it is in %+v", got)
 	}
 }
 
