@@ -187,6 +187,21 @@ func TestEndOfItsOwnTurnDoesNotClaimTheNextSession(t *testing.T) {
 	m.stays("own directory")
 }
 
+func TestOnlyAPlansQuestionLeadsFromACallToANewSession(t *testing.T) {
+	for call, want := range map[string]string{"run": "own directory", "ask": "own directory", "plan:a.md": "next directory"} {
+		t.Run(call, func(t *testing.T) {
+			w := newWorld(t)
+			m := w.open().manage("")
+			w.begin("own", "prompt:a", call)
+			m.has("a> running")
+			w.drain()
+			w.beginAgo(-time.Minute, "next", "prompt:b")
+			w.drain()
+			m.bound(want)
+		})
+	}
+}
+
 func TestLastResortWaitsWhileItIsAmbiguous(t *testing.T) {
 	for name, rival := range map[string]func(*world){
 		"another agent":   func(w *world) { w.manage("") },

@@ -105,10 +105,14 @@ func (f *Follower) mayMoveTo(e *entry) bool {
 	}
 	began := e.session.StartedAt
 	if f.entry != nil && f.entry.session != nil {
-		// What begins during a turn of the agent's is a second CLI that the turn runs.
 		s := f.entry.session
-		if len(s.Calls) > 0 || began.Before(latest(s.StartedAt, latest(s.Latest().StartedAt, s.Latest().EndedAt))) {
+		if began.Before(latest(s.StartedAt, latest(s.Latest().StartedAt, s.Latest().EndedAt))) {
 			return false
+		}
+		if len(s.Calls) > 0 {
+			// What begins during a call is a second CLI that the call runs. But a plan's question runs
+			// nothing, and its answer may carry the turn on in a new session.
+			return len(s.Calls) == 1 && s.Calls[0].Plan != "" && e.session.Cwd != ""
 		}
 	}
 	if len(e.session.Turns) == 0 {

@@ -54,6 +54,8 @@ func readRecord(line []byte, s *aca.Session) error {
 		s.Said(r.Text, r.At)
 	case "run", "ask":
 		s.Called(aca.Call{ID: "call", Doing: rpc.DoingRunning, Asks: r.Type == "ask"}, r.At)
+	case "plan":
+		s.Called(aca.Call{ID: "call", Asks: true, Plan: r.Text}, r.At)
 	case "result":
 		s.Returned("call", r.At)
 	case "end":
