@@ -48,6 +48,8 @@ type Transcripts struct {
 	Locate func(Process) (Location, bool)
 	// HeldBy returns the transcript that an open file marks as in use, if any, for a CLI that does not keep transcripts open.
 	HeldBy func(open string) (transcript string)
+	// LocatesLate is true if a process shows a session that it has reopened only from the next prompt on.
+	LocatesLate bool
 	// LiveFolder returns the folder, if any, in which running CLIs announce themselves,
 	// and ReadLive reads one file of it.
 	LiveFolder func(root string) string

@@ -24,7 +24,7 @@ const (
 
 func transcripts() *aca.Transcripts {
 	return &aca.Transcripts{
-		Roots: roots, Depth: 2, Identify: identify, NewReader: newReader, Locate: locate, HeldBy: heldBy,
+		Roots: roots, Depth: 2, Identify: identify, NewReader: newReader, Locate: locate, HeldBy: heldBy, LocatesLate: true,
 		Marks: aca.Marks{Model: `"newModel"`, Context: `"session.usage_record"`},
 	}
 }

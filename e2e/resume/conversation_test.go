@@ -144,6 +144,17 @@ func TestASessionThatIsOpenInAnotherTerminal(t *testing.T) {
 	})
 }
 
+func TestCopilotShowsAReopenedSessionFromItsNextPromptOn(t *testing.T) {
+	testrig.LeaveSlowToSoak(t, "copilot")
+	w := newWorld(t, "copilot", clis.Options{})
+	agent := w.Start(w.params)
+	id := w.converse(agent).Transcript.SessionID
+	agent.Do(rpc.MethodAgentStop)
+	w.byHand("copilot", "--resume", id, "--interactive", "by hand")
+	w.awaitOutput(`ls ~/.copilot/session-state/"$1"/inuse.*.hold 2>/dev/null`, id)
+	w.refusesResume(agent.ID, "inUse", "still running")
+}
+
 func TestAgentsInOneFolderDoNotBlockEachOther(t *testing.T) {
 	w := newWorld(t, "pi", clis.Options{})
 	agents := []*testrig.Agent{w.Start(w.params), w.Start(w.params)}

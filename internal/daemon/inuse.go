@@ -15,7 +15,7 @@ func (d *daemon) checkUnused(record store.Agent, sessionID, dir string, force bo
 		return rpc.Errorf(rpc.CodeRefused, "inUse", "the session of %s is still running in its own process; quit that first", record.Name)
 	}
 	cli := d.settings.cli(record.Launch.Kind)
-	if force || cli.Transcripts == nil || cli.Transcripts.Locate != nil {
+	if force || cli.Transcripts == nil || cli.Transcripts.Locate != nil && !cli.Transcripts.LocatesLate {
 		return nil
 	}
 	if pid := d.launcher().MayHaveOpen(cli, sessionID, dir, runs); pid != 0 {
