@@ -18,6 +18,7 @@ func inEachCLI(t *testing.T, kinds []string, test func(t *testing.T, kind string
 	if os.Getenv("AGENTD_TEST_SOAK") == "" {
 		t.Skip("left to make soak")
 	}
+	t.Parallel()
 	for _, kind := range kinds {
 		t.Run(kind, func(t *testing.T) { test(t, kind) })
 	}

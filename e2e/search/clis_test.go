@@ -67,6 +67,7 @@ func TestRealCLIsCountOnceAcrossResumesForksAndSubagents(t *testing.T) {
 	for _, kind := range clis.Kinds {
 		cli := realCLIs[kind]
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			s := testrig.New(t)
 			maps.Copy(s.Env, cli.env)
 			s.Model.On("opening", costs(1, cli.delegate...)...)

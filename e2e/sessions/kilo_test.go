@@ -16,6 +16,7 @@ import (
 // TestKilosOwnDialogs covers what Kilo has added to OpenCode.
 func TestKilosOwnDialogs(t *testing.T) {
 	testrig.LeaveSlowToSoak(t, "kilo")
+	t.Parallel()
 	s := testrig.New(t)
 	agent := s.StartCLI("kilo", clis.Options{})
 	r := &run{T: t, s: s, wide: agent, narrow: agent}

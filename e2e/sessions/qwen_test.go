@@ -13,6 +13,7 @@ import (
 
 func TestQwenCodesVimModeAndFocus(t *testing.T) {
 	testrig.LeaveSlowToSoak(t, "qwen")
+	t.Parallel()
 	s := testrig.New(t)
 	agent := s.StartCLI("qwen", clis.Options{Inline: true, Settings: aca.Table{"general": aca.Table{"vimMode": true}}})
 	r := &run{T: t, s: s, wide: agent, narrow: agent}

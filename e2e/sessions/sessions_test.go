@@ -67,7 +67,7 @@ func (r *run) check(name string, test func(*run)) {
 // start sends a message at once, which must wait for the trust dialog and not answer it.
 func (r *run) start() {
 	r.s.WriteFile("shot.png", "\x89PNG\r\n\x1a\n")
-	params := r.s.Setup(r.kind, clis.Options{Untrusted: true, Env: rpc.Env{"COLORTERM": "truecolor"}})
+	params := r.s.Setup(r.kind, clis.Options{Untrusted: true, Settings: r.Session.Settings, Env: rpc.Env{"COLORTERM": "truecolor"}})
 	params.Name, params.Cols, params.Rows = "wide", 120, 40
 	r.wide = r.s.Start(params)
 	first := r.wide.Send("first of wide")
@@ -81,7 +81,7 @@ func (r *run) start() {
 	}
 	r.expectReply(first, "first of wide")
 
-	params = r.s.Setup(r.kind, clis.Options{Inline: true, Env: r.Session.NarrowEnv})
+	params = r.s.Setup(r.kind, clis.Options{Inline: true, Settings: r.Session.Settings, Env: r.Session.NarrowEnv})
 	params.Name, params.Cols, params.Rows = "narrow", 40, 24
 	r.narrow = r.s.Start(params)
 	r.expectReply(r.narrow.Send("first of narrow"), "first of narrow")

@@ -57,6 +57,8 @@ type Session struct {
 	// OneShot is the argument before a prompt that runs it without a terminal.
 	OneShot      string `toml:"one_shot"`
 	ContextLimit int    `toml:"context_limit"`
+	// Settings are added to those of both agents.
+	Settings map[string]any
 	// NarrowEnv is added for the agent at 40 columns.
 	NarrowEnv map[string]string `toml:"narrow_env"`
 }
