@@ -10,7 +10,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func answerCommand() *cobra.Command {
 	var params rpc.AnswerParams
 	cmd := &cobra.Command{
 		Use:   "answer NAME [OPTION...]",
@@ -30,7 +30,7 @@ A script should pass --question, so that it answers only the question that it re
 	}
 	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id` (default: the one open now)")
 	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` for an option that takes one, or a note for a refusal; - reads stdin")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func answerQuestion(cmd *cobra.Command, params rpc.AnswerParams, words []string) error {

@@ -22,7 +22,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func attachCommand() *cobra.Command {
 	var stdio bool
 	command := &cobra.Command{
 		Use:   "attach NAME",
@@ -42,7 +42,7 @@ Several terminals can attach at once. The agent takes the size of the one last t
 	}
 	command.Flags().BoolVar(&stdio, "stdio", false, "relay the terminal's stream for agentd on another machine")
 	_ = command.Flags().MarkHidden("stdio")
-	root.AddCommand(command)
+	return command
 }
 
 // attachTo joins this terminal to an agent's, until the person detaches or the agent exits.

@@ -6,8 +6,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func cancelCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "cancel ID",
 		Short: "Take a message out of the queue",
 		Long:  "Take a message out of the queue. Its text is kept. Exits 5 if it has gone in already.",
@@ -21,5 +21,5 @@ func init() {
 			}
 			return showMessage(cmd, message)
 		},
-	})
+	}
 }

@@ -13,7 +13,7 @@ import (
 
 // addCompletion adds the completion command, and completes agents' names for every
 // command whose first argument is NAME.
-func addCompletion() {
+func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		words := strings.Fields(cmd.Use)

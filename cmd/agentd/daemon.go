@@ -15,7 +15,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func daemonCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "daemon status|stop|restart",
 		Short: "Look at, stop or restart the daemon",
@@ -34,7 +34,7 @@ func init() {
 		Use: "restart", Short: "Stop the daemon and start this build, which adopts the agents",
 		Args: argsOfUse, RunE: runDaemonRestart,
 	})
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // daemonReport is what the daemon commands print under --json.

@@ -12,7 +12,7 @@ import (
 	"agentd/internal/demo"
 )
 
-func init() {
+func demoCommand() *cobra.Command {
 	var fast bool
 	cmd := &cobra.Command{
 		Use:   "demo",
@@ -38,5 +38,5 @@ agent's work, undoes a turn and lands the rest. It leaves nothing behind.`,
 		},
 	}
 	cmd.Flags().BoolVar(&fast, "fast", false, "leave out the pauses for reading")
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -10,7 +10,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func diffCommand() *cobra.Command {
 	var params rpc.DiffParams
 	var stat, noPager bool
 	command := &cobra.Command{
@@ -50,7 +50,7 @@ On a terminal it uses git's pager and colours. In a pipe it is a patch that git 
 	flags.BoolVar(&noPager, "no-pager", false, "do not use a pager")
 	command.MarkFlagsMutuallyExclusive("turn", "all", "branch")
 	command.MarkFlagsMutuallyExclusive("turn", "all", "base")
-	root.AddCommand(command)
+	return command
 }
 
 func showDiff(cmd *cobra.Command, params rpc.DiffParams, diff rpc.Diff, noPager bool) error {

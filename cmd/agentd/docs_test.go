@@ -11,8 +11,7 @@ func TestEveryCommandIsInTheManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	addCompletion()
-	for _, cmd := range root.Commands() {
+	for _, cmd := range rootCommand(nil).Commands() {
 		name := cmd.Name()
 		if !cmd.Hidden && !strings.Contains(string(page), "\n| `"+name+" ") && !strings.Contains(string(page), "\n| `"+name+"`") {
 			t.Errorf("docs/cli.md has no row for %s", name)

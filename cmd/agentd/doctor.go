@@ -14,8 +14,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the daemon, the config, the CLIs and their transcripts",
 		Long:  "Checks agentd's surroundings and gives a remedy for each problem.\nIt starts no daemon. It exits 1 for a problem, but not for a warning.",
@@ -34,7 +34,7 @@ func init() {
 			}
 			return nil
 		},
-	})
+	}
 }
 
 func renderReport(style display.Style, report doctor.Report) string {

@@ -7,8 +7,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func explainCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "explain NAME",
 		Short:   "Show the evidence behind an agent's state",
 		Example: "  agentd explain api",
@@ -29,5 +29,5 @@ func init() {
 				return s.Summary(&explanation.Agent) + "\n" + s.Fields(fields)
 			})
 		},
-	})
+	}
 }

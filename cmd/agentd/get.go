@@ -9,8 +9,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func getCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "get NAME",
 		Short: "Show one agent in full",
 		Example: `  agentd get api
@@ -23,5 +23,5 @@ func init() {
 			}
 			return show(cmd, agent, func(s display.Style) string { return s.Agent(&agent, time.Now()) })
 		},
-	})
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func handoffCommand() *cobra.Command {
 	var params rpc.HandoffParams
 	cmd := &cobra.Command{
 		Use:   "handoff NAME --to KIND",
@@ -50,5 +50,5 @@ review. The brief is made from the transcript and from git, so no model is asked
 	flags.StringVar(&params.Name, "name", "", "the new agent's `name` (default: NAME-KIND)")
 	flags.StringVar(&params.Text, "text", "", "your own `words`, to end the brief with, or - for stdin")
 	flags.BoolVar(&params.Force, "force", false, "hand over a session that is open in another terminal, and may go on there")
-	root.AddCommand(cmd)
+	return cmd
 }

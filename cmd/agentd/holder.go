@@ -11,7 +11,7 @@ import (
 	"agentd/internal/config"
 )
 
-func init() {
+func holderCommand() *cobra.Command {
 	var kind string
 	command := &cobra.Command{
 		Use:    "holder --aca KIND",
@@ -19,8 +19,6 @@ func init() {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			// A holder lives long, and has no use for the other commands' flags and help.
-			root.ResetCommands()
 			return holder.Main(kind, func(profiles json.RawMessage) aca.Set {
 				cfg := config.Default()
 				// Without its profiles the holder still knows the built-in CLIs.
@@ -30,5 +28,5 @@ func init() {
 		},
 	}
 	command.Flags().StringVar(&kind, "aca", aca.Generic, "the agent's kind")
-	root.AddCommand(command)
+	return command
 }

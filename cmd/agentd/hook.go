@@ -17,7 +17,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func hookCommand() *cobra.Command {
 	var kind, then, socket string
 	var windows launch.ContextWindows
 	command := &cobra.Command{
@@ -45,7 +45,7 @@ func init() {
 	command.Flags().StringVar(&socket, "socket", os.Getenv(holder.EnvHolder), "the holder's control socket")
 	command.Flags().StringVar(&windows.File, "windows", "", "the file that keeps the size of each model's context")
 	command.Flags().StringVar(&windows.Build, "build", "", "the build of the CLI that those sizes are for")
-	root.AddCommand(command)
+	return command
 }
 
 // tellHolder says nothing when it fails: a CLI would show the complaint as its status line.

@@ -6,8 +6,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func insertCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "insert NAME TEXT|-",
 		Short: "Add text to the draft in an agent's input box",
 		Long: `Add text to the draft in an agent's input box, without submitting it.
@@ -21,5 +21,5 @@ It is refused unless the input box has the keys. A TEXT of - reads stdin.`,
 			}
 			return actOnAgent(cmd, rpc.MethodAgentInsert, rpc.InsertParams{Agent: args[0], Text: text})
 		},
-	})
+	}
 }

@@ -15,14 +15,17 @@ import (
 	"agentd/rpc"
 )
 
-// installCommand is the parent of all that can be installed.
-var installCommand = &cobra.Command{
-	Use:   "install",
-	Short: "Set another program up to work with agentd",
-	RunE:  needsSubcommand,
+func installCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Set another program up to work with agentd",
+		RunE:  needsSubcommand,
+	}
+	cmd.AddCommand(installStatusLineCommand(), installNeovimCommand())
+	return cmd
 }
 
-func init() {
+func installStatusLineCommand() *cobra.Command {
 	var undo bool
 	statusLine := &cobra.Command{
 		Use:   "statusline cursor",
@@ -40,9 +43,11 @@ Your own status line keeps working, and no other setting changes.`,
 		},
 	}
 	statusLine.Flags().BoolVar(&undo, "undo", false, "put the status line back as it was")
-	installCommand.AddCommand(statusLine)
+	return statusLine
+}
 
-	root.AddCommand(installCommand, &cobra.Command{
+func cursorFooterCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:    cursor.FooterCommand,
 		Short:  "Print a stand-in for Cursor CLI's footer (run by that CLI)",
 		Hidden: true,
@@ -52,7 +57,7 @@ Your own status line keeps working, and no other setting changes.`,
 			fmt.Println(cursor.Footer(input))
 			return nil
 		},
-	})
+	}
 }
 
 func installStatusLine(cmd *cobra.Command, undo bool) (err error) {

@@ -18,7 +18,7 @@ import (
 // neovimMark is the file that tells a folder made by this command from a person's own.
 const neovimMark = ".installed-by-agentd"
 
-func init() {
+func installNeovimCommand() *cobra.Command {
 	var undo bool
 	command := &cobra.Command{
 		Use:   "neovim",
@@ -30,7 +30,7 @@ an earlier copy. XDG_DATA_HOME and NVIM_APPNAME are honoured. Run it again after
 		RunE:    func(cmd *cobra.Command, _ []string) error { return installNeovim(cmd, undo) },
 	}
 	command.Flags().BoolVar(&undo, "undo", false, "remove the plugin")
-	installCommand.AddCommand(command)
+	return command
 }
 
 func installNeovim(cmd *cobra.Command, undo bool) error {

@@ -6,7 +6,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func keysCommand() *cobra.Command {
 	var text string
 	cmd := &cobra.Command{
 		Use:   "keys NAME [KEY...]",
@@ -30,5 +30,5 @@ Left, Right, Home, End, PageUp, PageDown or F1 to F12, after any of C-, M- and S
 		},
 	}
 	cmd.Flags().StringVar(&text, "text", "", "`text` to type before the keys")
-	root.AddCommand(cmd)
+	return cmd
 }

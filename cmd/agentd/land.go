@@ -13,7 +13,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func landCommand() *cobra.Command {
 	var params rpc.LandParams
 	cmd := &cobra.Command{
 		Use:   "land NAME",
@@ -55,7 +55,7 @@ An agent that was started without --worktree has nothing to land.`,
 	flags.BoolVar(&params.Keep, "keep", false, "leave the agent and its worktree")
 	flags.BoolVar(&params.Fix, "fix", false, "give a conflict or a failed check to the agent and try again, three times at most")
 	flags.BoolVar(&params.DryRun, "dry-run", false, "change nothing, and say what would be done")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // requestLanding calls agent/land, and shows its steps and the check's output on stderr.

@@ -6,28 +6,37 @@ import (
 	"agentd/rpc"
 )
 
-// These commands are one call for an agent, with no flags.
-func init() {
-	calls := func(method string) func(*cobra.Command, []string) error {
-		return func(cmd *cobra.Command, args []string) error {
-			return actOnAgent(cmd, method, rpc.AgentParams{Agent: args[0]})
-		}
+// calls runs a command that is one call for an agent, with no flags.
+func calls(method string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return actOnAgent(cmd, method, rpc.AgentParams{Agent: args[0]})
 	}
-	root.AddCommand(&cobra.Command{
+}
+
+func interruptCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "interrupt NAME",
 		Short:   "End an agent's turn",
 		Long:    "End an agent's turn with the CLI's own keys. Queued messages pause until agentd continue.",
 		Example: "  agentd interrupt api",
 		Args:    argsOfUse,
 		RunE:    calls(rpc.MethodAgentInterrupt),
-	}, &cobra.Command{
+	}
+}
+
+func continueCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "continue NAME",
 		Short:   "Let a paused queue go on",
 		Long:    "Let the messages go on that paused after an interrupt, a failed turn or an unconfirmed message,\nor that wait for a limit to reset.",
 		Example: "  agentd continue api",
 		Args:    argsOfUse,
 		RunE:    calls(rpc.MethodAgentContinue),
-	}, &cobra.Command{
+	}
+}
+
+func renameCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "rename NAME NEW",
 		Short:   "Give an agent another name",
 		Example: "  agentd rename api billing",
@@ -35,5 +44,5 @@ func init() {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return actOnAgent(cmd, rpc.MethodAgentRename, rpc.RenameParams{Agent: args[0], Name: args[1]})
 		},
-	})
+	}
 }

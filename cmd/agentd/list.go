@@ -10,7 +10,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list",
 		Aliases: []string{"ls"},
@@ -40,7 +40,7 @@ Filters: ` + strings.Join(rpc.Filters(), ", ") + ".",
 		}
 		return showList(cmd, list.Agents, hint, func(s display.Style) string { return s.Agents(list.Agents, time.Now()) })
 	}
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // scopeFlags say which observed sessions to show.

@@ -15,7 +15,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func logCommand() *cobra.Command {
 	var params rpc.LogParams
 	var follow, noPager bool
 	command := &cobra.Command{
@@ -54,7 +54,7 @@ func init() {
 	flags.BoolVar(&noPager, "no-pager", false, "print straight to the terminal")
 	command.MarkFlagsMutuallyExclusive("turn", "last", "unseen")
 	command.MarkFlagsMutuallyExclusive("turn", "follow")
-	root.AddCommand(command)
+	return command
 }
 
 // readLog asks for page after page. It goes on where it was if the daemon is restarted.

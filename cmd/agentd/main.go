@@ -15,22 +15,29 @@ import (
 	"agentd/rpc"
 )
 
-// root is the agentd command. Each subcommand's file adds itself.
-var root = &cobra.Command{
-	Use:   "agentd",
-	Short: "A language server for AI coding agents",
-	Long: `agentd runs your AI coding CLIs, knows which one is working, done or asking,
+// rootCommand makes the agentd command, for a run with these arguments.
+func rootCommand(args []string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "agentd",
+		Short: "A language server for AI coding agents",
+		Long: `agentd runs your AI coding CLIs, knows which one is working, done or asking,
 and types a message only when the agent can take it. You can then review, undo
 and merge what each turn changed. To see all that with no account, run: agentd demo
 
 Exit codes: 0 done, 1 failed, 2 usage, 3 timed out, 4 no such thing, 5 refused in this state.`,
-	Example: `  agentd start --name api claude
+		Example: `  agentd start --name api claude
   agentd send api "write the tests"
   agentd list
   agentd attach api
   agentd diff api`,
-	SilenceUsage:  true,
-	SilenceErrors: true,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	addVersionFlag(root)
+	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
+	root.SetFlagErrorFunc(explainFlagError)
+	addCommands(root, args)
+	return root
 }
 
 // asJSON is the --json flag.
@@ -41,15 +48,11 @@ func main() {
 	if paths, err := home.Find(); err == nil && paths.Home != "" {
 		_ = os.Setenv(home.Variable, paths.Home)
 	}
-	addVersionFlag()
-	root.PersistentFlags().BoolVar(&asJSON, "json", false, "print only JSON")
-	root.SetFlagErrorFunc(explainFlagError)
 	client.OnSilence = func(pid int) {
 		fmt.Fprintf(os.Stderr, "agentd: waiting for the daemon (pid %d), which does not answer; agentd daemon restart replaces it, and stops no agent\n", pid)
 	}
-	addCompletion()
-	arrangeHelp()
 
+	root := rootCommand(os.Args[1:])
 	accepted := false
 	onRun(root, func() { accepted = true })
 	cmd, err := root.ExecuteC()

@@ -11,7 +11,7 @@ import (
 	"agentd/internal/system/home"
 )
 
-func init() {
+func mcpCommand() *cobra.Command {
 	var wait durationFlag
 	cmd := &cobra.Command{
 		Use:   "mcp",
@@ -38,5 +38,5 @@ agentd start --delegate adds it to one agent, with no change to the CLI's settin
 		},
 	}
 	cmd.Flags().Var(&wait, "wait", "how long a call waits for a reply before it returns a handle; keep it under the CLI's limit (default: 50s)")
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -9,8 +9,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func messagesCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "messages NAME",
 		Short: "List an agent's queue and the messages before it",
 		Long:  "List an agent's messages, oldest first. With --json each has its whole text.",
@@ -24,7 +24,7 @@ func init() {
 			}
 			return showList(cmd, messages, args[0]+" has no messages.", func(s display.Style) string { return s.Messages(messages, time.Now()) })
 		},
-	})
+	}
 }
 
 func listMessages(cmd *cobra.Command, name string) ([]rpc.Message, error) {

@@ -22,7 +22,7 @@ type peeked struct {
 	Text string `json:"text"`
 }
 
-func init() {
+func peekCommand() *cobra.Command {
 	var color, scrollback bool
 	peek := &cobra.Command{
 		Use:     "peek NAME",
@@ -51,5 +51,5 @@ func init() {
 	}
 	peek.Flags().BoolVar(&color, "color", false, "keep colours, styles and links")
 	peek.Flags().BoolVar(&scrollback, "scrollback", false, "start with the lines that have scrolled off")
-	root.AddCommand(peek)
+	return peek
 }

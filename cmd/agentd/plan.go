@@ -20,7 +20,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func planCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Run the tasks of a TOML file, each in an agent",
@@ -64,7 +64,7 @@ func init() {
 			return actOnPlan(cmd, rpc.MethodPlanStop, rpc.PlanParams{Plan: strings.Join(args, "")})
 		},
 	})
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func planRunCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"agentd/internal/practice"
 )
 
-func init() {
+func practiceCommand() *cobra.Command {
 	var options practice.Options
 	cmd := &cobra.Command{
 		Use:     "practice",
@@ -21,5 +21,5 @@ func init() {
 	}
 	cmd.Flags().StringVar(&options.Session, "session", "", "the `UUID` of the conversation to start or go on with")
 	cmd.Flags().DurationVar(&options.Think, "think", 300*time.Millisecond, "how long an ordinary turn takes")
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -9,7 +9,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func pruneCommand() *cobra.Command {
 	var params rpc.PruneParams
 	cmd := &cobra.Command{
 		Use:   "prune",
@@ -34,5 +34,5 @@ A squashed or rebased merge counts. Branches stay, and so does all that has unco
 	}
 	cmd.Flags().BoolVar(&params.DryRun, "dry-run", false, "remove nothing, and say what would go")
 	cmd.Flags().StringVar(&params.Host, "host", "", "the `host` from config.toml whose agents to prune")
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -10,8 +10,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func questionsCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "questions",
 		Short: "Show every open question",
 		Long:  "Show every open question. With --json these are the agents that ask, each with its question.",
@@ -39,5 +39,5 @@ func init() {
 				return strings.Join(questions, "\n")
 			})
 		},
-	})
+	}
 }

@@ -11,7 +11,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func recordCommand() *cobra.Command {
 	var force bool
 	record := &cobra.Command{
 		Use:   "record NAME FILE",
@@ -25,7 +25,7 @@ Only you can read it. 'agentd replay' shows what agentd makes of it.`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return recordTo(cmd, args[0], args[1], force) },
 	}
 	record.Flags().BoolVar(&force, "force", false, "replace FILE if it is not empty")
-	root.AddCommand(record)
+	return record
 }
 
 func recordTo(cmd *cobra.Command, nameOrID, path string, force bool) error {

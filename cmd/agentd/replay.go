@@ -20,7 +20,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func replayCommand() *cobra.Command {
 	var kind string
 	command := &cobra.Command{
 		Use:     "replay FILE",
@@ -42,7 +42,7 @@ func init() {
 	}
 	command.Flags().StringVar(&kind, "kind", "", "the `kind` of CLI that was recorded, or a profile with patterns (required)")
 	_ = command.MarkFlagRequired("kind")
-	root.AddCommand(command)
+	return command
 }
 
 func replay(path, kind string) ([]holder.Moment, error) {

@@ -11,7 +11,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func replyCommand() *cobra.Command {
 	var turn int
 	command := &cobra.Command{
 		Use:     "reply NAME",
@@ -38,7 +38,7 @@ func init() {
 		},
 	}
 	command.Flags().IntVar(&turn, "turn", 0, "the `number` of an earlier turn, as agentd turns lists it")
-	root.AddCommand(command)
+	return command
 }
 
 // failureOf keeps a script from taking the last words of a failed turn for an answer.

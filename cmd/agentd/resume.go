@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func resumeCommand() *cobra.Command {
 	var all, force bool
 	cmd := &cobra.Command{
 		Use:   "resume [NAME]",
@@ -41,7 +41,7 @@ With no NAME, it takes the latest conversation of this directory, and attaches t
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "resume every exited agent of this machine")
 	cmd.Flags().BoolVar(&force, "force", false, "resume a session that may still be open in another terminal")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // resumeHere resumes the latest conversation of this directory, and puts a person back into it.

@@ -6,7 +6,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func retryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retry NAME|ID",
 		Short: "Queue a message again that failed, or whose turn did",
@@ -26,5 +26,5 @@ have gone in, so look first.`,
 		}
 		return showMessage(cmd, message)
 	}
-	root.AddCommand(cmd)
+	return cmd
 }

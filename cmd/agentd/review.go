@@ -9,8 +9,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func commentCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "comment NAME PATH:LINE[-LINE] TEXT|-",
 		Short: "Add a comment on some lines to an agent's review",
 		Long: `Add a comment to an agent's review. It keeps the lines that it was made on, and follows
@@ -20,8 +20,10 @@ PATH is from the work tree's root, or from this directory if that has such a fil
   agentd review api --send`,
 		Args: argsOfUse,
 		RunE: addComment,
-	})
+	}
+}
 
+func reviewCommand() *cobra.Command {
 	var flags reviewFlags
 	cmd := &cobra.Command{
 		Use:   "review NAME",
@@ -40,7 +42,7 @@ After --send or --accept, agentd diff shows only what the agent changes from the
 	cmd.Flags().BoolVar(&flags.discard, "discard", false, "drop all comments")
 	cmd.Flags().IntVar(&flags.comment, "delete", 0, "drop the comment with this `ID`")
 	cmd.MarkFlagsMutuallyExclusive("send", "accept", "discard", "delete")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func addComment(cmd *cobra.Command, args []string) error {

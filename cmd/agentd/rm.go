@@ -9,7 +9,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func rmCommand() *cobra.Command {
 	var params rpc.RemoveParams
 	cmd := &cobra.Command{
 		Use:     "rm NAME...",
@@ -34,7 +34,7 @@ func init() {
 	}
 	cmd.Flags().BoolVar(&params.Worktree, "worktree", false, "also remove its git worktree, unless that has uncommitted or unmerged work")
 	cmd.Flags().BoolVar(&params.Force, "force", false, "remove the worktree despite such work, which is put into git first")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // kept tells where the work went that only the worktree had.

@@ -9,7 +9,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func runCommand() *cobra.Command {
 	var params rpc.StartParams
 	cmd := &cobra.Command{
 		Use:   "run [flags] [--] CMD...",
@@ -33,5 +33,5 @@ The agent goes on after you detach or close the terminal.`,
 		},
 	}
 	addStartFlags(cmd, &params)
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -14,7 +14,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func searchCommand() *cobra.Command {
 	var params rpc.SearchParams
 	var since sinceFlag
 	cmd := &cobra.Command{
@@ -57,7 +57,7 @@ A hit's agent can be given to agentd log and agentd resume.`,
 	flags.Var(&since, "since", sinceHelp)
 	flags.IntVar(&params.Limit, "limit", 20, "the most hits to show")
 	flags.StringVar(&params.Host, "host", "", "search the sessions of this `host` from config.toml, where --project is then a path")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func searchWithProgress(cmd *cobra.Command, params rpc.SearchParams) (result rpc.SearchResult, err error) {

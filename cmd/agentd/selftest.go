@@ -21,7 +21,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func selftestCommand() *cobra.Command {
 	var keep string
 	cmd := &cobra.Command{
 		Use:   "selftest [KIND...]",
@@ -33,7 +33,7 @@ files and leaves nothing running. It exits 1 unless all passed.`,
 		RunE:    func(cmd *cobra.Command, kinds []string) error { return runSelftest(cmd, kinds, keep) },
 	}
 	cmd.Flags().StringVar(&keep, "keep", "", "save recordings that hold nothing private in `DIR`, for a bug report")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func runSelftest(cmd *cobra.Command, kinds []string, keep string) error {

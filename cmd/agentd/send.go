@@ -22,7 +22,7 @@ type sendFlags struct {
 	timeout              durationFlag
 }
 
-func init() {
+func sendCommand() *cobra.Command {
 	var flags sendFlags
 	cmd := &cobra.Command{
 		Use:   "send NAME TEXT|-",
@@ -47,7 +47,7 @@ next that your clock shows. "reset" is the end of the usage limit that has stopp
 	cmd.Flags().BoolVar(&flags.reply, "reply", false, "block until its turn ends, and print only the reply")
 	cmd.Flags().Var(&flags.timeout, "timeout", "wait at most this long, then withdraw the message if it is still queued")
 	cmd.Flags().BoolVar(&flags.command, "command", false, "let a leading / or ! run as it does in the CLI")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func addWhenFlag(cmd *cobra.Command) *wordFlag {

@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -14,11 +13,12 @@ import (
 	"agentd/aca/all"
 	"agentd/internal/client"
 	"agentd/internal/daemon"
+	"agentd/internal/system/garbage"
 	"agentd/internal/system/home"
 	"agentd/rpc"
 )
 
-func init() {
+func serveCommand() *cobra.Command {
 	var stdio, replace bool
 	command := &cobra.Command{
 		Use:     "serve",
@@ -46,7 +46,7 @@ func init() {
 	command.Flags().BoolVar(&stdio, "stdio", false, "speak the protocol on stdin and stdout, starting the daemon if need be")
 	command.Flags().BoolVar(&replace, "replace", false, "take over from a daemon that already runs, as a service must")
 	command.MarkFlagsMutuallyExclusive("stdio", "replace")
-	root.AddCommand(command)
+	return command
 }
 
 func serve(ctx context.Context, paths home.Paths) error {
@@ -54,8 +54,7 @@ func serve(ctx context.Context, paths home.Paths) error {
 	if err != nil {
 		return err
 	}
-	// Most of the daemon's memory is its agents' state and stacks, which Go would else let double between collections.
-	debug.SetGCPercent(50)
+	garbage.KeepLittle()
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	return daemon.Run(ctx, daemon.Options{

@@ -16,7 +16,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func startCommand() *cobra.Command {
 	var params rpc.StartParams
 	cmd := &cobra.Command{
 		Use:   "start [flags] [--] CMD...",
@@ -44,10 +44,10 @@ Everything from CMD on belongs to the agent, so agentd's flags go first.`,
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		kinds := "Kinds: " + all.CLIs(&config.Config{}).Kinds() + ". agentd has never been run with an experimental one."
 		cmd.Long += "\n\n" + ansi.Wordwrap(kinds, 90, "")
-		root.HelpFunc()(cmd, args)
+		cmd.Root().HelpFunc()(cmd, args)
 	})
 	addStartFlags(cmd, &params)
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func addStartFlags(cmd *cobra.Command, params *rpc.StartParams) {

@@ -13,7 +13,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func stopCommand() *cobra.Command {
 	var helpers bool
 	cmd := &cobra.Command{
 		Use:   "stop NAME...",
@@ -33,7 +33,7 @@ If it has started other agents that still run, a terminal is asked whether to st
 		},
 	}
 	cmd.Flags().BoolVar(&helpers, "helpers", false, "also stop the agents that it started, and theirs")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // wantsHelpersStopped asks about the helpers that would be left running. With no terminal, it only names them.

@@ -14,7 +14,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func topCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "top",
 		Short: "A live dashboard, with keys to start, answer, review and land",
@@ -52,5 +52,5 @@ func init() {
 		}
 		return top.Run(cmd.Context(), options)
 	}
-	root.AddCommand(cmd)
+	return cmd
 }

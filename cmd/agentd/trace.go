@@ -9,8 +9,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func traceCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "trace NAME",
 		Short: "Show an agent's transcript and how it was found",
 		Example: `  agentd trace api
@@ -33,5 +33,5 @@ func init() {
 				})
 			})
 		},
-	})
+	}
 }

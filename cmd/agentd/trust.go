@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func trustCommand() *cobra.Command {
 	var which rpc.ProjectParams
 	var yes, revoke bool
 	cmd := &cobra.Command{
@@ -42,7 +42,7 @@ The answer holds until they change. On a terminal, start, land and plan run ask 
 	flags.BoolVar(&yes, "yes", false, "agree without being asked")
 	flags.BoolVar(&revoke, "revoke", false, "take the agreement back")
 	cmd.MarkFlagsMutuallyExclusive("yes", "revoke")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // onceTrusted makes a request. If a project's commands stand in its way, it asks about them and makes it again.

@@ -9,8 +9,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func turnsCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "turns NAME",
 		Short:   "List an agent's turns, with their prompts and replies",
 		Example: "  agentd turns api\n  agentd reply api --turn 2",
@@ -22,5 +22,5 @@ func init() {
 			}
 			return showList(cmd, list.Turns, args[0]+" has had no turn yet.", func(style display.Style) string { return style.Turns(list.Turns, time.Now()) })
 		},
-	})
+	}
 }

@@ -10,9 +10,9 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func undoCommand() *cobra.Command {
 	var params rpc.UndoParams
-	undo := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "undo NAME [PATH...]",
 		Short: "Take a turn's changes out of the files",
 		Long: `Take a turn's changes out of the files as they are now, and keep later edits. It changes all
@@ -33,23 +33,32 @@ conversation or remove commits. It exits 5 on a conflict, or while a turn runs i
 			return runUndo(cmd, args[0], rpc.MethodAgentUndo, params)
 		},
 	}
-	undo.Flags().IntVar(&params.Turn, "turn", 0, "undo turn `N`, not the latest that changed files and is not undone")
-	undo.Flags().BoolVar(&params.Force, "force", false, "undo a turn that is approximate or shared; a conflict still refuses")
-	redo := &cobra.Command{
+	cmd.Flags().IntVar(&params.Turn, "turn", 0, "undo turn `N`, not the latest that changed files and is not undone")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "undo a turn that is approximate or shared; a conflict still refuses")
+	addUndoFlags(cmd, &params.DryRun, &params.Tell)
+	return cmd
+}
+
+func redoCommand() *cobra.Command {
+	var params rpc.RedoParams
+	cmd := &cobra.Command{
 		Use:     "redo NAME",
 		Short:   "Take back the latest undo",
 		Long:    "Put back what the latest undo took out of the files, and keep later edits. It changes all files or none.",
 		Example: "  agentd undo api\n  agentd redo api",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runUndo(cmd, args[0], rpc.MethodAgentRedo, rpc.RedoParams{Agent: args[0], DryRun: params.DryRun, Tell: params.Tell})
+			params.Agent = args[0]
+			return runUndo(cmd, args[0], rpc.MethodAgentRedo, params)
 		},
 	}
-	for _, cmd := range [...]*cobra.Command{undo, redo} {
-		cmd.Flags().BoolVar(&params.DryRun, "dry-run", false, "only show what would change")
-		cmd.Flags().BoolVar(&params.Tell, "tell", false, "also queue a message that tells the agent")
-		root.AddCommand(cmd)
-	}
+	addUndoFlags(cmd, &params.DryRun, &params.Tell)
+	return cmd
+}
+
+func addUndoFlags(cmd *cobra.Command, dryRun, tell *bool) {
+	cmd.Flags().BoolVar(dryRun, "dry-run", false, "only show what would change")
+	cmd.Flags().BoolVar(tell, "tell", false, "also queue a message that tells the agent")
 }
 
 func runUndo(cmd *cobra.Command, name, method string, params any) error {

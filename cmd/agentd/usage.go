@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func usageCommand() *cobra.Command {
 	var params rpc.UsageParams
 	var since sinceFlag
 	var by *wordFlag
@@ -42,7 +42,7 @@ also where a resumed or forked session has a copy of it. Input leaves out the tw
 	by = addWordFlag(cmd, "by", "what each row is for: day (the default), session, project, model or kind", rpc.UsageGroups()...)
 	cmd.Flags().Var(&since, "since", sinceHelp)
 	cmd.Flags().StringVar(&params.Host, "host", "", "count the sessions of this `host` from config.toml")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 // namedTimeZone returns the zone that TZ names, which may differ from the daemon's.

@@ -10,8 +10,8 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version of this binary",
 		Long:    "Print the version of this binary. agentd daemon status gives that of the running daemon.",
@@ -23,12 +23,12 @@ func init() {
 				return fmt.Sprintf("agentd %s (protocol %d)\n", version.String(), rpc.ProtocolVersion)
 			})
 		},
-	})
+	}
 }
 
 // addVersionFlag does without cobra's own flag. Its template would make the linker keep every
 // exported method, and each holder would pay for that in memory.
-func addVersionFlag() {
+func addVersionFlag(root *cobra.Command) {
 	asked := root.Flags().BoolP("version", "v", false, "version for agentd")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*asked {

@@ -10,7 +10,7 @@ import (
 	"agentd/internal/system/home"
 )
 
-func init() {
+func waitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wait NAME...",
 		Short: "Block until agents are ready, idle, working, waiting or exited",
@@ -41,5 +41,5 @@ Exits 3 on a timeout, and 5 if an agent exits first; with --any, only if all do.
 		}
 		return showEach(cmd, agents, len(args) > 1 && !*first, display.Style.Summary)
 	}
-	root.AddCommand(cmd)
+	return cmd
 }

@@ -12,7 +12,7 @@ import (
 	"agentd/rpc"
 )
 
-func init() {
+func watchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "watch",
 		Short: "Print each agent, then each change as it happens",
@@ -26,7 +26,7 @@ With --json each line is an agent; one that has left the list has "removed": tru
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return watchAgents(cmd, rpc.SubscribeParams{WindowMinutes: scope.windowMinutes(), All: scope.all})
 	}
-	root.AddCommand(cmd)
+	return cmd
 }
 
 type watchedAgent struct {

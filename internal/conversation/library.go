@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"agentd/aca"
+	"agentd/internal/system/garbage"
 	"agentd/rpc"
 )
 
@@ -120,6 +121,7 @@ func open(opts Options, delays delays, watches int) *Library {
 	l.workers.Go(func() { l.loop.run(l.ctx) })
 	l.workers.Go(func() { l.watcher.run(l.pathChanged, l.overflowed) })
 	l.workers.Go(func() {
+		defer garbage.Allow()()
 		l.load(l.opened.Add(-opts.Window))
 		l.perform(l.censusTasks)
 		close(l.scanned)

@@ -2,9 +2,7 @@ package conversation
 
 import (
 	"context"
-	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -94,25 +92,17 @@ func (a *alarm) clear() {
 // task is slow work that runs off the loop. It returns the job that puts its result in place.
 type task func() (finish func())
 
-// maxWorkers bounds the memory of tasks that run side by side.
-const maxWorkers = 4
-
 // perform asks the loop for tasks and runs them. Their results are on the loop's queue when it returns.
 func (l *Library) perform(plan func() []task) {
 	var tasks []task
 	if !l.call(func() { tasks = plan() }) {
 		return
 	}
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(tasks), runtime.GOMAXPROCS(0), maxWorkers) {
-		workers.Go(func() {
-			for i := taken.Add(1); i <= int64(len(tasks)) && l.ctx.Err() == nil; i = taken.Add(1) {
-				l.loop.add(tasks[i-1]())
-			}
-		})
-	}
-	workers.Wait()
+	EachInParallel(tasks, func(t task) {
+		if l.ctx.Err() == nil {
+			l.loop.add(t())
+		}
+	})
 }
 
 // start runs a task in the background. Only the loop calls it.

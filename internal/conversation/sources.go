@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"agentd/aca"
@@ -58,24 +56,6 @@ func (s Source) Subagent() bool {
 	defer func() { _ = file.Close() }()
 	t := &tail{path: s.Key.Path, cli: s.CLI, problems: &problems{log: slog.New(slog.DiscardHandler)}}
 	return t.seek(file, file.size) == nil && t.session.Sidechain
-}
-
-// EachInParallel calls do for each item, in about their order, on a few cores.
-func EachInParallel[T any](items []T, do func(T)) {
-	next := make(chan T)
-	var workers sync.WaitGroup
-	for range min(len(items), runtime.GOMAXPROCS(0), maxWorkers) {
-		workers.Go(func() {
-			for item := range next {
-				do(item)
-			}
-		})
-	}
-	for _, item := range items {
-		next <- item
-	}
-	close(next)
-	workers.Wait()
 }
 
 // Sources returns every transcript of a kind, or with no kind of all, as it is on disk now.
