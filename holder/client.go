@@ -99,6 +99,9 @@ func Adopt(ctx context.Context, files Files, onReport func(Report)) (*Client, He
 // Done closes when the connection has ended.
 func (c *Client) Done() <-chan struct{} { return c.conn.Done() }
 
+// AfterEnd runs f on a goroutine of its own, once the connection has ended.
+func (c *Client) AfterEnd(f func()) { c.conn.AfterEnd(f) }
+
 // Close lets go of the holder, which lives on.
 func (c *Client) Close() { _ = c.conn.Close() }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 
+	fastjson "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
 )
 
@@ -20,6 +22,16 @@ func encode(v any) (jsonrpc2.RawMessage, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// decode reads a result. A list of agents is long and often asked for, so it gets the faster
+// decoder, which is told to accept all that the other one does.
+func decode(encoded []byte, result any) error {
+	if list, ok := result.(*AgentList); ok {
+		return fastjson.Unmarshal(encoded, list,
+			fastjson.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	}
+	return json.Unmarshal(encoded, result)
 }
 
 type errorData struct {

@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -127,7 +126,7 @@ func decodeReply(reply *jsonrpc2.Response, result any) error {
 	if result == nil || len(reply.Result()) == 0 {
 		return nil
 	}
-	if err := json.Unmarshal(reply.Result(), result); err != nil {
+	if err := decode(reply.Result(), result); err != nil {
 		return fmt.Errorf("decoding the reply: %w", err)
 	}
 	return nil
@@ -157,6 +156,9 @@ func (c *Conn) Close() error {
 
 // Done is closed when the connection has ended.
 func (c *Conn) Done() <-chan struct{} { return c.ctx.Done() }
+
+// AfterEnd runs f on a goroutine of its own, once the connection has ended.
+func (c *Conn) AfterEnd(f func()) { context.AfterFunc(c.ctx, f) }
 
 func (c *Conn) finish() {
 	c.out.flush()

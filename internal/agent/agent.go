@@ -60,7 +60,6 @@ func New(record store.Agent, clis func(kind string) *aca.CLI) *Agent {
 // and when to call it again with Tick, or the zero time if nothing is due.
 func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Time) {
 	a.advance(now)
-	a.effects = nil
 	input.apply(a)
 
 	// The order matters. First comes what the evidence says, and what has become of messages and turns.
@@ -96,7 +95,8 @@ func (a *Agent) Step(now time.Time, input Input) (effects []Effect, due time.Tim
 		// Marking the message as sending comes last, because it waits for the disk.
 		a.emit(*next)
 	}
-	return a.effects, a.due
+	effects, a.effects = a.effects, nil
+	return effects, a.due
 }
 
 func (a *Agent) emit(effect Effect) { a.effects = append(a.effects, effect) }

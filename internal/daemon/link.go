@@ -18,8 +18,15 @@ const reconnectWithin = 2 * time.Second
 
 var errHolderGone error = rpc.Errorf(rpc.CodeFailed, "holderGone", "the agent's holder does not answer; try again, or see agentd explain")
 
-// link is the tie to one holder process. It belongs to the agent's goroutine.
+// link is the tie to one holder process. No goroutine waits on it, since that would keep a stack for each agent.
 type link struct {
+	// settle is called once the holder has answered or is known to have gone, and then after it has gone.
+	settle, then func()
+	// pause comes before the next try to reach the holder. Only that try uses it.
+	pause time.Duration
+
+	// The rest belongs to the agent's goroutine.
+
 	// client is nil while there is no connection.
 	client *holder.Client
 	// early is the latest report to come before a connection's hello. It is taken with the
@@ -32,25 +39,19 @@ func (d *daemon) files(id string) holder.Files { return holder.Files{Folder: d.P
 // connect ties the agent to the holder of a new run. The channel closes once that holder has
 // answered or is known to have gone. The function then is called after it has gone.
 func (r *runner) connect(then func()) <-chan struct{} {
-	to, settled := &link{}, make(chan struct{})
-	r.link = to
-	go func() {
-		settle := sync.OnceFunc(func() { close(settled) })
-		gone := r.keepConnected(to, settle)
-		if gone {
-			_ = r.ask(func() error { return r.holderEnded(to) })
-		}
-		if settle(); gone {
-			then()
-		}
-	}()
+	settled := make(chan struct{})
+	r.link = &link{settle: sync.OnceFunc(func() { close(settled) }), then: then, pause: time.Millisecond}
+	go r.dial(r.link)
 	return settled
 }
 
-// keepConnected returns true when the holder has gone, and false when the daemon stops.
-func (r *runner) keepConnected(to *link, connected func()) (gone bool) {
-	d := r.d
-	onReport := func(report holder.Report) {
+// dial tries to reach the holder. The tries go on until it has gone or the daemon stops.
+func (r *runner) dial(to *link) {
+	if r.d.ctx.Err() != nil {
+		to.settle()
+		return
+	}
+	client, hello, err := holder.Adopt(r.d.ctx, r.d.files(r.id), func(report holder.Report) {
 		r.post(func() {
 			if to.client == nil {
 				to.early = report
@@ -58,44 +59,46 @@ func (r *runner) keepConnected(to *link, connected func()) (gone bool) {
 				r.stepFrom(to, agent.HolderReported{Report: report})
 			}
 		})
-	}
-	for pause := time.Millisecond; ; pause = min(2*pause, reconnectWithin) {
-		client, hello, err := holder.Adopt(d.ctx, d.files(r.id), onReport)
-		if isGone(err) && !r.renewSockets() {
-			return true
-		}
-		if err == nil {
-			r.useConnection(to, client, hello, connected)
-		}
-		select {
-		case <-time.After(pause):
-		case <-d.ctx.Done():
-			return false
-		}
+	})
+	switch {
+	case err == nil:
+		r.useConnection(to, client, hello)
+	case isGone(err) && !r.renewSockets():
+		_ = r.ask(func() error { return r.holderEnded(to) })
+		to.settle()
+		to.then()
+	default:
+		r.dialLater(to)
 	}
 }
 
+func (r *runner) dialLater(to *link) {
+	pause := to.pause
+	to.pause = min(2*pause, reconnectWithin)
+	time.AfterFunc(pause, func() { r.dial(to) })
+}
+
 // useConnection gives the agent a connection for as long as that lasts.
-func (r *runner) useConnection(to *link, client *holder.Client, hello holder.Hello, connected func()) {
-	defer client.Close()
-	process := holderProcess(hello.PID)
-	r.helperEnv.Store(&hello.HelperEnv)
+func (r *runner) useConnection(to *link, client *holder.Client, hello holder.Hello) {
+	process, helperEnv := holderProcess(hello.PID), hello.HelperEnv
+	r.helperEnv.Store(&helperEnv)
 	r.post(func() {
 		if to.client = client; to.early.Seq > hello.Report.Seq {
 			hello.Report = to.early
 		}
 		r.stepFrom(to, agent.HolderConnected{PID: hello.PID, Process: process, Report: hello.Report})
-		connected()
+		to.settle()
 	})
-	select {
-	case <-client.Done():
-	case <-r.d.ctx.Done():
-	}
-	// This is waited for, so that the holder's pid is known before the next try.
-	_ = r.ask(func() error {
-		to.client = nil
-		r.stepFrom(to, agent.HolderDisconnected{})
-		return nil
+	forget := context.AfterFunc(r.d.ctx, client.Close)
+	client.AfterEnd(func() {
+		forget()
+		// This is waited for, so that the holder's pid is known before the next try.
+		_ = r.ask(func() error {
+			to.client = nil
+			r.stepFrom(to, agent.HolderDisconnected{})
+			return nil
+		})
+		r.dialLater(to)
 	})
 }
 

@@ -66,7 +66,7 @@ func (p *places) of(dir string) gitplace.Place {
 // update gives an agent its present place, unless that is slow to read. It reports whether the place has changed.
 func (p *places) update(a *rpc.Agent) (changed bool) {
 	l := p.lookAt(a.Cwd)
-	if patience := placePatience - time.Since(l.began); patience > 0 {
+	if patience := placePatience - time.Since(l.began); patience > 0 && !isClosed(l.done) {
 		_ = waitFor(context.Background(), patience, l.done, nil)
 	}
 	if !isClosed(l.done) {

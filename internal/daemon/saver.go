@@ -105,7 +105,7 @@ func (s *saver) nextAfter(made *write) *write {
 	defer s.mu.Unlock()
 	// It has gone from the front already if a later one has taken its place.
 	if len(s.pending) > 0 && s.pending[0] == made {
-		s.pending = s.pending[1:]
+		s.pending = slices.Delete(s.pending, 0, 1)
 	}
 	if len(s.pending) == 0 {
 		return nil
