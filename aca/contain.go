@@ -1,6 +1,7 @@
 package aca
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -60,9 +61,22 @@ func containedValue(v reflect.Value, name string) reflect.Value {
 func containedFunc(f reflect.Value, name string) reflect.Value {
 	// The same panic may come at every frame or line.
 	var logged sync.Once
-	return reflect.MakeFunc(f.Type(), func(args []reflect.Value) (results []reflect.Value) {
-		if err := Contain(func() { results = f.Call(args) }); err != nil {
+	contain := func(run func()) error {
+		err := Contain(run)
+		if err != nil {
 			logged.Do(func() { slog.Error("a CLI's code panicked", "function", name, "error", err) })
+		}
+		return err
+	}
+	if read, ok := f.Interface().(Reader); ok {
+		// This one is called for every line of every transcript, and a call by reflection is slow.
+		return reflect.ValueOf(Reader(func(line []byte, session *Session) (err error) {
+			panicked := contain(func() { err = read(line, session) })
+			return cmp.Or(panicked, err)
+		}))
+	}
+	return reflect.MakeFunc(f.Type(), func(args []reflect.Value) (results []reflect.Value) {
+		if err := contain(func() { results = f.Call(args) }); err != nil {
 			return failedResults(f.Type(), err)
 		}
 		for i, result := range results {
