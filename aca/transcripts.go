@@ -63,7 +63,11 @@ type Reader func(line []byte, session *Session) error
 
 // Marks are bits of text that every line holds which gives the model, the context or the title.
 // With them such a line is found in the gap of a first look, without reading the others.
-type Marks struct{ Model, Context, Title string }
+type Marks struct {
+	Model, Context, Title string
+	// TitleWithin is set for a CLI that writes the title again and again, so that it stays within so many bytes of the file's end.
+	TitleWithin int64
+}
 
 // Process is a running CLI.
 type Process struct {

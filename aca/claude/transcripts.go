@@ -26,7 +26,7 @@ func transcripts() *aca.Transcripts {
 		Depth:      3, // PROJECT/SESSION/subagents/
 		Identify:   identify,
 		NewReader:  newReader,
-		Marks:      aca.Marks{Model: `"input_tokens"`, Context: `"input_tokens"`, Title: `-title"`},
+		Marks:      aca.Marks{Model: `"input_tokens"`, Context: `"input_tokens"`, Title: `-title"`, TitleWithin: 64 << 10},
 		Turning:    turning,
 		Locate:     locate,
 		LiveFolder: liveFolder,

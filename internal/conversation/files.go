@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -103,7 +104,7 @@ const nearTitle, farTitle = 256 << 10, 64 << 20
 func (l *Library) newTail(e *entry, d depth) *tail {
 	t := &tail{path: e.path, cli: e.cli, problems: &l.problems, depth: d, titleReach: farTitle}
 	if !l.recent(e.modified) && d.most == glance.most {
-		t.titleReach = nearTitle
+		t.titleReach = cmp.Or(e.cli.Transcripts.Marks.TitleWithin, nearTitle)
 	}
 	return t
 }
