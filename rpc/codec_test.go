@@ -1,8 +1,10 @@
 package rpc
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 )
@@ -47,6 +49,19 @@ func TestAListIsDecodedAsAnyOtherResultIs(t *testing.T) {
 		err, wantErr := decode([]byte(text), &got), json.Unmarshal([]byte(text), &want)
 		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\ngave %+v, %v\nwant %+v, %v", text, got, err, want, wantErr)
+		}
+	}
+}
+
+func TestALongTextIsEncodedLikeAnyOther(t *testing.T) {
+	const awkward = "\"é\\<😀\u2028\r\n\x01\xff\x80\""
+	// Each of its bytes comes to lie at the end of a piece.
+	for shift := range len(awkward) + 1 {
+		content := Content{Text: strings.Repeat("x", textPieceBytes-shift) + strings.Repeat(awkward, 5000), Size: 7}
+		got, err := encode(content)
+		want, _ := encode(&content)
+		if err != nil || !bytes.Equal(got, want) {
+			t.Errorf("with a shift of %d, the pieces give other JSON than the whole (error: %v)", shift, err)
 		}
 	}
 }
