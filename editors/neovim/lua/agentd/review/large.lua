@@ -48,13 +48,15 @@ function M.compare(sides, hunks)
       fold(hunks, which)
     end)
   end
-  local theirs = vim.o.diffexpr
+  local diffexpr, fsync = vim.o.diffexpr, vim.o.fsync
+  -- Neovim writes both sides to temporary files for a 'diffexpr', and would wait until they are on the disk.
+  vim.o.fsync = false
   known, vim.o.diffexpr = hunks, "v:lua.require'agentd.review.large'.write_hunks()"
   pcall(vim.api.nvim_win_call, sides.new.window, function()
     vim.wo[sides.old.window][0].diff = true
     vim.cmd("setlocal diff | call diff_filler(1)")
   end)
-  known, vim.o.diffexpr = {}, theirs
+  known, vim.o.diffexpr, vim.o.fsync = {}, diffexpr, fsync
 end
 
 return M

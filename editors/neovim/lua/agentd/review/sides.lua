@@ -7,6 +7,10 @@ local window = require("agentd.ui.window")
 
 --- A file of more lines is drawn before diff mode is turned on, and Neovim is spared comparing its sides.
 local MAX_COMPARED = 20000
+--- A side of more bytes is decoded in one step, and put into its buffer in another.
+local MAX_AT_ONCE = 1024 * 1024
+--- Between the steps that open a large file, Neovim takes keys.
+local PAUSE_MS = 5
 
 ---@class agentd.Side
 ---@field window integer
@@ -51,6 +55,7 @@ end
 ---@field buffer integer
 ---@field is_text boolean
 ---@field traits string[]
+---@field fill fun(): string[] Puts the text into the buffer, and returns its traits.
 
 ---@param file agentd.FileChange?
 ---@param which "old"|"new"
@@ -63,13 +68,16 @@ end
 ---@param fetched agentd.Content|string|nil A string says why there is none.
 ---@return agentd.SideText
 local function prepare(path, fetched)
-  local buffer, traits = window.scratch(), {}
-  if type(fetched) == "table" then
-    traits = content.fill(buffer, path, fetched)
-  elseif type(fetched) == "string" then
-    window.fill(buffer, { "(" .. text.line(fetched) .. ")" })
+  local buffer = window.scratch()
+  local function fill()
+    if type(fetched) == "table" then
+      return content.fill(buffer, path, fetched)
+    elseif fetched then
+      window.fill(buffer, { "(" .. text.line(fetched) .. ")" })
+    end
+    return {}
   end
-  return { buffer = buffer, traits = traits, is_text = type(fetched) == "table" and not fetched.binary }
+  return { buffer = buffer, fill = fill, traits = fill(), is_text = type(fetched) == "table" and not fetched.binary }
 end
 
 --- Gives a side a new buffer.
@@ -85,7 +93,7 @@ function Sides:replace(which, prepared)
   self.bind(side.buffer)
   vim.api.nvim_win_call(side.window, vim.cmd.diffoff)
   vim.api.nvim_win_set_buf(side.window, side.buffer)
-  window.name(side.buffer, (which == "old" and "before/" or "after/") .. text.line(path))
+  window.name(side.buffer, (which == "old" and "before/" or "after/") .. text.line(path), nil, prepared.fill)
   vim.wo[side.window][0].number = side.is_text
   -- Neovim would show the lines that have gone as added ones, and the gap on the other side as an alarm.
   vim.wo[side.window][0].winhighlight = (which == "old" and "DiffAdd:DiffDelete," or "") .. "DiffDelete:NonText"
@@ -133,7 +141,7 @@ function Sides:draw(file, prepared, shown)
     return finish()
   end
   vim.cmd.redraw()
-  vim.defer_fn(finish, 10)
+  vim.defer_fn(finish, PAUSE_MS)
 end
 
 --- Moves a side's cursor, and scrolls the other along.
@@ -193,7 +201,12 @@ function Sides:show(agent, file, shown)
     local why = file and remark(file, which) or not file and "no changes" or nil
     if file and file[which .. "Blob"] and not why then
       client.request("agent/file", { agent = agent, blob = file[which .. "Blob"] }, function(err, result)
-        got(which, err and err.message or result)
+        if err or result.size <= MAX_AT_ONCE then
+          return got(which, err and err.message or result)
+        end
+        vim.defer_fn(function()
+          got(which, result)
+        end, PAUSE_MS)
       end)
     else
       got(which, why)

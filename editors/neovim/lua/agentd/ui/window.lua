@@ -42,7 +42,8 @@ end
 ---@param buffer integer
 ---@param name string
 ---@param redraw? fun() Called after :edit, which loses the highlights.
-function M.name(buffer, name, redraw)
+---@param refill? fun() Puts the text back after :edit. Without it, the lines are copied whenever the buffer is unloaded.
+function M.name(buffer, name, redraw, refill)
   name = "agentd://" .. name
   for _, other in ipairs(vim.api.nvim_list_bufs()) do
     -- A restored session has empty buffers with our names.
@@ -56,10 +57,13 @@ function M.name(buffer, name, redraw)
     buffer = buffer,
     callback = function(event)
       if event.event == "BufUnload" then
-        lines, syntax = vim.api.nvim_buf_get_lines(buffer, 0, -1, false), vim.bo[buffer].syntax
+        lines, syntax = refill and {} or vim.api.nvim_buf_get_lines(buffer, 0, -1, false), vim.bo[buffer].syntax
         return
+      elseif refill then
+        refill()
+      else
+        M.fill(buffer, lines)
       end
-      M.fill(buffer, lines)
       vim.bo[buffer].syntax = syntax
       if redraw then
         redraw()
