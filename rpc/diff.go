@@ -2,8 +2,9 @@ package rpc
 
 // The requests about an agent's files.
 const (
-	MethodAgentDiff = "agent/diff"
-	MethodAgentFile = "agent/file"
+	MethodAgentDiff    = "agent/diff"
+	MethodAgentFile    = "agent/file"
+	MethodAgentCompare = "agent/compare"
 )
 
 // The limits of those requests.
@@ -101,6 +102,15 @@ type FileParams struct {
 	Blob  string `json:"blob,omitempty"`
 	// Path is absolute, or from the work tree's root. It must lie in the work tree.
 	Path string `json:"path,omitempty"`
+	// MaxBytes lowers the size over which the file is refused as tooLarge.
+	MaxBytes int `json:"maxBytes,omitempty"`
+}
+
+// CompareParams names the two sides of a changed file. The result is their unified diff, with three lines of context.
+type CompareParams struct {
+	Agent   string `json:"agent"`
+	OldBlob string `json:"oldBlob"`
+	NewBlob string `json:"newBlob"`
 }
 
 // Content is bytes: Text if they are UTF-8 with no NUL, and otherwise Base64.

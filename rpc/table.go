@@ -56,6 +56,7 @@ var Requests = sync.OnceValue(func() []Method {
 		declare[LogParams, LogPage](MethodAgentLog, Waits|Forwarded|Repeatable),
 		declare[DiffParams, Diff](MethodAgentDiff, Waits|Forwarded|Repeatable),
 		declare[FileParams, Content](MethodAgentFile, Waits|Forwarded|Repeatable),
+		declare[CompareParams, Content](MethodAgentCompare, Waits|Forwarded|Repeatable),
 		declare[AgentParams, Terminal](MethodAgentTerminal, Forwarded),
 		declare[AgentParams, Agent](MethodAgentMarkSeen, Forwarded),
 		declare[StartParams, Agent](MethodAgentStart, Forwarded),

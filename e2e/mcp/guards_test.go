@@ -111,7 +111,7 @@ func TestNoMethodLeadsOutOfTheProject(t *testing.T) {
 	repo.Equal(t, "the methods that an agent has", got, map[string][]string{
 		"": strings.Fields("initialize daemon/status daemon/asAgent kind/list agent/list agent/subscribe session/search"),
 		"otherProject": strings.Fields(`agent/get agent/wait agent/explain agent/trace agent/reply agent/turns agent/log agent/diff agent/file
-			agent/markSeen agent/start agent/interrupt agent/stop agent/send message/list message/get message/wait message/cancel session/usage review/get`),
+			agent/compare agent/markSeen agent/start agent/interrupt agent/stop agent/send message/list message/get message/wait message/cancel session/usage review/get`),
 	})
 }
 

@@ -71,6 +71,23 @@ func TestEditorsGetBothSides(t *testing.T) {
 	p.sh("ln -s .. up")
 	p.wantText(read(rpc.FileParams{Path: "up/outside"}), "there is no file")
 	p.wantText(read(rpc.FileParams{Blob: "HEAD:numbers"}), "is not the oldBlob")
+	p.want("a file at its limit", read(rpc.FileParams{Blob: latin.NewBlob, MaxBytes: 5}), "caf\xe9\n")
+	p.wantText(read(rpc.FileParams{Blob: latin.NewBlob, MaxBytes: 4}), "it has over 4 bytes")
+	p.wantText(read(rpc.FileParams{Path: "latin", MaxBytes: 4}), "it has over 4 bytes")
+	p.wantText(read(rpc.FileParams{Path: "latin", MaxBytes: -1}), "cannot be negative")
+
+	compare := func(oldBlob, newBlob string) string {
+		var patch rpc.Content
+		if err := p.Call(rpc.MethodAgentCompare, rpc.CompareParams{Agent: "api", OldBlob: oldBlob, NewBlob: newBlob}, &patch); err != nil {
+			return rpc.AsError(err).Reason
+		}
+		return patch.Text
+	}
+	p.sh("git config diff.context 1; git config color.ui always; git config diff.external false")
+	p.wantText(compare(numbers.OldBlob, numbers.NewBlob), "\n@@ -2,7 +2,7 @@\n 2\n 3\n 4\n-5\n+five\n 6\n 7\n 8\n")
+	p.want("equal sides", compare(numbers.OldBlob, numbers.OldBlob), "")
+	p.want("an option as a side", compare(numbers.OldBlob, "--stat"), "badBlob")
+	p.want("a commit as a side", compare(p.sh("git rev-parse HEAD"), numbers.NewBlob), "noFile")
 }
 
 func TestATerminalGetsGitsPagerAndColours(t *testing.T) {

@@ -28,6 +28,7 @@ var guards = sync.OnceValue(func() map[string]guard {
 		rpc.MethodAgentTurns:     inProject,
 		rpc.MethodAgentDiff:      inProject,
 		rpc.MethodAgentFile:      inProject,
+		rpc.MethodAgentCompare:   inProject,
 		rpc.MethodReviewGet:      inProject,
 		rpc.MethodSessionUsage:   inProject,
 		rpc.MethodAgentLog:       after((*daemon).checkLog),

@@ -36,6 +36,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		rpc.MethodAgentLog:       taking((*daemon).readLog),
 		rpc.MethodAgentDiff:      taking((*daemon).diff),
 		rpc.MethodAgentFile:      taking((*daemon).fileContent),
+		rpc.MethodAgentCompare:   taking((*daemon).compareSides),
 		rpc.MethodAgentTerminal:  taking((*daemon).terminal),
 		rpc.MethodAgentMarkSeen:  taking((*daemon).markSeen),
 

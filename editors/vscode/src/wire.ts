@@ -144,6 +144,12 @@ export interface CommentParams {
   old?: boolean;
 }
 
+export interface CompareParams {
+  agent: string;
+  oldBlob: string;
+  newBlob: string;
+}
+
 export interface Content {
   text?: string;
   base64?: string;
@@ -236,6 +242,7 @@ export interface FileParams {
   agent: string;
   blob?: string;
   path?: string;
+  maxBytes?: number;
 }
 
 export interface HandoffParams {
@@ -859,6 +866,7 @@ export interface Requests {
   "agent/log": [LogParams, LogPage];
   "agent/diff": [DiffParams, Diff];
   "agent/file": [FileParams, Content];
+  "agent/compare": [CompareParams, Content];
   "agent/terminal": [AgentParams, Terminal];
   "agent/markSeen": [AgentParams, Agent];
   "agent/start": [StartParams, Agent];

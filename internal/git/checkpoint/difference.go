@@ -152,7 +152,18 @@ func hunksOf(fragments []*gitdiff.TextFragment) (hunks []rpc.Hunk) {
 
 // Blob returns the contents of a file in a tree.
 func Blob(ctx context.Context, g git.Git, id string) (string, error) {
-	return limited(ctx, g, "cat-file", "blob", id)
+	return BlobUpTo(ctx, g, id, rpc.MaxContentBytes)
+}
+
+// BlobUpTo is Blob with a lower limit for ErrTooLarge.
+func BlobUpTo(ctx context.Context, g git.Git, id string, limit int) (string, error) {
+	return limitedTo(ctx, g, limit, "cat-file", "blob", id)
+}
+
+// Compare returns the unified diff of two blobs, whatever the user has set for git diff.
+func Compare(ctx context.Context, g git.Git, oldID, newID string) (string, error) {
+	return limited(ctx, withoutIndex(g).Setting("diff.suppressBlankEmpty=false"), "diff", "--unified=3", "--inter-hunk-context=0",
+		"--diff-algorithm=myers", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", oldID+"^{blob}", newID+"^{blob}", "--")
 }
 
 // ErrTooLarge is the error for a patch or a file over rpc.MaxContentBytes.
@@ -160,7 +171,11 @@ var ErrTooLarge = errors.New("it is over the limit of 32 MiB")
 
 // limited returns git's output byte for byte, and ends git once that is too much.
 func limited(ctx context.Context, g git.Git, args ...string) (string, error) {
-	var out boundedBuffer
+	return limitedTo(ctx, g, rpc.MaxContentBytes, args...)
+}
+
+func limitedTo(ctx context.Context, g git.Git, limit int, args ...string) (string, error) {
+	out := boundedBuffer{limit: limit}
 	_, err := g.Stream(ctx, &out, args...)
 	if out.full {
 		return "", ErrTooLarge
@@ -169,12 +184,13 @@ func limited(ctx context.Context, g git.Git, args ...string) (string, error) {
 }
 
 type boundedBuffer struct {
-	text strings.Builder
-	full bool
+	text  strings.Builder
+	limit int
+	full  bool
 }
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {
-	if b.full = b.text.Len()+len(data) > rpc.MaxContentBytes; b.full {
+	if b.full = b.text.Len()+len(data) > b.limit; b.full {
 		return 0, ErrTooLarge
 	}
 	// Grow doubles the room. Write would add a quarter, and so copy a large file five times over.

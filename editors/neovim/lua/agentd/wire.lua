@@ -127,6 +127,11 @@
 ---@field code? string
 ---@field old? boolean
 
+---@class agentd.CompareParams
+---@field agent string
+---@field oldBlob string
+---@field newBlob string
+
 ---@class agentd.Content
 ---@field text? string
 ---@field base64? string
@@ -209,6 +214,7 @@
 ---@field agent string
 ---@field blob? string
 ---@field path? string
+---@field maxBytes? integer
 
 ---@class agentd.HandoffParams
 ---@field agent string
