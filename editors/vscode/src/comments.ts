@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
 import type { Client } from "./client";
+import { placeIn } from "./excerpt";
+import { firstInFile, numbersOf } from "./excerpt-lines";
 import type { Files } from "./files";
 import type { Comment } from "./protocol";
 import { findLines } from "./quote";
 import type { Target } from "./rows";
-import { line, visible } from "./text";
+import { joined, line, visible } from "./text";
 import { ask, pickOne } from "./ui";
 import { about, schemes } from "./uris";
 import { placeOf } from "./work-rows";
@@ -32,8 +34,7 @@ export class Comments {
   ) {
     this.controller.options = { prompt: "Comment for the agent", placeHolder: "What should the agent change here?" };
     this.controller.commentingRangeProvider = {
-      provideCommentingRanges: ({ uri, lineCount }) =>
-        takesComments(uri) ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [],
+      provideCommentingRanges: (document) => (takesComments(document.uri) ? ownLines(document) : []),
     };
     client.roster.on("review", () => this.drawSoon());
     client.on("link", (link) => link.state === "connected" && this.drawSoon());
@@ -46,8 +47,19 @@ export class Comments {
       const document = await vscode.workspace.openTextDocument(thread.uri);
       const [first, last] = [thread.range.start.line, thread.range.end.line];
       const code = document.getText(new vscode.Range(first, 0, last, Number.MAX_SAFE_INTEGER));
-      const comment = { agent, path, line: first + 1, endLine: last + 1, text, code, old: side === "before" };
-      await this.keeping(agent, text, this.client.call("review/comment", comment));
+      const line = firstInFile(document, first, last);
+      const request = line
+        ? this.client.call("review/comment", {
+            agent,
+            path,
+            line,
+            endLine: line + last - first,
+            text,
+            code,
+            old: side === "before",
+          })
+        : Promise.reject(new Error("A comment cannot take in a line with ⋯, which is not in the file."));
+      await this.keeping(agent, text, request);
       thread.dispose();
     },
     saveComment: async ({ agent, comment, body }: Shown) => {
@@ -145,11 +157,18 @@ export class Comments {
 
   private threadFor(document: vscode.TextDocument, comment: Comment): vscode.CommentThread {
     // The daemon's lines are those of the file as it is now, and this may be the file of an earlier turn.
-    const first = findLines(document.getText(), comment.code, comment.line) - 1;
-    const range = document.validateRange(new vscode.Range(first, 0, first + comment.endLine - comment.line, 0));
+    const [text, numbers] = [document.getText(), numbersOf(document)];
+    const [first, isLeftOut] = numbers
+      ? placeIn(text, numbers, comment.code, comment.line)
+      : [findLines(text, comment.code, comment.line) - 1, false];
+    let last = first + comment.endLine - comment.line;
+    // The comment's lines may go on past its section of an excerpt.
+    if (numbers) last = isLeftOut ? first : Math.min(last, [...numbers, 0].indexOf(0, first) - 1);
+    const range = document.validateRange(new vscode.Range(first, 0, last, 0));
     const thread = this.controller.createCommentThread(document.uri, range, []);
     const name = this.client.roster.agent(about(document.uri).agent)?.name ?? "the agent";
-    thread.label = line(`For ${name}, not sent yet`);
+    const where = numbers && (isLeftOut ? `on line ${comment.line} (left out here)` : `on line ${numbers[first] ?? 0}`);
+    thread.label = line(joined(", ", `For ${name}`, where, "not sent yet"));
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     return thread;
@@ -158,6 +177,14 @@ export class Comments {
 
 function takesComments(uri: vscode.Uri): boolean {
   return uri.scheme === schemes.file && about(uri).note === undefined;
+}
+
+/** All of a document, but for the remarks of an excerpt. */
+function ownLines(document: vscode.TextDocument): vscode.Range[] {
+  const numbers = numbersOf(document)?.concat(0);
+  if (!numbers) return [new vscode.Range(0, 0, document.lineCount - 1, 0)];
+  const starts = [...numbers.keys()].filter((at) => numbers[at] && !numbers[at - 1]);
+  return starts.map((at) => new vscode.Range(at, 0, numbers.indexOf(0, at) - 1, 0));
 }
 
 function shown(agent: string, { id, text, outdated }: Comment): Shown {

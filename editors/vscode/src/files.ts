@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Client } from "./client";
-import { excerpt, largeBytes } from "./excerpt";
-import type { Content, FileChange } from "./protocol";
+import { excerpt, largeBytes, onlySide, sectionsOf } from "./excerpt";
+import { markRemarks } from "./excerpt-lines";
+import { type Content, type FileChange, reasonOf } from "./protocol";
 import { localFile, type Place, type Reference } from "./references";
 import type { Target } from "./rows";
 import { tell } from "./ui";
@@ -29,19 +30,19 @@ export class Files implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(schemes.file, this);
+  private readonly marks = markRemarks();
   /** The pairs of sides that are being read. VS Code asks for both at once. */
   private readonly reading = new Map<string, Promise<string[]>>();
 
   constructor(private readonly client: Client) {}
 
   async provideTextDocumentContent(uri: vscode.Uri, cancel: vscode.CancellationToken): Promise<string> {
-    const what = about(uri);
-    const { agent = "", path, side, blob, note, pair } = what;
+    const { agent = "", path, side, blob, note, pair } = about(uri);
     if (note !== undefined) return note;
     if (!pair)
       return textOf(await this.client.call("agent/file", blob ? { agent, blob } : { agent, path }, cancel), blob);
     const key = `${agent} ${pair.join()}`;
-    const both = this.reading.get(key) ?? this.readPair(what, pair).finally(() => this.reading.delete(key));
+    const both = this.reading.get(key) ?? this.readPair(agent, pair).finally(() => this.reading.delete(key));
     this.reading.set(key, both);
     return (await both)[side === "before" ? 0 : 1] ?? "";
   }
@@ -69,22 +70,40 @@ export class Files implements vscode.TextDocumentContentProvider {
   }
 
   dispose(): void {
-    this.registration.dispose();
+    vscode.Disposable.from(this.registration, this.marks).dispose();
   }
 
   /** Both sides are excerpts, or neither is. */
-  private async readPair({ agent = "", turn, branch }: About, pair: [string, string]): Promise<string[]> {
-    const read = async (blob: string) => (blob ? this.client.call("agent/file", { agent, blob }) : undefined);
-    const contents = await Promise.all(pair.map(read));
-    const texts = contents.map((content, i) => (content ? textOf(content, pair[i]) : ""));
-    if (!contents.some((content) => content && content.size > largeBytes)) return texts;
-    const diff = await this.client.call("agent/diff", { agent, turn, branch, hunks: true }).catch(() => undefined);
-    const { hunks } =
-      diff?.files.find(({ oldBlob = "", newBlob = "" }) => oldBlob === pair[0] && newBlob === pair[1]) ?? {};
-    // The diff may have moved on, and then nothing says which lines have changed.
-    if (pair[0] !== pair[1] && (!hunks || contents.some((content) => content?.binary))) return texts;
-    return texts.map((text, i) => excerpt(text, hunks ?? [], i === 0 ? "old" : "new"));
+  private async readPair(agent: string, pair: [string, string]): Promise<string[]> {
+    const read = (limit: { maxBytes?: number }) =>
+      Promise.all(
+        pair.map(async (blob) =>
+          blob ? textOf(await this.client.call("agent/file", { agent, blob, ...limit }), blob) : "",
+        ),
+      );
+    return (await unlessTooLarge(read({ maxBytes: largeBytes }))) ?? (await this.excerpts(agent, pair)) ?? read({});
   }
+
+  /** There are none of a binary file, or if the changes alone are more than the daemon gives. */
+  private async excerpts(agent: string, [oldBlob, newBlob]: [string, string]): Promise<string[] | undefined> {
+    const hasBoth = oldBlob && newBlob;
+    const content = await unlessTooLarge(
+      hasBoth
+        ? this.client.call("agent/compare", { agent, oldBlob, newBlob })
+        : this.client.call("agent/file", { agent, blob: oldBlob || newBlob }),
+    );
+    if (!content || content.binary) return undefined;
+    const text = textOf(content, undefined);
+    const sections = hasBoth ? sectionsOf(text) : [onlySide(text, oldBlob ? "old" : "new")];
+    return [excerpt(sections, "old"), excerpt(sections, "new")];
+  }
+}
+
+async function unlessTooLarge<T>(request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error: unknown) => {
+    if (reasonOf(error) !== "tooLarge") throw error;
+    return undefined;
+  });
 }
 
 function textOf({ binary, size, text, base64 = "" }: Content, blob: string | undefined): string {

@@ -6,34 +6,41 @@ import { isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 import { copyFor } from "./checkouts";
 import { isLive } from "./describe";
+import { firstInFile } from "./excerpt-lines";
 import type { Mode, Outbox } from "./outbox";
 import type { Agent } from "./protocol";
-import { pathFor, quote, type Reader } from "./quote";
+import { type Excerpt, pathFor, quote, type Reader } from "./quote";
 import type { Roster } from "./roster";
 import { count, joined } from "./text";
 import { ask } from "./ui";
 import { about } from "./uris";
 
-/** Whether a file on disk has these lines of a document, at the same numbers. */
-async function hasLines(path: string, document: vscode.TextDocument, first: number, last: number): Promise<boolean> {
+/** The numbers of some lines of a document, given from 0, if a file on disk has them at the same place. */
+async function linesIn(
+  path: string,
+  document: vscode.TextDocument,
+  from: number,
+  to: number,
+): Promise<Excerpt["lines"]> {
+  const first = firstInFile(document, from, to);
   const bytes = isAbsolute(path) && (await readFile(path).catch(() => undefined));
-  if (!bytes) return false;
-  const part = (text: string) =>
+  if (!bytes || !first) return undefined;
+  const part = (text: string, start: number) =>
     text
       .split(/\r?\n/)
-      .slice(first - 1, last)
+      .slice(start, start + to - from + 1)
       .join("\n");
-  return part(new TextDecoder().decode(bytes)) === part(document.getText());
+  const isThere = part(new TextDecoder().decode(bytes), first - 1) === part(document.getText(), from);
+  return isThere ? { first, last: first + to - from } : undefined;
 }
 
 async function quoteRange(agent: Reader, document: vscode.TextDocument, range: vscode.Range): Promise<string> {
-  const first = range.start.line + 1;
   // A selection of whole lines ends at the start of the next one.
-  const last = range.end.character === 0 && !range.isSingleLine ? range.end.line : range.end.line + 1;
+  const last = range.end.character === 0 && !range.isSingleLine ? range.end.line - 1 : range.end.line;
   const ours = about(document.uri).path;
   const here = ours ? join(agent.checkout ?? "", ours) : document.fileName;
   const path = agent.host ? (ours ?? vscode.workspace.asRelativePath(document.uri)) : copyFor(agent, here);
-  const lines = !agent.host && (await hasLines(path, document, first, last)) ? { first, last } : undefined;
+  const lines = agent.host ? undefined : await linesIn(path, document, range.start.line, last);
   return quote(agent, { path, language: document.languageId, text: document.getText(range), lines });
 }
 

@@ -98,11 +98,36 @@ export function reviewing({ quick, scene }: Stage): void {
       box.write("large.txt", text);
       await box.commit("large.txt");
       await box.start("writer");
-      await box.turn("writer", () => box.write("large.txt", text.replace("line 30000 ", "changed ")));
-      await editor.press(/^writer, done · \+1 -1/, "Review Changes");
+      const edited = text.replace("line 100 ", "added\nline 100 ").replace("line 30000 ", "changed ");
+      await box.turn("writer", () => box.write("large.txt", edited));
+      await editor.press(/^writer, done · \+2 -1/, "Review Changes");
+      await editor.shows(editor.diffSide("modified"), "lines 29998–30004, formerly 29997–30003");
       await editor.comment("changed", "Why?");
+      const [made] = await box.agentd<Comment[]>("review", "writer");
+      assert.deepEqual([made?.line, made?.endLine, made?.outdated], [30_001, 30_001, false]);
+      await box.agentd("comment", "writer", "large.txt:100", "From a terminal");
+      await box.agentd("comment", "writer", "large.txt:2000", "Far from a change");
+      const thread = (text: string) => editor.document.locator(".review-widget", { hasText: text });
+      await editor.shows(thread("From a terminal"), "on line 100,");
+      await editor.shows(thread("Far from a change"), "on line 2000 (left out here)");
+      const row = (code: string) =>
+        editor.diffSide("modified").locator(".view-lines:not(.line-delete) > .view-line", { hasText: code });
+      const downwards = [
+        row("added"),
+        thread("From a terminal"),
+        row("line 100 "),
+        row("formerly 29997"),
+        thread("Far from"),
+        row("line 29997 "),
+      ];
+      await eventually(async () => {
+        const tops = await Promise.all(downwards.map(async (part) => (await part.boundingBox())?.y));
+        assert.ok(
+          tops.every((top = NaN, i) => top > (tops[i - 1] ?? 0)),
+          tops.join(),
+        );
+      });
       await editor.photograph("excerpt");
-      assert.equal((await box.agentd<Comment[]>("review", "writer"))[0]?.line, 30_000);
       await editor
         .diffSide("modified")
         .locator(".view-line", { hasText: "changed" })
@@ -112,6 +137,26 @@ export function reviewing({ quick, scene }: Stage): void {
       await editor.diffSide("modified").and(editor.page.locator(":has(.monaco-editor.focused .view-line)")).waitFor();
       await editor.page.keyboard.press("ControlOrMeta+End");
       await editor.shows(editor.diffSide("modified"), "line 60000 ");
+    },
+  );
+
+  scene(
+    "a large file that is added shows its beginning, and a selection in it has the real lines",
+    async (box, editor) => {
+      await box.start("writer");
+      const text = Array.from({ length: 60_000 }, (_, i) => `line ${i + 1} `.padEnd(49, "x") + "\n").join("");
+      await box.turn("writer", () => box.write("large.txt", text));
+      await editor.press(/^writer, done · \+60/, "Review Changes");
+      await editor.shows(editor.diffSide("modified"), "lines 1–5000");
+      await editor
+        .diffSide("modified")
+        .locator(".view-line", { hasText: "line 7 " })
+        .click({ position: { x: 9, y: 9 } });
+      await editor.command("agentd: Send Selection to Agent");
+      await editor.enter("Send the selection to writer", "");
+      await eventually(async () =>
+        assert.match((await box.delivered("writer")).at(-1) ?? "", /^In large.txt:7\n.*\nline 7 x/),
+      );
     },
   );
 
