@@ -72,7 +72,7 @@ local function prepare(path, fetched)
   local function fill()
     if type(fetched) == "table" then
       return content.fill(buffer, path, fetched)
-    elseif fetched then
+    elseif type(fetched) == "string" then
       window.fill(buffer, { "(" .. text.line(fetched) .. ")" })
     end
     return {}
