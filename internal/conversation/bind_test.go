@@ -188,16 +188,18 @@ func TestEndOfItsOwnTurnDoesNotClaimTheNextSession(t *testing.T) {
 }
 
 func TestOnlyAPlansQuestionLeadsFromACallToANewSession(t *testing.T) {
-	for call, want := range map[string]string{"run": "own directory", "ask": "own directory", "plan:a.md": "next directory"} {
+	for call, want := range map[string]string{"run": "own prompt", "ask": "own prompt", "plan:a.md": "next directory"} {
 		t.Run(call, func(t *testing.T) {
 			w := newWorld(t)
 			m := w.open().manage("")
+			m.Sending("a")
 			w.begin("own", "prompt:a", call)
 			m.has("a> running")
 			w.drain()
 			w.beginAgo(-time.Minute, "next", "prompt:b")
-			w.drain()
-			m.bound(want)
+			m.stays(want)
+			m.Recheck()
+			m.stays(want)
 		})
 	}
 }

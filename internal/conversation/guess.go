@@ -66,6 +66,9 @@ func (f *Follower) guess() {
 }
 
 func (f *Follower) take(e *entry, by string) {
+	if f.sent.in(f.entry) {
+		f.sent = message{} // It would lead back to the session that is being left.
+	}
 	f.move(rpc.Transcript{Path: e.path, SessionID: e.key.id, BoundBy: by}, explain(by))
 }
 
