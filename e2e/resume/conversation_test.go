@@ -124,6 +124,10 @@ func TestASessionThatIsOpenInAnotherTerminal(t *testing.T) {
 		id := w.converse(agent).Transcript.SessionID
 		agent.Do(rpc.MethodAgentStop)
 		cli := profile.Of(kind)
+		if kind == "qwen" {
+			// The stopped run has left its file behind, which would pass for the next one's.
+			w.sh("rm -f ~/.qwen/sessions/*.json")
+		}
 		w.byHand(kind, cli.Reopen, id)
 		switch {
 		case cli.Announces != "":

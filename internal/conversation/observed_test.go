@@ -162,6 +162,9 @@ func TestInUseSeesATurnWhileTheCLIRunsThere(t *testing.T) {
 	if !w.InUse("working") || w.InUse("over") || w.InUse("unheard-of") {
 		t.Errorf("working: %v, over: %v", w.InUse("working"), w.InUse("over"))
 	}
+	if w.manage("working").Close(); w.InUse("working") {
+		t.Error("the open turn of a removed agent counts as another process's")
+	}
 }
 
 func TestWindowAndSidechains(t *testing.T) {

@@ -162,7 +162,9 @@ func (l *Library) InUse(id string) bool {
 	l.withEntry(id, func(e *entry) {
 		// A process that held the file may since have closed it, so only a note counts as it stands.
 		announced := l.noteOf(func(n *note) bool { return n.key() == e.key }) != nil
-		inTurn := !l.claimed(e) && e.cli.Transcripts.ReadLive == nil && active(l.describe(e, &clock{now: time.Now()}))
+		// A turn from before an agent left the session has ended with that agent, whatever its record says.
+		unowned := !l.claimed(e) && l.retired[e.key].IsZero()
+		inTurn := unowned && e.cli.Transcripts.ReadLive == nil && active(l.describe(e, &clock{now: time.Now()}))
 		sessionID, cwd, managed := e.key.id, e.session.Cwd, l.managedPIDs(e.cli)
 		check = func() bool {
 			return announced || e.store == nil && heldOpen(e.cli, e.path, sessionID) || inTurn && runsIn(resolve(cwd), e.cli, managed)
