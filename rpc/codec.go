@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"unicode/utf8"
 
 	fastjson "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,38 +17,15 @@ func encode(v any) (jsonrpc2.RawMessage, error) {
 	if v == nil {
 		return nil, nil
 	}
-	if content, ok := v.(Content); ok && len(content.Text) > textPieceBytes {
-		return encodeLong(content)
+	if content, ok := v.(Content); ok {
+		// A file may have many megabytes, over which encoding/json would take nearly twice as long.
+		return fastjson.Marshal(content, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForJS(true))
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
-
-// textPieceBytes is how much of a long text is encoded at a time.
-const textPieceBytes = 32 << 10
-
-// encodeLong is encode for a large file. In one piece, encoding/json would spend most of its time on growing its buffer.
-func encodeLong(content Content) (jsonrpc2.RawMessage, error) {
-	text := content.Text
-	content.Text = ""
-	others, err := encode(content)
-	out := append(make([]byte, 0, len(text)+len(text)/8), `{"text":"`...)
-	var piece bytes.Buffer
-	encoder := json.NewEncoder(&piece)
-	encoder.SetEscapeHTML(false)
-	for text != "" && err == nil {
-		end := min(len(text), textPieceBytes)
-		for end < len(text) && !utf8.RuneStart(text[end]) {
-			end++
-		}
-		piece.Reset()
-		err = encoder.Encode(text[:end])
-		out, text = append(out, bytes.TrimSuffix(bytes.TrimPrefix(piece.Bytes(), []byte(`"`)), []byte("\"\n"))...), text[end:]
-	}
-	return append(append(out, `",`...), bytes.TrimPrefix(others, []byte("{"))...), err
 }
 
 // decode reads a result. A list of agents is long and often asked for, so it gets the faster

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 )
@@ -53,15 +52,12 @@ func TestAListIsDecodedAsAnyOtherResultIs(t *testing.T) {
 	}
 }
 
-func TestALongTextIsEncodedLikeAnyOther(t *testing.T) {
-	const awkward = "\"é\\<😀\u2028\r\n\x01\xff\x80\""
-	// Each of its bytes comes to lie at the end of a piece.
-	for shift := range len(awkward) + 1 {
-		content := Content{Text: strings.Repeat("x", textPieceBytes-shift) + strings.Repeat(awkward, 5000), Size: 7}
+func TestAFileIsEncodedAsAnyOtherResultIs(t *testing.T) {
+	for _, data := range []string{"", "\"é\\<😀\u2028\r\n\x01\x7f", "\xff", "\x00"} {
+		content := ContentOf(data)
 		got, err := encode(content)
-		want, _ := encode(&content)
-		if err != nil || !bytes.Equal(got, want) {
-			t.Errorf("with a shift of %d, the pieces give other JSON than the whole (error: %v)", shift, err)
+		if want, _ := encode(&content); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	}
 }
