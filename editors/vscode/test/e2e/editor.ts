@@ -458,20 +458,28 @@ export class Editor {
 
   /** Comments on the new line that has this code, from the gutter. */
   async comment(code: string, text: string): Promise<void> {
+    await this.dragForComment(code, code);
+    await this.submitComment(text);
+    await this.shows(this.document.locator(".review-widget .comment-body"), text);
+  }
+
+  /** Drags in the gutter from the new line that has one code to that with another, which opens a comment's box. */
+  async dragForComment(from: string, to: string): Promise<void> {
     const side = this.diffSide("modified");
     const timeout = 5000;
     // The gutter takes comments only once VS Code has asked the extension where they may go.
     await eventually(async () => {
       if (await this.commentBox.isVisible()) return;
-      const row = side.locator(".view-lines:not(.line-delete) > .view-line", { hasText: code }).first();
-      await row.hover({ position: { x: 40, y: 8 }, timeout });
-      const { y = NaN } = (await row.boundingBox()) ?? {};
+      const row = (hasText: string) => side.locator(".view-lines:not(.line-delete) > .view-line", { hasText }).first();
+      await row(from).hover({ position: { x: 40, y: 8 }, timeout });
+      const [top, bottom] = await Promise.all([from, to].map((code) => row(code).boundingBox()));
       const { x = NaN } = (await side.locator(".comment-range-glyph").first().boundingBox({ timeout })) ?? {};
-      await this.page.mouse.click(x + 2, y + 8);
+      await this.page.mouse.move(x + 2, (top?.y ?? NaN) + 8);
+      await this.page.mouse.down();
+      await this.page.mouse.move(x + 2, (bottom?.y ?? NaN) + 8);
+      await this.page.mouse.up();
       await this.commentBox.waitFor({ timeout });
     });
-    await this.submitComment(text);
-    await this.shows(this.document.locator(".review-widget .comment-body"), text);
   }
 
   private get commentBox(): Locator {

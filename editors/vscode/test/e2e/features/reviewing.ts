@@ -140,6 +140,20 @@ export function reviewing({ quick, scene }: Stage): void {
     },
   );
 
+  scene("a comment in an excerpt cannot reach across the lines that are left out", async (box, editor) => {
+    const text = Array.from({ length: 60_000 }, (_, i) => `line ${i + 1} `.padEnd(49, "x") + "\n").join("");
+    box.write("large.txt", text);
+    await box.commit("large.txt");
+    await box.start("writer");
+    const edited = text.replace("line 100 ", "first ").replace("line 30000 ", "second ");
+    await box.turn("writer", () => box.write("large.txt", edited));
+    await editor.press(/^writer, done · \+2 -2/, "Review Changes");
+    await editor.dragForComment("first", "second");
+    await editor.submitComment("Both of these");
+    await editor.notification("A comment cannot take in a line with ⋯");
+    assert.deepEqual(await box.agentd<Comment[]>("review", "writer"), []);
+  });
+
   scene(
     "a large file that is added shows its beginning, and a selection in it has the real lines",
     async (box, editor) => {
