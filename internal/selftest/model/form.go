@@ -23,8 +23,11 @@ func form(questions []Question) object {
 	return object{"message": "Please decide.", "requestedSchema": object{"properties": fields}}
 }
 
-// unstamped returns a prompt without the time, and the orders for planning, that a CLI puts before it.
+// unstamped returns a prompt without the time, the word of a worktree and the orders for planning that a CLI puts before it.
 func unstamped(text string) string {
+	if notice, rest, found := strings.Cut(text, "\n</system-reminder>\n\n"); found && strings.Contains(notice, "] Active worktree: ") {
+		return rest
+	}
 	if !strings.HasPrefix(text, "<current_datetime>") {
 		return text
 	}
