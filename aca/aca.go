@@ -26,6 +26,8 @@ type CLI struct {
 	Experimental bool
 	// Offline sets the CLI up for agentd selftest. It is nil for one that needs an account.
 	Offline func(Stage) Offline
+	// HasLauncher is true if its first process only starts another, and so stays behind when that changes its directory.
+	HasLauncher bool
 	// ParentEnv names the variables by which the CLI marks its child processes.
 	ParentEnv []string
 

@@ -26,6 +26,8 @@ type foreground struct {
 	search     *time.Timer
 	// searchedStarted is true if the program had finished starting by then.
 	searchedStarted bool
+	// hadBox is true if the program had drawn its input box by the last report.
+	hadBox bool
 }
 
 type program struct {
@@ -60,9 +62,23 @@ func (h *holder) startForeground() {
 }
 
 func (h *holder) checkDirectory() {
-	if cwd, err := proc.Cwd(h.foreground.pid); err == nil && !h.hasExited() {
+	if cwd, err := proc.Cwd(h.behindLauncher(h.foreground.pid)); err == nil && !h.hasExited() {
 		h.report.Cwd = cwd
 	}
+}
+
+// behindLauncher returns the process that does a CLI's work. What a tool runs is under a shell, or does not read the terminal.
+func (h *holder) behindLauncher(pid int) int {
+	cli := h.foreground.cli
+	if cli == nil || !cli.HasLauncher {
+		return pid
+	}
+	for _, child := range proc.Children(pid) {
+		if args, _ := proc.Args(child); (aca.Set{cli}).ByCommand(args) != nil && h.readsTerminal(child) {
+			return h.behindLauncher(child)
+		}
+	}
+	return pid
 }
 
 // checkGroup is the check that is cheap enough for every read.

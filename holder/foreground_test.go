@@ -44,3 +44,23 @@ func TestACLIThatAShellFunctionStartsInASubshell(t *testing.T) {
 		t.Errorf("after the CLI's end: %+v", h.foreground.program)
 	}
 }
+
+func TestTheDirectoryIsThatOfTheProcessBehindALauncher(t *testing.T) {
+	folder, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "toy"), []byte(`cd "${0%/*}"; printf box; read -r line`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for hasLauncher, want := range map[bool]string{false: "/", true: folder} {
+		cli := *toy
+		cli.Programs, cli.HasLauncher = []string{"toy"}, hasLauncher
+		h := running(t, &cli, "/bin/sh '"+folder+"/toy'; exit")
+		// As when the process is the CLI's own launcher, and no wrapper to look behind.
+		h.foreground.program, h.foreground.fixed = program{cli: &cli, pid: h.pty.pid}, true
+		if h.checkDirectory(); h.report.Cwd != want {
+			t.Errorf("with HasLauncher %t it is in %s", hasLauncher, h.report.Cwd)
+		}
+	}
+}

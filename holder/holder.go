@@ -160,9 +160,12 @@ func (h *holder) refreshReport() {
 	if h.hasExited() {
 		return
 	}
-	if report.Process != rpc.ProcessRunning && h.watch.process() == rpc.ProcessRunning && !h.foreground.shell {
+	// A CLI that is slow to make its worktree counts as running before it has gone there, and draws its box only then.
+	hasStarted := report.Process != rpc.ProcessRunning && h.watch.process() == rpc.ProcessRunning
+	if (hasStarted || h.watch.hadBox && !h.foreground.hadBox) && !h.foreground.shell {
 		h.checkDirectory()
 	}
+	h.foreground.hadBox = h.watch.hadBox
 	report.Process = h.watch.process()
 	if h.foreground.shell {
 		report.Process, report.InShell = rpc.ProcessShell, true

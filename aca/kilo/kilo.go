@@ -22,7 +22,7 @@ func New() *aca.CLI {
 	cli.Programs = []string{"kilo", "kilocode", ".kilo"}
 	cli.Packages = []string{"/@kilocode/cli/", "/@kilocode/cli-"}
 	cli.Checked, cli.Oldest = "7.7.7", "7.7.2"
-	cli.TurnLag = 2 * time.Second
+	cli.TurnLag, cli.HasLauncher = 2*time.Second, true
 	cli.ParentEnv = append(cli.ParentEnv, "KILO_RUN_ID", "KILO_PROCESS_ROLE")
 	inherited := parent(*cli)
 	cli.Read, cli.Launch, cli.Offline = inherited.read, inherited.launch, inherited.offline

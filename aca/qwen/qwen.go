@@ -15,6 +15,7 @@ func New() *aca.CLI {
 		Checked:     "0.24.4",
 		Oldest:      "0.21.2",
 		Offline:     offline,
+		HasLauncher: true,
 		ParentEnv:   []string{"QWEN_CODE", "QWEN_CODE_SESSION_ID", "QWEN_CODE_PROJECT_DIR", "QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LAUNCHER_PID"},
 		Read:        read,
 		ShowsTurns:  true,
