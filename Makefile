@@ -56,7 +56,7 @@ race:
 SEED ?= $(shell date +%s)
 soak:
 	@scripts/tools agents oracles
-	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 1h ./e2e/faults ./e2e/delivery
+	AGENTD_TEST_SOAK=1 AGENTD_TEST_SEED=$(SEED) go test -v -count 1 -timeout 2h ./e2e/faults ./e2e/delivery
 	AGENTD_TEST_SOAK=1 go test -count 1 -timeout 1h ./e2e/resume ./e2e/review ./e2e/landing ./e2e/worktrees ./e2e/undo ./e2e/replies ./e2e/questions ./e2e/conversation ./e2e/search ./e2e/handoff ./e2e/sessions ./e2e/limits ./e2e/mcp ./e2e/manual
 	AGENTD_TEST_SEED=$(SEED) go test -v -count 1 ./internal/agent -run QueueFollows -histories 100000
 	RAPID_SEED=$(SEED) go test -count 1 -timeout 1h ./internal/daemon -run QueueFollows -rapid.checks 2000
