@@ -77,6 +77,8 @@ func (h *holder) stillOpen(id string) (*rpc.Question, error) {
 	if err := h.checkListening(); err != nil {
 		return nil, err
 	}
+	// A question is out of sight while the terminal is stretched for it, as when its last viewer leaves.
+	h.await(0, func() bool { return !h.watch.questions.room.redrawing })
 	current := h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	h.checkForeground()
 	question := h.watch.view.Question

@@ -42,11 +42,12 @@ func (h *holder) fit() {
 		return
 	}
 	room := &h.watch.questions.room
-	if !room.tall && h.needsRoom() {
+	cramped := !room.tall && h.needsRoom()
+	if cramped && h.watch.current() {
 		room.tall, room.redrawing = true, true
 		go h.stayTall(time.Now())
 	}
-	if room.redrawing {
+	if cramped || room.redrawing {
 		// The question is told once it is whole, so that nobody answers a part of it.
 		h.watch.view.Question, h.watch.view.Finished = nil, false
 	}
@@ -69,7 +70,7 @@ func (h *holder) fit() {
 func (h *holder) needsRoom() bool {
 	reading := h.watch.reading
 	q := reading.Question
-	if q == nil || !q.Cut || reading.Dialog.Locked || h.keyboard.taken || !h.watch.current() || !h.watch.questions.takesKeys() {
+	if q == nil || !q.Cut || reading.Dialog.Locked || h.keyboard.taken || !h.watch.questions.takesKeys() {
 		return false
 	}
 	hidesOptions := reading.Dialog.More || len(q.Options) == 0 ||
