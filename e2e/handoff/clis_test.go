@@ -15,10 +15,14 @@ import (
 )
 
 // finish approves what an agent asks until a message has come so far.
-func finish(agent *testrig.Agent, sent *testrig.Message, over func(rpc.Message) bool) {
+func (s scene) finish(agent *testrig.Agent, sent *testrig.Message, over func(rpc.Message) bool) {
 	agent.Await("done with "+sent.ID, func(a rpc.Agent) bool {
 		if a.Question != nil && len(a.Question.Options) > 0 && a.Status != rpc.AgentLimited {
-			agent.Answer(*a.Question, 1)
+			err := s.Call(rpc.MethodAgentAnswer, rpc.AnswerParams{Agent: a.ID, Question: a.Question.ID, Options: []int{1}}, nil)
+			// A dialog that is slow to close counts as a new question until it has gone.
+			if err != nil && rpc.AsError(err).Reason != "staleQuestion" {
+				s.Fatalf("answering %s: %v", a.Question.ID, err)
+			}
 		}
 		return over(sent.Get())
 	})
@@ -46,7 +50,7 @@ func TestATaskIsFinishedInAnotherCLI(t *testing.T) {
 			params := s.Setup(from, clis.Options{Subscribed: true})
 			params.Name = "api"
 			old := s.Start(params)
-			finish(old, old.Send(first), completed)
+			s.finish(old, old.Send(first), completed)
 			old.Send("now a farewell")
 			old.Send("queued one")
 			last := old.Send("queued two")
@@ -55,7 +59,7 @@ func TestATaskIsFinishedInAnotherCLI(t *testing.T) {
 				s.handOff("api", "--to", to)
 			}
 			next := s.Agent(old.Await("handed over", func(a rpc.Agent) bool { return a.HandedTo != "" }).HandedTo)
-			finish(next, last, completed)
+			s.finish(next, last, completed)
 
 			var got []string
 			for _, prompt := range s.Model.Prompts() {
