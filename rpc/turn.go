@@ -27,6 +27,7 @@ type TurnSummary struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
 	// Changes counts what it did to the files. A turn that has not ended has none, and nor has one with NoCheckpoint, which says why.
+	// If git takes over two seconds to count them, they are in a later list.
 	Changes      *Changes `json:"changes,omitempty"`
 	NoCheckpoint string   `json:"noCheckpoint,omitempty"`
 	// Approximate is true if its checkpoints may lack some of its changes, or hold others.

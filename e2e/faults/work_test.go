@@ -222,8 +222,18 @@ func (w *writer) turn(ctx context.Context, number int) (rpc.TurnSummary, error) 
 	return list.Turns[number-1], nil
 }
 
+// countedTurn waits for a turn's count, since a list of turns waits for a slow git only so long.
+func (w *writer) countedTurn(ctx context.Context, number int) (turn rpc.TurnSummary, err error) {
+	for began := time.Now(); time.Since(began) < testrig.Patience; w.done["late counts"]++ {
+		if turn, err = w.turn(ctx, number); err != nil || turn.Changes != nil || turn.NoCheckpoint != "" {
+			break
+		}
+	}
+	return turn, err
+}
+
 func (w *writer) undo(ctx context.Context, number int, redo bool) error {
-	turn, err := w.turn(ctx, number)
+	turn, err := w.countedTurn(ctx, number)
 	switch {
 	case err != nil:
 		return err

@@ -41,6 +41,21 @@ func TestAFailingOrSlowGitStopsNoMessage(t *testing.T) {
 	p.refuses(5, "out of luck", "diff", "api", "--turn", "1")
 }
 
+func TestASlowCountIsInALaterListOfTurns(t *testing.T) {
+	p := newProject(t)
+	script, gate := p.steerGit(), p.gate()
+	api := p.start("api")
+	p.WriteFile(script, `case "$*" in *update-ref*) until [ -e `+gate+` ]; do sleep 0.05; done; esac`)
+	p.turn(api, "echo one > one")
+	p.KillDaemon()
+	if turn := p.turns("api")[0]; turn.Changes != nil || turn.NoCheckpoint != "" {
+		t.Errorf("while git hangs, the turn is %+v", turn)
+	}
+	p.WriteFile(gate, "")
+	p.Eventually("the count", func() bool { return p.turns("api")[0].Changes != nil })
+	p.want("the count", p.turns("api")[0].Changes, &rpc.Changes{Files: 1, Added: 1})
+}
+
 func TestCheckpointsOutliveTheDaemon(t *testing.T) {
 	p := newProject(t)
 	api := p.start("api")
