@@ -78,6 +78,9 @@ var (
 func TestTurns(t *testing.T) {
 	a, b, compaction := user(text("a")), user(text("b")), user(`{"type":"compaction"}`)
 	called := func(state string) []string { return done(`,"finish":"tool-calls"`, tool(state)) }
+	answers := func(prompt int) []string {
+		return done(fmt.Sprintf(`,"finish":"stop","parentID":"msg_%d"`, prompt), text("ok"))
+	}
 	for _, c := range []struct {
 		want     string
 		messages [][]string
@@ -95,6 +98,9 @@ func TestTurns(t *testing.T) {
 		{"completed a > ok", [][]string{a, done("", text("ok"), `{"type":"step-finish"}`)}},
 		{"interrupted? a >", [][]string{a, done(""), {`{"role":"user"}`}}},
 		{"interrupted a >|completed b > ok", [][]string{a, b, stop}},
+		{"completed a > ok|running b >", [][]string{a, b, answers(0)}},
+		{"completed a > ok|completed b > ok", [][]string{a, b, answers(0), answers(1)}},
+		{"interrupted a >|completed b > ok", [][]string{a, b, answers(1)}},
 		{"running a+b+a >", [][]string{a, streaming, b, a}},
 		{"completed a > ok", [][]string{a, called(`"status":"completed"`), compaction, summary, synthetic, called(`"status":"completed"`), compaction, summary, synthetic, stop}},
 		{"error a >", [][]string{a, done(`,"error":{"name":"APIError"}`)}},

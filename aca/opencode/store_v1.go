@@ -48,12 +48,14 @@ func formatV1() format {
 
 // message is a prompt, or the response to one request: a turn has one for each step.
 type message struct {
-	record  `json:"-"`
-	Role    string `json:"role"`
-	ModelID string `json:"modelID"`
-	Mode    string `json:"mode"`
-	Finish  string `json:"finish"`
-	Time    struct {
+	record `json:"-"`
+	Role   string `json:"role"`
+	// ParentID is the latest prompt that a step's request had.
+	ParentID string `json:"parentID"`
+	ModelID  string `json:"modelID"`
+	Mode     string `json:"mode"`
+	Finish   string `json:"finish"`
+	Time     struct {
 		Created   int64 `json:"created"`
 		Completed int64 `json:"completed"`
 	} `json:"time"`
@@ -98,7 +100,7 @@ func messagesV1(db *sql.DB, session string, which reach) (folds []func(*aca.Sess
 	for _, record := range found {
 		m := message{record: record}
 		if fits, _ := entry.Decode(record.data, &m); fits {
-			messages = append(messages, m)
+			messages = slices.Insert(messages, placeOf(&m, messages), m)
 		}
 	}
 	for i := range messages {
@@ -121,6 +123,19 @@ func messagesV1(db *sql.DB, session string, which reach) (folds []func(*aca.Sess
 		}
 	}
 	return folds, nil
+}
+
+// placeOf puts a step before the prompts that were stored while its request was being prepared, since it does not answer them.
+func placeOf(m *message, earlier []message) int {
+	for i := len(earlier) - 1; i >= 0 && m.ParentID != ""; i-- {
+		if earlier[i].id == m.ParentID || earlier[i].ParentID == m.ParentID {
+			return i + 1
+		}
+		if earlier[i].Role != "user" {
+			break
+		}
+	}
+	return len(earlier)
 }
 
 // lostItsStep reports whether the prompt before the next one has had its turn, though no step is there to show that.

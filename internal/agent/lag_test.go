@@ -75,3 +75,30 @@ func TestAReplyIsGivenUpOnlyOnceTheTranscriptHasBeenRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageFollowsItsPromptIntoTheNextTurn(t *testing.T) {
+	w := newWorld(cliWithTranscript())
+	w.path = "/session.jsonl"
+	id := w.send("ours", rpc.WhenReady)
+	w.takeOffer(holder.OutcomeSubmitted)
+	w.session.Prompted("a person's", w.now)
+	before, oursAt := w.session.Clone(), w.now.Add(time.Millisecond)
+	w.session.Prompted("ours", oursAt)
+	w.beginTurn()
+	w.readTranscript()
+
+	w.wait(time.Second)
+	w.session = before
+	w.session.Said("re: a person's", w.now)
+	w.session.End(rpc.TurnCompleted, w.now)
+	w.session.Prompted("ours", oursAt)
+	w.readTranscript()
+	w.wait(time.Second)
+	w.session.Said("re: ours", w.now)
+	w.session.End(rpc.TurnCompleted, w.now)
+	w.readTranscript()
+	w.endTurn(rpc.TurnCompleted)
+	if got := w.message(id); got.Reply != "re: ours" || got.TurnNumber != 2 {
+		t.Errorf("the message is %+v", got.Message)
+	}
+}

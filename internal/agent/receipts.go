@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +15,9 @@ type receipt struct {
 	// squeezed is the whole text, in the form in which texts are compared.
 	squeezed string
 	// recordedAt is the start of the transcript's turn that has the message.
-	recordedAt  time.Time
+	recordedAt time.Time
+	// place is the message's index among that turn's prompts.
+	place       int
 	submittedAt time.Time
 	// joined is true for a message that went in during a turn.
 	joined bool
@@ -36,19 +37,16 @@ func receiptFor(text string) receipt { return receipt{squeezed: aca.Squeeze(aca.
 // turnOf finds the transcript's turn that has the message as a prompt.
 func (a *Agent) turnOf(m *message) (aca.Turn, bool) {
 	if !m.recordedAt.IsZero() {
-		i := slices.IndexFunc(a.session.Turns, func(turn aca.Turn) bool { return turn.StartedAt.Equal(m.recordedAt) })
-		if i < 0 {
-			return aca.Turn{}, false
-		}
-		return a.session.Turns[i], true
+		return m.findAgain(a.session.Turns)
 	}
 	last := a.report.Delivery
 	submitted := m.Status == rpc.StatusDelivered || (m.Status == rpc.StatusSending && last.ID == m.ID && last.Outcome == holder.OutcomeSubmitted)
 	for _, turn := range a.session.Turns {
-		for _, prompt := range m.promptsSinceSent(&a.session, turn) {
+		prompts := m.promptsSinceSent(&a.session, turn)
+		for i, prompt := range prompts {
 			// A CLI may add to a prompt, or join several. That counts only for a text that is known to have been submitted.
 			if squeezed := aca.Squeeze(prompt); squeezed == m.squeezed || (submitted && strings.Contains(squeezed, m.squeezed)) {
-				m.recordedAt, m.squeezed = turn.StartedAt, ""
+				m.recordedAt, m.place, m.squeezed = turn.StartedAt, len(turn.Prompts)-len(prompts)+i, ""
 				return turn, true
 			}
 			if m.Status == rpc.StatusUnconfirmed && !m.joined {
@@ -56,6 +54,21 @@ func (a *Agent) turnOf(m *message) (aca.Turn, bool) {
 				return aca.Turn{}, false
 			}
 		}
+	}
+	return aca.Turn{}, false
+}
+
+// findAgain returns the turn of a prompt that was found before. OpenCode stores a prompt that comes during
+// a turn at once, and only later records tell whether it joined that turn or started the next.
+func (m *message) findAgain(turns []aca.Turn) (aca.Turn, bool) {
+	for i, turn := range turns {
+		if !turn.StartedAt.Equal(m.recordedAt) {
+			continue
+		}
+		if m.place < len(turn.Prompts) || i+1 == len(turns) {
+			return turn, true
+		}
+		m.recordedAt, m.place = turns[i+1].StartedAt, m.place-len(turn.Prompts)
 	}
 	return aca.Turn{}, false
 }
