@@ -35,8 +35,6 @@ type CLI struct {
 	Read func(*screen.Snapshot) Reading
 	// ShowsTurns is true if a screen with an empty box always shows a running turn.
 	ShowsTurns bool
-	// TurnLag is how long the CLI may look at rest between taking a prompt and showing its turn.
-	TurnLag time.Duration
 	// Quiet is how long output must pause, outside a synchronized frame, for a redraw to
 	// count as finished. Zero means a few milliseconds.
 	Quiet time.Duration

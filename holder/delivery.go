@@ -65,6 +65,9 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 		return OutcomeWithdrawn, ""
 	case hold != "":
 		return OutcomeRefused, string(hold)
+	case d.mayTakePersonsPrompt(takingFor) && !d.watch.view.Still && d.isBusy():
+		// A long prompt, or a slow machine, can keep the turn from showing for longer than holdOn has waited.
+		return OutcomeRefused, string(rpc.HoldTurn)
 	case d.watch.cli.Kind != d.offer.Kind:
 		return OutcomeRefused, "another program is in the foreground"
 	}

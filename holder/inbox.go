@@ -64,13 +64,17 @@ func (h *holder) withdraw(id string) {
 }
 
 // awaitPersonsTurn gives a prompt that a person has just entered the time to show as a turn.
+// Several CLIs empty their box first, and look ready until then.
 func (h *holder) awaitPersonsTurn() {
-	if h.watch.cli == nil || h.watch.draftAt.IsZero() {
-		return
+	const showsWithin = 2 * time.Second
+	if h.mayTakePersonsPrompt(showsWithin) {
+		h.awaitScreen(time.Until(h.keyboard.enteredAt.Add(showsWithin)), func(aca.Reading) bool { return h.watch.draftAt.IsZero() })
 	}
-	if wait := time.Until(h.keyboard.enteredAt.Add(h.watch.cli.TurnLag)); wait > 0 {
-		h.awaitScreen(wait, func(aca.Reading) bool { return h.watch.draftAt.IsZero() })
-	}
+}
+
+// mayTakePersonsPrompt reports whether a person has pressed Enter within that time, and no turn has followed their draft.
+func (h *holder) mayTakePersonsPrompt(within time.Duration) bool {
+	return h.watch.cli != nil && h.watch.cli.ShowsTurns && !h.watch.draftAt.IsZero() && time.Since(h.keyboard.enteredAt) < within
 }
 
 // holdOn returns what keeps a message from going in at this instant, if anything does.

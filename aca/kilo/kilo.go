@@ -2,8 +2,6 @@
 package kilo
 
 import (
-	"time"
-
 	"agentd/aca"
 	"agentd/aca/opencode"
 )
@@ -22,7 +20,7 @@ func New() *aca.CLI {
 	cli.Programs = []string{"kilo", "kilocode", ".kilo"}
 	cli.Packages = []string{"/@kilocode/cli/", "/@kilocode/cli-"}
 	cli.Checked, cli.Oldest = "7.7.7", "7.7.2"
-	cli.TurnLag, cli.HasLauncher = 2*time.Second, true
+	cli.HasLauncher = true
 	cli.ParentEnv = append(cli.ParentEnv, "KILO_RUN_ID", "KILO_PROCESS_ROLE")
 	inherited := parent(*cli)
 	cli.Read, cli.Launch, cli.Offline = inherited.read, inherited.launch, inherited.offline
