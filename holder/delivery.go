@@ -54,7 +54,7 @@ func (d *delivery) run() (Outcome, string) {
 }
 
 func (d *delivery) pasteIfSafe() (Outcome, string) {
-	if d.offer.When == rpc.WhenInterrupt && d.inbox.interruptedFor != d.offer.ID && d.holdOn(true) == "" {
+	if d.offer.When == rpc.WhenInterrupt && d.inbox.interruptedFor != d.offer.ID && d.holdOn(true) == "" && !d.personsTurnMayFollow() {
 		d.inbox.interruptedFor = d.offer.ID
 		d.interruptTurn()
 	}
@@ -65,8 +65,7 @@ func (d *delivery) pasteIfSafe() (Outcome, string) {
 		return OutcomeWithdrawn, ""
 	case hold != "":
 		return OutcomeRefused, string(hold)
-	case d.mayTakePersonsPrompt(takingFor) && !d.watch.view.Still && d.isBusy():
-		// A long prompt, or a slow machine, can keep the turn from showing for longer than holdOn has waited.
+	case d.personsTurnMayFollow():
 		return OutcomeRefused, string(rpc.HoldTurn)
 	case d.watch.cli.Kind != d.offer.Kind:
 		return OutcomeRefused, "another program is in the foreground"

@@ -35,6 +35,7 @@ func (h *holder) accept(offer Offer) error {
 	go func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
+		h.awaitPersonsTurn(func() bool { return h.inbox.withdrawn })
 		h.takeKeyboard()
 		d := delivery{holder: h, offer: offer}
 		outcome, reason := OutcomeUnconfirmed, "the holder failed while the message went in"
@@ -63,24 +64,9 @@ func (h *holder) withdraw(id string) {
 	h.await(2*redrawLimit, func() bool { return h.report.Delivery.Outcome != OutcomePending })
 }
 
-// awaitPersonsTurn gives a prompt that a person has just entered the time to show as a turn.
-// Several CLIs empty their box first, and look ready until then.
-func (h *holder) awaitPersonsTurn() {
-	const showsWithin = 2 * time.Second
-	if h.mayTakePersonsPrompt(showsWithin) {
-		h.awaitScreen(time.Until(h.keyboard.enteredAt.Add(showsWithin)), func(aca.Reading) bool { return h.watch.draftAt.IsZero() })
-	}
-}
-
-// mayTakePersonsPrompt reports whether a person has pressed Enter within that time, and no turn has followed their draft.
-func (h *holder) mayTakePersonsPrompt(within time.Duration) bool {
-	return h.watch.cli != nil && h.watch.cli.ShowsTurns && !h.watch.draftAt.IsZero() && time.Since(h.keyboard.enteredAt) < within
-}
-
 // holdOn returns what keeps a message from going in at this instant, if anything does.
 func (h *holder) holdOn(inTurnToo bool) rpc.Hold {
 	h.awaitListening()
-	h.awaitPersonsTurn()
 	current := h.awaitScreen(redrawLimit, func(aca.Reading) bool { return true })
 	h.checkForeground()
 	h.refreshReport()

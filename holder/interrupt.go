@@ -18,6 +18,7 @@ const (
 // interrupt ends the running turn. With no turn it presses nothing, because the same
 // keys then open menus or quit.
 func (h *holder) interrupt() error {
+	h.awaitPersonsTurn(func() bool { return h.watch.reading.Question != nil })
 	if err := h.borrowKeyboard(); err != nil {
 		return err
 	}
