@@ -102,3 +102,29 @@ func TestAMessageFollowsItsPromptIntoTheNextTurn(t *testing.T) {
 		t.Errorf("the message is %+v", got.Message)
 	}
 }
+
+func TestAMessageFollowsItsPromptIntoTheTurnBefore(t *testing.T) {
+	w := newWorld(cliWithTranscript())
+	w.path = "/session.jsonl"
+	w.session.Prompted("a person's", w.now)
+	before := w.session.Clone()
+	w.wait(time.Second)
+	id := w.send("ours", rpc.WhenReady)
+	w.takeOffer(holder.OutcomeSubmitted)
+	oursAt := w.now
+	w.session.Begin(oursAt)
+	w.session.Prompted("ours", oursAt)
+	w.beginTurn()
+	w.readTranscript()
+
+	w.wait(time.Second)
+	w.session = before
+	w.session.Prompted("ours", oursAt)
+	w.session.Said("re: both", w.now)
+	w.session.End(rpc.TurnCompleted, w.now)
+	w.readTranscript()
+	w.endTurn(rpc.TurnCompleted)
+	if got := w.message(id); got.Reply != "re: both" || got.Turn != rpc.TurnCompleted {
+		t.Errorf("the message is %+v", got.Message)
+	}
+}

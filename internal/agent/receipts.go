@@ -34,7 +34,7 @@ type receipt struct {
 
 func receiptFor(text string) receipt { return receipt{squeezed: aca.Squeeze(aca.Clean(text))} }
 
-// turnOf finds the transcript's turn that has the message as a prompt.
+// turnOf finds the transcript's turn that has the message as a prompt, and notes it in the receipt.
 func (a *Agent) turnOf(m *message) (aca.Turn, bool) {
 	if !m.recordedAt.IsZero() {
 		return m.findAgain(a.session.Turns)
@@ -70,6 +70,13 @@ func (m *message) findAgain(turns []aca.Turn) (aca.Turn, bool) {
 		}
 		m.recordedAt, m.place = turns[i+1].StartedAt, m.place-len(turn.Prompts)
 	}
+	for _, turn := range turns {
+		// Its own turn has gone, so it is the latest prompt of the one that ran at its time.
+		if len(turn.Prompts) > 1 && turn.StartedAt.Before(m.recordedAt) && (!turn.State.Ended() || turn.EndedAt.After(m.recordedAt)) {
+			m.recordedAt, m.place = turn.StartedAt, len(turn.Prompts)-1
+			return turn, true
+		}
+	}
 	return aca.Turn{}, false
 }
 
@@ -81,6 +88,7 @@ func (m *message) promptsSinceSent(s *session, turn aca.Turn) []string {
 	case s.notBefore(turn.StartedAt, m.SentAt):
 		return turn.Prompts
 	case m.joined && (!turn.State.Ended() || s.notBefore(turn.EndedAt, m.SentAt)):
+		// A message that joined is neither the turn's first prompt nor one from before its offer.
 		return turn.Prompts[min(max(1, m.promptsBefore), len(turn.Prompts)):]
 	}
 	return nil
