@@ -159,7 +159,7 @@ func (a *Agent) updateCheckpoint(t *openTurn) (complete bool) {
 		a.takeStart(t)
 	}
 	// Only the transcript can tell when a turn ended that no daemon saw end.
-	if t.Missing == "" && t.Start != "" && t.end != nil && t.end.done() && (!t.endedAt.IsZero() || a.passed(a.session.readBy)) {
+	if t.Missing == "" && t.Start != "" && t.end != nil && t.end.done() && (!t.endedAt.IsZero() || a.firstReadIsOver()) {
 		t.takeEnd()
 	}
 	if t.Checkpoint != t.saved {

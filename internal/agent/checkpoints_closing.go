@@ -13,8 +13,9 @@ func (a *Agent) trackClosing() {
 	if !c.closing {
 		return
 	}
-	// The count is not worth holding up the next turn for.
+	// The count is stale if it lacks this turn, unless the turn changed nothing and there is a count.
 	stale := stored.Review.Counted < stored.Checkpoint.Turn && (stored.Checkpoint.Start != stored.Checkpoint.End || stored.Review.Changes == nil)
+	// The count is not worth holding up the next turn for.
 	awaitsCount := stale && !a.queue.busy() && a.queue.next() == nil
 	waits := stored.Checkpoint.Missing == "" && (!c.lastEnd.done() || awaitsCount)
 	c.closing = waits && !a.passed(c.lastEnd.askedAt.Add(CheckpointWithin))

@@ -8,8 +8,11 @@
 //   - The report is the holder's latest word on its program, and the view is what that says of the screen.
 //     The two tell what is seen. The session is what the transcript says, and tells what is recorded.
 //     Either may be the first to tell of a turn, and either may miss one.
+//     Until the holder is heard from, the report is a stand-in whose Seq is 0.
 //   - The verdict is the state that this evidence gives: whether the agent is ready, and if not, why.
-//   - The record is the agent as the store has it. Its State outlives the daemon, and other fields do not.
+//   - The record is the agent as the store has it. All else that Agent holds is lost with the daemon.
+//     In its State, Turn is how the latest turn stands, Latest is that turn's stored row, Turns is the
+//     holder's count as last seen, and TurnAfter is a time before which that turn cannot have begun.
 //   - A message waits in the queue, is offered to the holder, and is settled once its fate is known.
 //     One that went in is then followed until its turn has ended.
 //   - a.passed(t) reports whether the time t has come. If it has not, it also asks for a step at t, so

@@ -35,7 +35,7 @@ func pauseGate(a *Agent, m *message) rpc.Hold {
 
 func editingGate(_ *Agent, m *message) rpc.Hold { return holdIf(len(m.editors) > 0, rpc.HoldEditing) }
 
-// agentGate is the agent's own state. A message that overtakes passes a turn, and nothing else.
+// agentGate is the agent's own state. A message for now or interrupt need not wait for a turn, but waits for all else.
 func agentGate(a *Agent, m *message) rpc.Hold {
 	verdict, last := &a.verdict, &a.report.Delivery
 	// A message gets one interrupt. After that it waits like any other.
@@ -69,5 +69,5 @@ func transcriptGate(a *Agent, _ *message) rpc.Hold {
 			unread++
 		}
 	}
-	return holdIf(!a.passed(a.session.readBy) || unread >= aca.KeptTurns/2, rpc.HoldUnknown)
+	return holdIf(!a.firstReadIsOver() || unread >= aca.KeptTurns/2, rpc.HoldUnknown)
 }

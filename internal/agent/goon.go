@@ -45,7 +45,7 @@ func (a *Agent) planToGoOn() {
 		l.continuesAt = a.goOnAt()
 		return
 	}
-	// In a new conversation there is nothing to go on with.
+	// In a new conversation there is nothing to go on with, so that is left to a person.
 	stored.Left = stored.Left || a.session.movedAt.After(stored.At)
 	takenUp := slices.ContainsFunc(a.queue.waiting, func(m *message) bool { return !m.Paused && a.takesWorkUp(m) })
 	switch {
@@ -79,15 +79,15 @@ func (a *Agent) goOnAt() time.Time {
 // isAtRest is true when all the evidence is in, and shows neither a turn nor a menu nor a person's draft.
 func (a *Agent) isAtRest() bool {
 	return a.verdict.Ready && a.link.connected && !a.changing && a.record.State.Turn == rpc.TurnError &&
-		!a.queue.busy() && a.queue.expected == nil && a.passed(a.session.readBy)
+		!a.queue.busy() && a.queue.expected == nil && a.firstReadIsOver()
 }
 
 func (WentOn) apply(a *Agent) { a.record.State.Limit.Sent = true }
 
-// withdrawGoOn cancels the word to go on if someone else has been quicker, unless it has that key.
-func (a *Agent) withdrawGoOn(but string) {
+// withdrawGoOn cancels a queued word to go on that is no longer needed. One with keepKey stays.
+func (a *Agent) withdrawGoOn(keepKey string) {
 	if i := slices.IndexFunc(a.queue.waiting, isGoOn); i >= 0 && a.heardFrom() {
-		if m := a.queue.waiting[i]; m.Status == rpc.StatusQueued && m != a.queue.marking && m.Key != but {
+		if m := a.queue.waiting[i]; m.Status == rpc.StatusQueued && m != a.queue.marking && m.Key != keepKey {
 			a.settle(m, rpc.StatusCancelled, "the agent has gone on without it")
 		}
 	}

@@ -28,7 +28,7 @@ func (a *Agent) Queued() (queued []store.Message) {
 	return queued
 }
 
-// HandedTo returns the agent's record as it is to be once another has its work, and with that all that was to review.
+// HandedTo returns the agent's record as it is to be after a handoff. The successor also takes what was left to review.
 func (a *Agent) HandedTo(successor string) store.Agent {
 	record := a.record
 	state := &record.State

@@ -104,7 +104,7 @@ type (
 	DirectoryFound struct{ Dir string }
 )
 
-// Requests of clients. What they change is in the store before they become inputs, so none can fail.
+// Requests of clients. They are checked, and stored if need be, before they become inputs, so none can fail.
 type (
 	// Accepted is a new message, which Admit has allowed.
 	Accepted struct{ Message store.Message }

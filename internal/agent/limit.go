@@ -21,8 +21,8 @@ type limit struct {
 	holds       bool
 	continuesAt time.Time
 
-	// left is true once the turn has been seen to work again.
-	left bool
+	// workedSince is true once the turn has been seen to work again.
+	workedSince bool
 	// liftedAt is when this daemon first saw that the reset had come, and askedAt when it last emitted GoOn.
 	liftedAt, askedAt time.Time
 }
@@ -37,14 +37,14 @@ func (a *Agent) trackLimit() {
 	l.failure, l.holds, l.continuesAt = nil, false, time.Time{}
 	sameTurn := !stored.At.IsZero() && stored.Turn == a.record.State.Latest.Number
 	if stopped := found.IsLimit() || a.record.State.Turn == rpc.TurnError; !stopped || !sameTurn {
-		l.left = l.left || a.heardFrom()
+		l.workedSince = l.workedSince || a.heardFrom()
 		a.withdrawGoOn("")
 		return
 	}
 	a.withdrawGoOn(a.goOnKey())
 	failure := stored.Failure
 	failure.Lifted = !failure.ResetsAt.IsZero() && a.reached(failure.ResetsAt)
-	l.failure, l.left = &failure, false
+	l.failure, l.workedSince = &failure, false
 	if failure.Lifted && l.liftedAt.IsZero() {
 		l.liftedAt = a.now
 	}
@@ -76,13 +76,14 @@ func (a *Agent) refusal() (found *rpc.Failure, onScreen bool) {
 // noteLimit stores a limit. The first reset that is told stands, since "in 5 minutes" counts from then.
 func (a *Agent) noteLimit(found rpc.Failure, onScreen bool) {
 	stored, latest := &a.record.State.Limit, &a.record.State.Latest
-	again := a.limit.left && onScreen && !a.now.Before(stored.Failure.ResetsAt)
+	again := a.limit.workedSince && onScreen && !a.now.Before(stored.Failure.ResetsAt)
 	if stored.At.IsZero() || stored.Turn != latest.Number || again {
 		if onScreen && !found.ResetsAt.IsZero() && found.ResetsAt.Second() == 0 {
 			// A time on the screen leaves the seconds out, and a try that is too early may open a menu.
 			found.ResetsAt = found.ResetsAt.Add(time.Minute - time.Second)
 		}
 		next := store.Limit{Turn: latest.Number, At: a.stamp(), Failure: found}
+		// A turn that agentd or a person started to go on after the limit carries on the same message's work.
 		wentOn := stored.Turn == latest.Number-1 && (stored.Sent || latest.Message == "")
 		if wentOn {
 			next.Message = stored.Message

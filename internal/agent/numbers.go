@@ -71,7 +71,7 @@ func (a *Agent) tieMessages() {
 		if m.Status != rpc.StatusDelivered || m.TurnNumber == latest.Number {
 			continue
 		}
-		a.turnOf(m)
+		a.turnOf(m) // This brings m.recordedAt up to date.
 		belongs := m.TurnNumber == 0 && (m.joined || !latest.StartedAt.Before(m.SentAt))
 		if !m.recordedAt.IsZero() && latest.SessionID != "" {
 			// A CLI may keep a message that came during one turn for the next, and the transcript tells.

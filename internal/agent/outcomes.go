@@ -76,7 +76,7 @@ func (a *Agent) outcomeOf(m *message, turn aca.Turn, recorded bool) rpc.Turn {
 	if m.outcome == rpc.TurnCompleted && a.session.binding.Path != "" {
 		within = max(within, a.transcriptLag())
 	}
-	if a.cli.Transcripts != nil && m.outcome != rpc.TurnInterrupted && !m.Command && (!a.passed(a.session.readBy) || !a.readThrough(m.endedAt.Add(within))) {
+	if a.cli.Transcripts != nil && m.outcome != rpc.TurnInterrupted && !m.Command && (!a.firstReadIsOver() || !a.readThrough(m.endedAt.Add(within))) {
 		return rpc.TurnRunning
 	}
 	return m.outcome

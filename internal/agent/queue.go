@@ -8,7 +8,7 @@ import (
 	"agentd/store"
 )
 
-// message is a message that is not yet settled. Its text is only a preview.
+// message is a message that waits or is followed. Its text is only a preview.
 type message struct {
 	store.Message
 	// shown is the message as it was last published.
@@ -20,7 +20,7 @@ type message struct {
 	receipt
 }
 
-// queue is an agent's unsettled messages.
+// queue has the messages that wait or are followed.
 type queue struct {
 	// waiting is in the order accepted. It includes marking and sending, which may yet come back.
 	waiting []*message

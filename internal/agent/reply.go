@@ -21,6 +21,7 @@ func (a *Agent) Reply() (rpc.Reply, error) {
 // TranscriptCaughtUp reports whether the transcript has all that it will say of an ended turn.
 func (a *Agent) TranscriptCaughtUp() bool {
 	if !a.session.followed || a.session.why == "" {
+		// why is empty until the transcript has first been looked for.
 		return !a.session.followed
 	}
 	if a.record.State.Turn != rpc.TurnCompleted && a.record.State.Turn != rpc.TurnError {

@@ -120,6 +120,9 @@ func (a *Agent) follow(pid int) {
 	}
 }
 
+// firstReadIsOver reports whether a new daemon has had its first look at the transcript, or has given up waiting for it.
+func (a *Agent) firstReadIsOver() bool { return a.passed(a.session.readBy) }
+
 // readThrough reports whether a time has come, and all that the transcript had by then has been read.
 // Waiting alone does not show that, since on an overloaded machine the reading can lag by many seconds.
 func (a *Agent) readThrough(at time.Time) bool {

@@ -20,8 +20,8 @@ var errHolderGone error = rpc.Errorf(rpc.CodeFailed, "holderGone", "the agent's 
 
 // link is the tie to one holder process. No goroutine waits on it, since that would keep a stack for each agent.
 type link struct {
-	// settle is called once the holder has answered or is known to have gone, and then after it has gone.
-	settle, then func()
+	// settle is called once the holder has answered or is known to have gone. afterEnd is called once it has gone.
+	settle, afterEnd func()
 	// pause comes before the next try to reach the holder. Only that try uses it.
 	pause time.Duration
 
@@ -37,10 +37,10 @@ type link struct {
 func (d *daemon) files(id string) holder.Files { return holder.Files{Folder: d.Paths.Run, Agent: id} }
 
 // connect ties the agent to the holder of a new run. The channel closes once that holder has
-// answered or is known to have gone. The function then is called after it has gone.
-func (r *runner) connect(then func()) <-chan struct{} {
+// answered or is known to have gone. afterEnd is called once it has gone.
+func (r *runner) connect(afterEnd func()) <-chan struct{} {
 	settled := make(chan struct{})
-	r.link = &link{settle: sync.OnceFunc(func() { close(settled) }), then: then, pause: time.Millisecond}
+	r.link = &link{settle: sync.OnceFunc(func() { close(settled) }), afterEnd: afterEnd, pause: time.Millisecond}
 	go r.dial(r.link)
 	return settled
 }
@@ -64,9 +64,10 @@ func (r *runner) dial(to *link) {
 	case err == nil:
 		r.useConnection(to, client, hello)
 	case isGone(err) && !r.renewSockets():
+		// A holder whose socket was only deleted would still run, and renewSockets would have had it listen again.
 		_ = r.ask(func() error { return r.holderEnded(to) })
 		to.settle()
-		to.then()
+		to.afterEnd()
 	default:
 		r.dialLater(to)
 	}

@@ -21,6 +21,7 @@ type lanes struct {
 // enterLane returns once the connection's earlier requests about the same agent have taken effect.
 // The caller must end with c.leaveLane.
 func (d *daemon) enterLane(c *call) {
+	// Request.Detach lets the connection read on, but this request keeps its place in its lane.
 	timer := time.AfterFunc(connectionHeldFor, c.Request.Detach)
 	c.leaveLane = func() { timer.Stop() }
 	name, known := d.subjectOf(c)
