@@ -63,7 +63,8 @@ func (h *holder) interruptTurn() bool {
 	}
 	press := func() (ended bool) {
 		for i, key := range input.Interrupt {
-			if i > 0 {
+			if i > 0 && h.awaitListening() {
+				// The gap starts once the key before has been read. A slow CLI would else take two Escapes for one key.
 				h.pauseUntil(time.Now().Add(input.InterruptGap))
 			}
 			if !h.awaitListening() {

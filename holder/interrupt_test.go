@@ -52,3 +52,19 @@ func TestAPromptThatComesBackLateIsCleared(t *testing.T) {
 		t.Errorf("the prompt was left in the box: %+v", h.watch.reading)
 	}
 }
+
+// Two Escapes that a CLI reads one straight after the other are one key to it.
+func TestTheGapBetweenInterruptKeysStartsOnceTheFirstIsRead(t *testing.T) {
+	t.Parallel()
+	const readAfter, gap = 300 * time.Millisecond, 300 * time.Millisecond
+	cli := *toy
+	cli.Input.Interrupt, cli.Input.InterruptGap = []string{aca.Escape, aca.Escape}, gap
+	h := running(t, &cli, `stty raw -echo; printf box; take() { dd bs=1 count=$1 >/dev/null 2>&1; }
+		take 1; printf '\rturn'; sleep 0.3; take 2; printf '\rbox '; cat`)
+	began := time.Now()
+	h.press(aca.Enter)
+	h.awaitScreen(time.Minute, func(now aca.Reading) bool { return now.Turn })
+	if !h.interruptTurn() || h.keyboard.wroteAt.Sub(began) < readAfter+gap {
+		t.Errorf("the last key came after %v, and left %+v", h.keyboard.wroteAt.Sub(began), h.watch.verdict())
+	}
+}
